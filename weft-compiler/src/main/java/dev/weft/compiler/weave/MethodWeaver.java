@@ -1,0 +1,127 @@
+package dev.weft.compiler.weave;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.ClassFiles;
+import dev.weft.compiler.model.Names;
+import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.Calls.Link;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Takes one suspending method through the stages that {@link Weaver} lists. */
+final class MethodWeaver {
+    /** The JVM allows 255, and the methods that save a frame take three more than the user's. */
+    static final int MAX_PARAMETER_SLOTS = 252;
+
+    private final ClassNode owner;
+    private final MethodNode method;
+    private final Calls calls;
+    private final boolean stress;
+
+    MethodWeaver(ClassNode owner, MethodNode method, Calls calls, boolean stress) {
+        this.owner = owner;
+        this.method = method;
+        this.calls = calls;
+        this.stress = stress;
+    }
+
+    /** Weaves a method that is marked {@code @Root}, in place: its strand is {@code this}. */
+    void weaveRoot() {
+        Map<MethodInsnNode, Link> links = findCalls();
+        requireTailCalls(links.keySet());
+        StateMachine.link(method.instructions, links, calls, 0, method.maxLocals);
+    }
+
+    /** Gives the method its twin and stubs, but leaves the body plain, so that callers link to it like to any other. */
+    void wrap(@Nullable Long lambdaId) {
+        Stubs stubs = new Stubs(owner, method);
+        stubs.detachTwin(List.of());
+        addEntries(stubs, lambdaId);
+    }
+
+    List<Woven.Point> weave(@Nullable Long lambdaId, int ordinal) {
+        if (Types.size(Types.parameters(owner, method)) > MAX_PARAMETER_SLOTS) {
+            throw failure("has too many parameters to suspend. Gather some in a record", method.instructions.getLast());
+        }
+        Map<MethodInsnNode, Link> links = findCalls();
+        Set<MethodInsnNode> points = isFrameless(links.keySet()) ? Set.of() : links.keySet();
+        Constructions.deferAcross(points, owner.name, method);
+        Layout layout = new Planner(owner, method, points, calls.hierarchy()).plan();
+
+        Stubs stubs = new Stubs(owner, method);
+        MethodNode twin = stubs.detachTwin(
+                layout.smuggled().stream().map(Layout.Smuggled::type).toList());
+        new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.MARK + "$" + ordinal);
+        addEntries(stubs, lambdaId);
+        return layout.points().stream().map(Layout.Point::report).toList();
+    }
+
+    private void addEntries(Stubs stubs, @Nullable Long lambdaId) {
+        stubs.writeStub(lambdaId, stress);
+        boolean bound = Types.isStatic(method) || calls.hierarchy().self().isDirect();
+        if (bound && (method.access & ACC_PRIVATE) == 0) {
+            stubs.addGateway();
+        }
+    }
+
+    private Map<MethodInsnNode, Link> findCalls() {
+        Set<AbstractInsnNode> underMonitor = new ControlFlow(method).underMonitor();
+        Map<MethodInsnNode, Link> links = new LinkedHashMap<>();
+        for (AbstractInsnNode insn : method.instructions.toArray()) {
+            boolean locked = underMonitor.contains(insn) || (method.access & ACC_SYNCHRONIZED) != 0;
+            if (stress && locked) {
+                continue;
+            }
+            if (stress && (insn instanceof MethodInsnNode || insn instanceof InvokeDynamicInsnNode)) {
+                MethodInsnNode pause = new MethodInsnNode(INVOKESTATIC, Abi.STRESS_STRAND, "pause", "()V");
+                method.instructions.insertBefore(insn, pause);
+                links.put(pause, Link.PAUSE);
+            }
+            if (insn instanceof MethodInsnNode call) {
+                Link link = calls.link(call);
+                if (link != Link.PLAIN && locked) {
+                    throw failure(
+                            "calls " + call.name + ", which suspends, inside synchronized. A monitor belongs to its"
+                                    + " thread; use a Mutex, or move the call out",
+                            call);
+                }
+                if (link != Link.PLAIN) {
+                    links.put(call, link);
+                }
+            }
+        }
+        return links;
+    }
+
+    /** The user's own methods always get a frame, so that stack traces show them. */
+    private boolean isFrameless(Set<MethodInsnNode> suspending) {
+        if (ClassFiles.has(method, Names.FRAMELESS)) {
+            requireTailCalls(suspending);
+            return true;
+        }
+        boolean forwards = (method.access & ACC_BRIDGE) != 0 || method.name.contains(Abi.MARK);
+        return forwards && !stress && suspending.stream().allMatch(call -> TailCalls.isTail(method, call, false));
+    }
+
+    private void requireTailCalls(Set<MethodInsnNode> suspending) {
+        for (MethodInsnNode call : suspending) {
+            if (!TailCalls.isTail(method, call, true)) {
+                throw failure("has no frame, so it must return as soon as " + call.name + " does", call);
+            }
+        }
+    }
+
+    private WeaveException failure(String problem, AbstractInsnNode where) {
+        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
+        return new WeaveException(message, Math.max(0, Instructions.line(where)), null);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
+import dev.weft.runtime.Strand;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A body that trades values with whoever resumes it. No scheduler is involved: it runs inside {@link #resume}, on the
+ * caller's thread, and is for one thread at a time.
+ *
+ * <p>What the body throws reaches the resumer: as it is if unchecked, and in a {@link
+ * java.util.concurrent.CompletionException} if checked.
+ *
+ * @param <I> what it is resumed with
+ * @param <O> what it yields and returns
+ */
+public final class Coroutine<I extends @Nullable Object, O extends @Nullable Object> implements AutoCloseable {
+    /** The code of a coroutine. {@code first} is the argument of the first {@link #resume}. */
+    @FunctionalInterface
+    public interface Body<I extends @Nullable Object, O extends @Nullable Object> {
+        @Suspends
+        O run(Self<I, O> self, I first) throws Exception;
+    }
+
+    /** Where a coroutine is in its life. One that is resuming another is {@code RUNNING}. */
+    public enum State {
+        NEW,
+        RUNNING,
+        SUSPENDED,
+        DONE
+    }
+
+    /** How a body, and the methods that it calls, give up control. Both ways throw {@link Cancelled} on a close. */
+    @Direct
+    @SuppressWarnings("NullAway") // The null that they return is a placeholder; the caller gets the resumer's value.
+    public static final class Self<I extends @Nullable Object, O extends @Nullable Object> {
+        private Self() {}
+
+        /** Makes the current {@code resume} return {@code value}, and returns the argument of the next. */
+        @Suspends
+        @Frameless
+        public I yield(O value) {
+            Stepper.yielding(Strand.current(), this).yieldValue(value);
+            return null;
+        }
+
+        /**
+         * Suspends this coroutine and resumes {@code next} in its place, so the current {@code resume} returns whatever
+         * {@code next} yields or returns. A chain of transfers uses no stack.
+         *
+         * @return the value that this coroutine is next resumed with
+         * @throws IllegalStateException if {@code next} is running or done
+         */
+        @Suspends
+        @Frameless
+        @SuppressWarnings("unchecked")
+        public <J extends @Nullable Object> I transferTo(Coroutine<J, O> next, J value) {
+            Driver<I, O> driver = (Driver<I, O>) Stepper.yielding(Strand.current(), this);
+            Objects.requireNonNull(next, "next").requireResumable();
+            driver.transferee = next;
+            driver.yieldValue(value);
+            return null;
+        }
+    }
+
+    private static final AtomicLong IDS = new AtomicLong();
+
+    private final long id = IDS.incrementAndGet();
+    private final Driver<I, O> driver;
+    private @Nullable Coroutine<? super O, O> successor;
+
+    private Coroutine(Driver<I, O> driver) {
+        this.driver = driver;
+    }
+
+    /** Makes a coroutine. None of the body runs until it is resumed. */
+    public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> of(Body<I, O> body) {
+        return new Coroutine<>(new Driver<>(new Self<>(), body));
+    }
+
+    /**
+     * Runs the body until it yields or ends.
+     *
+     * @return the value that it yielded, or its result if the state is now {@code DONE}
+     * @throws IllegalStateException if it is running or done
+     */
+    public O resume(I value) {
+        return drive(value, null);
+    }
+
+    /** Like {@link #resume}, but the suspension point throws. One that has not started ends with that exception. */
+    public O resumeWithException(Throwable exception) {
+        Objects.requireNonNull(exception, "exception");
+        if (driver.state == Stepper.NEW) {
+            driver.close();
+            throw Failures.propagate(exception);
+        }
+        return drive(null, exception);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"})
+    private O drive(@Nullable Object firstValue, @Nullable Throwable firstException) {
+        Coroutine<?, O> current = this;
+        Object value = firstValue;
+        Throwable exception = firstException;
+        while (current != null) {
+            current.requireResumable();
+            Driver<?, O> running = current.driver;
+            running.deliver(value, exception);
+            exception = null;
+            boolean yielded = running.step();
+            value = running.takeObject();
+            current = yielded ? running.takeTransferee() : current.takeSuccessor();
+        }
+        return (O) value;
+    }
+
+    private @Nullable Coroutine<?, O> takeSuccessor() {
+        Coroutine<?, O> next = successor;
+        successor = null;
+        return next;
+    }
+
+    private void requireResumable() {
+        if (driver.state == Stepper.RUNNING || driver.state == Stepper.DONE) {
+            throw new IllegalStateException("Cannot resume coroutine " + id + ", which is " + state());
+        }
+    }
+
+    /**
+     * Names the coroutine to resume with this one's result, within the same {@code resume}. It is not resumed if this
+     * one fails or is closed.
+     *
+     * @return this coroutine
+     * @throws IllegalStateException if this one is done, or already has a successor
+     */
+    public Coroutine<I, O> then(Coroutine<? super O, O> successor) {
+        if (Objects.requireNonNull(successor, "successor") == this) {
+            throw new IllegalArgumentException("A coroutine cannot be its own successor");
+        }
+        if (driver.state == Stepper.DONE || this.successor != null) {
+            throw new IllegalStateException(
+                    "Coroutine " + id + (this.successor == null ? " is already DONE" : " already has a successor"));
+        }
+        this.successor = successor;
+        return this;
+    }
+
+    public State state() {
+        return switch (driver.state) {
+            case Stepper.NEW -> State.NEW;
+            case Stepper.RUNNING -> State.RUNNING;
+            case Stepper.DONE -> State.DONE;
+            default -> State.SUSPENDED;
+        };
+    }
+
+    /** A number that no other coroutine in this JVM has. */
+    public long id() {
+        return id;
+    }
+
+    /**
+     * Ends the coroutine. If it is suspended, its suspension point throws {@link Cancelled}, and any other exception
+     * that results is thrown from here. Closing again does nothing.
+     *
+     * @throws IllegalStateException if it is running
+     */
+    @Override
+    public void close() {
+        driver.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Coroutine " + id + " (" + state() + ")";
+    }
+
+    private static final class Driver<I extends @Nullable Object, O extends @Nullable Object> extends Stepper {
+        private final Self<I, O> self;
+
+        /** Set by a transfer, in which case the yielded value is for this coroutine and not for the resumer. */
+        @Nullable
+        Coroutine<?, O> transferee;
+
+        Driver(Self<I, O> self, Body<I, O> body) {
+            super(self, body);
+            this.self = self;
+        }
+
+        @Nullable
+        Coroutine<?, O> takeTransferee() {
+            Coroutine<?, O> next = transferee;
+            transferee = null;
+            return next;
+        }
+
+        @Root
+        @Override
+        @SuppressWarnings({"unchecked", "NullAway"})
+        protected @Nullable Object start() throws Exception {
+            return ((Body<I, O>) takeBody()).run(self, (I) takeObject());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
+import dev.weft.runtime.Strand;
+import java.util.PrimitiveIterator;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.DoubleStream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Generator} of {@code double} values, which boxes nothing. Each member behaves as it does there. */
+public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
+    /** The code of a generator. */
+    @FunctionalInterface
+    public interface Body {
+        @Suspends
+        void run(Out out) throws Exception;
+    }
+
+    /** Where a body, and the methods that it calls, send their elements. */
+    @Direct
+    public static final class Out {
+        private Out() {}
+
+        /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
+        @Suspends
+        @Frameless
+        public void yield(double element) {
+            Stepper.yielding(Strand.current(), this).yieldBits(Double.doubleToRawLongBits(element));
+        }
+
+        /** Yields each element in turn. Closing this generator closes that one too. */
+        @Suspends
+        public void yieldAll(DoubleGenerator elements) {
+            try (elements) {
+                PrimitiveIterator.OfDouble iterator = elements.iterator();
+                while (iterator.hasNext()) {
+                    this.yield(iterator.nextDouble());
+                }
+            }
+        }
+
+        /** Yields each element in turn. If they come from a generator, closing this one closes that one too. */
+        @Suspends
+        public void yieldAll(Iterable<Double> elements) {
+            if (elements instanceof DoubleGenerator generator) {
+                yieldAll(generator);
+                return;
+            }
+            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+                for (double element : elements) {
+                    this.yield(element);
+                }
+            }
+        }
+    }
+
+    private final Stepper stepper;
+
+    private DoubleGenerator(Stepper stepper) {
+        this.stepper = stepper;
+    }
+
+    /** Makes a generator. None of the body runs until the first element is asked for. */
+    public static DoubleGenerator of(Body body) {
+        return new DoubleGenerator(new Driver(new Out(), body));
+    }
+
+    public boolean hasNext() {
+        return stepper.advance();
+    }
+
+    public double nextDouble() {
+        stepper.release();
+        return Double.longBitsToDouble(stepper.takeBits());
+    }
+
+    @Override
+    public PrimitiveIterator.OfDouble iterator() {
+        stepper.traverseOnce();
+        return new PrimitiveIterator.OfDouble() {
+            @Override
+            public boolean hasNext() {
+                return DoubleGenerator.this.hasNext();
+            }
+
+            @Override
+            public double nextDouble() {
+                return DoubleGenerator.this.nextDouble();
+            }
+        };
+    }
+
+    public DoubleStream stream() {
+        return StreamSupport.doubleStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+                .onClose(this::close);
+    }
+
+    @Override
+    public void close() {
+        stepper.close();
+    }
+
+    private static final class Driver extends Stepper {
+        private final Out out;
+
+        Driver(Out out, Body body) {
+            super(out, body);
+            this.out = out;
+        }
+
+        @Root
+        @Override
+        protected @Nullable Object start() throws Exception {
+            ((Body) takeBody()).run(out);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
+import dev.weft.runtime.Strand;
+import java.util.Iterator;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sequence that a body yields one element at a time, from any depth of {@link Suspends} calls.
+ *
+ * <p>The body runs on the consumer's thread, and only as far as the element that was asked for. What it throws reaches
+ * the consumer: as it is if unchecked, and in a {@link java.util.concurrent.CompletionException} if checked. A
+ * generator is consumed once and, like an iterator, by one thread at a time. Close one that may be left unfinished, so
+ * that its {@code finally} blocks run.
+ *
+ * @param <T> the type of the elements, which may be null
+ */
+public final class Generator<T extends @Nullable Object> implements Iterable<T>, AutoCloseable {
+    /** The code of a generator. */
+    @FunctionalInterface
+    public interface Body<T extends @Nullable Object> {
+        @Suspends
+        void run(Out<T> out) throws Exception;
+    }
+
+    /** Where a body, and the methods that it calls, send their elements. */
+    @Direct
+    public static final class Out<T extends @Nullable Object> {
+        private Out() {}
+
+        /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
+        @Suspends
+        @Frameless
+        public void yield(T element) {
+            Stepper.yielding(Strand.current(), this).yieldValue(element);
+        }
+
+        /** Yields each element in turn. If they come from a generator, closing this one closes that one too. */
+        @Suspends
+        public void yieldAll(Iterable<? extends T> elements) {
+            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+                for (T element : elements) {
+                    this.yield(element);
+                }
+            }
+        }
+    }
+
+    private final Stepper stepper;
+
+    private Generator(Stepper stepper) {
+        this.stepper = stepper;
+    }
+
+    /** Makes a generator. None of the body runs until the first element is asked for. */
+    public static <T extends @Nullable Object> Generator<T> of(Body<T> body) {
+        return new Generator<>(new Driver<>(new Out<>(), body));
+    }
+
+    /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */
+    public boolean hasNext() {
+        return stepper.advance();
+    }
+
+    /**
+     * Returns the next element.
+     *
+     * @throws java.util.NoSuchElementException if the body has ended, or the generator is closed
+     */
+    @SuppressWarnings({"unchecked", "NullAway"})
+    public T next() {
+        stepper.release();
+        return (T) stepper.takeObject();
+    }
+
+    /**
+     * The remaining elements.
+     *
+     * @throws IllegalStateException if this method or {@link #stream} was called before
+     */
+    @Override
+    public Iterator<T> iterator() {
+        stepper.traverseOnce();
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return Generator.this.hasNext();
+            }
+
+            @Override
+            public T next() {
+                return Generator.this.next();
+            }
+        };
+    }
+
+    /**
+     * The remaining elements as a lazy stream. Closing it closes this generator.
+     *
+     * @throws IllegalStateException if this method or {@link #iterator} was called before
+     */
+    public Stream<T> stream() {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+                .onClose(this::close);
+    }
+
+    /**
+     * Ends the generator. If the body is suspended, its yield throws {@link Cancelled}, and any other exception that
+     * results is thrown from here. Closing again does nothing.
+     */
+    @Override
+    public void close() {
+        stepper.close();
+    }
+
+    private static final class Driver<T extends @Nullable Object> extends Stepper {
+        private final Out<T> out;
+
+        Driver(Out<T> out, Body<T> body) {
+            super(out, body);
+            this.out = out;
+        }
+
+        @Root
+        @Override
+        @SuppressWarnings("unchecked")
+        protected @Nullable Object start() throws Exception {
+            ((Body<T>) takeBody()).run(out);
+            return null;
+        }
+    }
+}

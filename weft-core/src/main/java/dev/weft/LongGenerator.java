@@ -1,0 +1,122 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
+import dev.weft.runtime.Strand;
+import java.util.PrimitiveIterator;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Generator} of {@code long} values, which boxes nothing. Each member behaves as it does there. */
+public final class LongGenerator implements Iterable<Long>, AutoCloseable {
+    /** The code of a generator. */
+    @FunctionalInterface
+    public interface Body {
+        @Suspends
+        void run(Out out) throws Exception;
+    }
+
+    /** Where a body, and the methods that it calls, send their elements. */
+    @Direct
+    public static final class Out {
+        private Out() {}
+
+        /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
+        @Suspends
+        @Frameless
+        public void yield(long element) {
+            Stepper.yielding(Strand.current(), this).yieldBits(element);
+        }
+
+        /** Yields each element in turn. Closing this generator closes that one too. */
+        @Suspends
+        public void yieldAll(LongGenerator elements) {
+            try (elements) {
+                PrimitiveIterator.OfLong iterator = elements.iterator();
+                while (iterator.hasNext()) {
+                    this.yield(iterator.nextLong());
+                }
+            }
+        }
+
+        /** Yields each element in turn. If they come from a generator, closing this one closes that one too. */
+        @Suspends
+        public void yieldAll(Iterable<Long> elements) {
+            if (elements instanceof LongGenerator generator) {
+                yieldAll(generator);
+                return;
+            }
+            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+                for (long element : elements) {
+                    this.yield(element);
+                }
+            }
+        }
+    }
+
+    private final Stepper stepper;
+
+    private LongGenerator(Stepper stepper) {
+        this.stepper = stepper;
+    }
+
+    /** Makes a generator. None of the body runs until the first element is asked for. */
+    public static LongGenerator of(Body body) {
+        return new LongGenerator(new Driver(new Out(), body));
+    }
+
+    public boolean hasNext() {
+        return stepper.advance();
+    }
+
+    public long nextLong() {
+        stepper.release();
+        return stepper.takeBits();
+    }
+
+    @Override
+    public PrimitiveIterator.OfLong iterator() {
+        stepper.traverseOnce();
+        return new PrimitiveIterator.OfLong() {
+            @Override
+            public boolean hasNext() {
+                return LongGenerator.this.hasNext();
+            }
+
+            @Override
+            public long nextLong() {
+                return LongGenerator.this.nextLong();
+            }
+        };
+    }
+
+    public LongStream stream() {
+        return StreamSupport.longStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+                .onClose(this::close);
+    }
+
+    @Override
+    public void close() {
+        stepper.close();
+    }
+
+    private static final class Driver extends Stepper {
+        private final Out out;
+
+        Driver(Out out, Body body) {
+            super(out, body);
+            this.out = out;
+        }
+
+        @Root
+        @Override
+        protected @Nullable Object start() throws Exception {
+            ((Body) takeBody()).run(out);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weft;
+
+import dev.weft.runtime.PlainStrand;
+import dev.weft.runtime.Strand;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The strand under a generator or a {@link Coroutine}: it runs on its caller's thread, from one yield to the next.
+ *
+ * <pre>
+ * NEW ──▶ RUNNING ──▶ DONE          close() leads from any state but RUNNING to DONE
+ *          ▲   │
+ *   SUSPENDED ◀┴─▶ HOLDING ──▶ SUSPENDED     (a generator holds what it yielded until next() takes it)
+ * </pre>
+ */
+abstract class Stepper extends Strand {
+    // Bytes, not an enum: the state changes three times an element, and storing a reference costs a barrier.
+    static final byte NEW = 0;
+    static final byte RUNNING = 1;
+    static final byte SUSPENDED = 2;
+    static final byte HOLDING = 3;
+    static final byte DONE = 4;
+
+    /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. */
+    private final Object port;
+
+    private @Nullable Object body;
+    private boolean closing;
+    private boolean traversed;
+    byte state = NEW;
+
+    Stepper(Object port, Object body) {
+        this.port = port;
+        this.body = Bodies.requireWoven(body);
+    }
+
+    /** Hands over the body, so that what it captured lives no longer than its frames need it. */
+    final Object takeBody() {
+        Object taken = Objects.requireNonNull(body);
+        body = null;
+        return taken;
+    }
+
+    /** Checks that {@code port} may yield from the running strand, which it returns. */
+    static Stepper yielding(Strand running, Object port) {
+        if (running instanceof Stepper stepper && stepper.port == port && !stepper.closing) {
+            return stepper;
+        }
+        throw cannotYield(running, port);
+    }
+
+    private static IllegalStateException cannotYield(Strand running, Object port) {
+        if (running instanceof PlainStrand) {
+            return new IllegalStateException("Cannot yield through " + PlainStrand.caller()
+                    + ", which is a plain frame. Mark that method @Suspends and build it with weft-compiler, or use"
+                    + " the stackful form, which yields from under any frame");
+        }
+        if (running instanceof Stepper stepper && stepper.port == port) {
+            return new IllegalStateException("Cannot yield while being closed");
+        }
+        return new IllegalStateException("Cannot yield for a generator or coroutine from outside its own body:"
+                + " this out or self belongs to another one than that which is running");
+    }
+
+    final void yieldValue(@Nullable Object yielded) {
+        value = yielded;
+        unwinding = true;
+    }
+
+    final void yieldBits(long yielded) {
+        bits = yielded;
+        unwinding = true;
+    }
+
+    /** Sets what the suspension point returns, or throws, when the body goes on. */
+    final void deliver(@Nullable Object result, @Nullable Throwable thrown) {
+        value = result;
+        failure = thrown;
+    }
+
+    /** Runs a body that is NEW or SUSPENDED. Returns true if it yielded, and false if it ended. */
+    final boolean step() {
+        boolean fresh = state == NEW;
+        state = RUNNING;
+        boolean ended = true;
+        try {
+            ended = fresh ? begin() : run();
+        } finally {
+            state = ended ? DONE : SUSPENDED;
+        }
+        Throwable thrown = failure;
+        if (ended && thrown != null) {
+            failure = null;
+            Throwable left = closing ? Failures.absorb(thrown) : thrown;
+            if (left != null) {
+                throw Failures.propagate(left);
+            }
+        }
+        return !ended;
+    }
+
+    /** Makes sure that a generator holds its next element, if there is one. */
+    final boolean advance() {
+        if (state == HOLDING) {
+            return true;
+        }
+        if (state == RUNNING) {
+            throw new IllegalStateException("The generator is already running");
+        }
+        if (state == DONE || !step()) {
+            return false;
+        }
+        state = HOLDING;
+        return true;
+    }
+
+    /** Releases the next element, for {@link #takeObject} or {@link #takeBits}. */
+    final void release() {
+        if (!advance()) {
+            throw new NoSuchElementException("The generator has no more elements");
+        }
+        state = SUSPENDED;
+    }
+
+    final void traverseOnce() {
+        if (traversed) {
+            throw new IllegalStateException(
+                    "A generator is consumed once, and iterator() or stream() was already called on this one");
+        }
+        traversed = true;
+    }
+
+    final void close() {
+        if (state == RUNNING) {
+            throw new IllegalStateException("Cannot close a generator or coroutine while it is running");
+        }
+        if (state == SUSPENDED || state == HOLDING) {
+            closing = true;
+            deliver(null, new Cancelled("Closed"));
+            step();
+        }
+        state = DONE;
+        body = null;
+        value = null;
+    }
+}

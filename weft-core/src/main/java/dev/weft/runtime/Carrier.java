@@ -1,0 +1,74 @@
+package dev.weft.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread's slot for passing the strand across a virtual call, which keeps its source signature.
+ *
+ * <p>The caller offers its strand to one method of one receiver. The callee claims it only if it is that method of that
+ * receiver and the call came straight to it. Anything in between, such as a proxy, could not save its frame, so the
+ * callee then runs as if plain code had called it. A method is identified by a hash of its name and descriptor.
+ */
+public final class Carrier {
+    /** In {@link #claimLambda}, stands for every method. */
+    private static final long ANY = 0;
+
+    private static final long NONE = 0;
+    private static final ThreadLocal<Carrier> CURRENT = ThreadLocal.withInitial(Carrier::new);
+
+    private @Nullable Strand strand;
+    private @Nullable Object receiver;
+    private long method = NONE;
+
+    private Carrier() {}
+
+    /** Precedes every virtual call to a suspending method. */
+    public static void offer(@Nullable Object receiver, Strand strand, long method) {
+        Carrier carrier = strand.carrier;
+        if (carrier == null) {
+            strand.carrier = carrier = CURRENT.get();
+        }
+        // A carrier is long-lived, so storing a reference in it takes the collector's slow barrier. Comparing is cheaper.
+        if (carrier.strand != strand) {
+            carrier.strand = strand;
+        }
+        if (carrier.receiver != receiver) {
+            carrier.receiver = receiver;
+        }
+        carrier.method = method;
+    }
+
+    /** Returns the strand that was offered to this method of {@code owner}, or null if the caller is plain. */
+    public static @Nullable Strand claim(Object receiver, Class<?> owner, long method) {
+        Carrier carrier = CURRENT.get();
+        if (carrier.method != method || carrier.receiver != receiver) {
+            return null;
+        }
+        carrier.method = NONE;
+        Class<?> actual = receiver.getClass();
+        return actual == owner || !PlainOverrides.intervene(actual, owner, method) ? carrier.strand : null;
+    }
+
+    /** The same for a lambda's body, which cannot see its receiver; but nothing runs between the offer and the body. */
+    public static @Nullable Strand claimLambda(long method) {
+        Carrier carrier = CURRENT.get();
+        boolean offered = method == ANY ? carrier.method != NONE : carrier.method == method;
+        if (!offered || !(carrier.receiver instanceof WovenLambda)) {
+            return null;
+        }
+        carrier.method = NONE;
+        return carrier.strand;
+    }
+
+    /** The identity of a method. The compiler computes the same. */
+    static long id(String name, String descriptor) {
+        return (long) name.hashCode() << 32 | Integer.toUnsignedLong(descriptor.hashCode()) | 1L << 63;
+    }
+
+    /** Lets go of the strand and receiver, so that a thread keeps no finished or abandoned coroutine alive. */
+    void clear() {
+        strand = null;
+        receiver = null;
+        method = NONE;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.weft.runtime;
+
+import java.lang.StackWalker.Option;
+import java.lang.StackWalker.StackFrame;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The strand of a suspending method that plain code called. It never unwinds: waiting on it blocks the thread. */
+public final class PlainStrand extends Strand {
+    /** What the layers above keep for one plain call. */
+    public interface Guest {
+        /** The call is over. Returns what its caller is to see in place of {@code thrown}. */
+        @Nullable
+        Throwable leave(@Nullable Throwable thrown);
+    }
+
+    private static final String TWIN_PARAMETERS = Strand.class.descriptorString() + Frame.class.descriptorString();
+
+    public @Nullable Guest guest;
+
+    public PlainStrand() {}
+
+    @Override
+    protected Object start() {
+        throw new AssertionError("A plain strand is never driven");
+    }
+
+    /** The call returned. */
+    public void exit() {
+        releaseCarrier();
+        if (guest != null) {
+            guest.leave(null);
+        }
+    }
+
+    /** The call threw; returns what to throw. */
+    public static @Nullable Throwable exit(Throwable thrown, PlainStrand strand) {
+        strand.releaseCarrier();
+        return strand.guest == null ? thrown : strand.guest.leave(thrown);
+    }
+
+    /** Names the plain frame that made the innermost plain call on this thread. */
+    public static String caller() {
+        List<StackFrame> stack = StackWalker.getInstance(
+                        Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))
+                .walk(frames -> frames.dropWhile(frame -> !isTwin(frame)).toList());
+        for (int i = 1; i < stack.size(); i++) {
+            StackFrame frame = stack.get(i);
+            if (isWoven(frame, stack.get(i - 1)) || frame.getClassName().startsWith("jdk.internal.")) {
+                continue;
+            }
+            // A proxy's handler says more than the reflective call that it makes.
+            boolean reflective = frame.getClassName().startsWith("java.lang.reflect.");
+            boolean handled = reflective && i + 1 < stack.size() && !isTwin(stack.get(i + 1));
+            return handled
+                    ? frame.toStackTraceElement() + ", called by " + stack.get(i + 1).toStackTraceElement()
+                    : frame.toStackTraceElement().toString();
+        }
+        return "a plain frame";
+    }
+
+    private static boolean isWoven(StackFrame frame, StackFrame callee) {
+        boolean isStub = isTwin(callee)
+                && frame.getDeclaringClass() == callee.getDeclaringClass()
+                && frame.getMethodName().equals(callee.getMethodName())
+                && frame.getLineNumber() < 0;
+        return isStub || isTwin(frame) || frame.getMethodName().contains(Linker.MARK);
+    }
+
+    private static boolean isTwin(StackFrame frame) {
+        return frame.getDescriptor().contains(TWIN_PARAMETERS);
+    }
+}

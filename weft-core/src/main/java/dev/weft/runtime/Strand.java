@@ -1,0 +1,175 @@
+package dev.weft.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One coroutine's stack of frames, and the loop that runs them. Woven methods receive it as a hidden argument.
+ *
+ * <p>A strand is confined to the thread that is running it; a subclass that moves between threads orders the hand-over.
+ * What a frame is resumed with, and what the outermost one ends with, travels in {@code value}, {@code bits} or {@code
+ * failure}, and whoever takes it clears it.
+ */
+public abstract class Strand {
+    /** Set to suspend. Woven code tests it after each suspending call, and if it is set, saves its frame and returns. */
+    public boolean unwinding;
+
+    /** The innermost saved frame. A resumed frame stays here while it runs, so suspending again relinks nothing. */
+    @Nullable
+    Frame top;
+
+    /** While unwinding, the frame that was pushed last. */
+    private @Nullable Frame pushed;
+
+    /** The carrier of the current thread, if this run has made a virtual call. */
+    @Nullable
+    Carrier carrier;
+
+    protected @Nullable Object value;
+    protected long bits;
+    protected @Nullable Throwable failure;
+
+    protected Strand() {}
+
+    /** Stands for the hidden argument. The compiler replaces each call to it. */
+    public static Strand current() {
+        throw new IllegalStateException("This copy of weft-core was built without weft-compiler");
+    }
+
+    /** Calls the coroutine's body. Overrides are marked {@link Root}. */
+    protected abstract @Nullable Object start() throws Throwable;
+
+    /** Whether the code that resumes this strand is its caller, and so belongs in its stack traces. */
+    protected boolean isCalledByResumer() {
+        return true;
+    }
+
+    /** Runs the body from its start. Returns true if it ended, and false if it suspended. */
+    protected final boolean begin() {
+        try {
+            Object result = start();
+            if (unwinding) {
+                return suspended();
+            }
+            value = result;
+        } catch (Throwable thrown) {
+            caught(thrown, this);
+            value = null;
+            failure = thrown;
+        }
+        releaseCarrier();
+        return true;
+    }
+
+    /** Continues from the suspension point. Returns true if the body ended, and false if it suspended again. */
+    protected final boolean run() {
+        for (Frame frame = top; frame != null; top = frame = frame.caller) {
+            Throwable delivered = failure;
+            try {
+                Object result = frame.code.resumer.resume(frame, this);
+                if (unwinding) {
+                    return suspended();
+                }
+                value = result;
+            } catch (Throwable thrown) {
+                if (thrown != delivered) {
+                    caught(thrown, this);
+                }
+                value = null;
+                failure = thrown;
+            }
+        }
+        releaseCarrier();
+        return true;
+    }
+
+    final boolean suspended() {
+        unwinding = false;
+        pushed = null;
+        releaseCarrier();
+        return false;
+    }
+
+    final void releaseCarrier() {
+        Carrier used = carrier;
+        if (used != null) {
+            carrier = null;
+            used.clear();
+        }
+    }
+
+    /** The innermost saved frame. It is stable only while the strand is suspended. */
+    public final @Nullable Frame top() {
+        return top;
+    }
+
+    /** Links a new frame. They arrive innermost first, and all belong above the frame that was resumed. */
+    public final void push(Frame frame) {
+        Frame callee = pushed;
+        if (callee == null) {
+            frame.caller = top;
+            top = frame;
+        } else {
+            frame.caller = callee.caller;
+            callee.caller = frame;
+        }
+        pushed = frame;
+    }
+
+    /** Called on entry to every exception handler in woven code. */
+    public static void caught(Throwable thrown, Strand strand) {
+        if (strand.unwinding) {
+            // There was no memory for a frame. Drop the ones saved so far, and let the error take its course.
+            strand.unwinding = false;
+            if (strand.pushed != null) {
+                strand.top = strand.pushed.caller;
+                strand.pushed = null;
+            }
+        }
+        if (strand.carrier != null) {
+            // The call may have failed before its callee could claim the offer.
+            strand.carrier.clear();
+        }
+        Traces.mend(thrown, strand);
+    }
+
+    // A resumed frame collects the outcome of the call that it was suspended in with one of these.
+
+    public final void takeVoid() {
+        Throwable thrown = failure;
+        if (thrown != null) {
+            failure = null;
+            throw Strand.<RuntimeException>rethrow(thrown);
+        }
+    }
+
+    public final @Nullable Object takeObject() {
+        takeVoid();
+        Object result = value;
+        value = null;
+        return result;
+    }
+
+    public final long takeBits() {
+        takeVoid();
+        return bits;
+    }
+
+    /** What {@link #takeObject} will return, if {@code frame} is suspended at {@code point}; otherwise null. */
+    public final @Nullable Object peek(Frame frame, int point) {
+        return frame.point == point && failure == null ? value : null;
+    }
+
+    /** Records the primitive result of a resumed frame. */
+    public static @Nullable Object returnBits(long result, Strand strand) {
+        if (!strand.unwinding) {
+            strand.bits = result;
+        }
+        return null;
+    }
+
+    /** Throws any exception undeclared; the frames that it passes through declared it when they were compiled. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+}

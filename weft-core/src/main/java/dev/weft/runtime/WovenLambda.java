@@ -1,0 +1,4 @@
+package dev.weft.runtime;
+
+/** The compiler adds this interface to every lambda and method reference that may suspend. */
+public interface WovenLambda {}

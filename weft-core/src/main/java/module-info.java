@@ -1,0 +1,7 @@
+/** Generators, coroutines, tasks and channels. Code that suspends must be compiled with {@code weft-compiler}. */
+module dev.weft {
+    requires static transitive org.jspecify;
+
+    exports dev.weft;
+    exports dev.weft.runtime;
+}
