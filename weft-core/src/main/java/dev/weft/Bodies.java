@@ -5,8 +5,7 @@ import java.util.Objects;
 
 /** Catches a build that did not run the compiler, at the first call that could tell. */
 final class Bodies {
-    static final String HOW_TO_BUILD =
-            """
+    static final String HOW_TO_BUILD = """
             Add weft-compiler to the annotation processor path:
               Maven, in the <configuration> of maven-compiler-plugin:
                 <annotationProcessorPaths>
@@ -20,9 +19,12 @@ final class Bodies {
     /** Returns the body, unless it is null or a lambda that cannot suspend. */
     static <B> B requireWoven(B body) {
         Objects.requireNonNull(body, "body");
-        if (!(body instanceof WovenLambda) && body.getClass().isSynthetic() && body.getClass().isHidden()) {
-            throw new IllegalStateException("A lambda in " + body.getClass().getNestHost().getName()
-                    + " was compiled without weft-compiler, so it cannot suspend. " + HOW_TO_BUILD);
+        if (!(body instanceof WovenLambda)
+                && body.getClass().isSynthetic()
+                && body.getClass().isHidden()) {
+            throw new IllegalStateException(
+                    "A lambda in " + body.getClass().getNestHost().getName()
+                            + " was compiled without weft-compiler, so it cannot suspend. " + HOW_TO_BUILD);
         }
         return body;
     }

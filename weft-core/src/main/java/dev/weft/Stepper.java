@@ -86,7 +86,7 @@ abstract class Stepper extends Strand {
         state = RUNNING;
         boolean ended = true;
         try {
-            ended = fresh ? begin() : run();
+            ended = fresh ? begin() : proceed();
         } finally {
             state = ended ? DONE : SUSPENDED;
         }

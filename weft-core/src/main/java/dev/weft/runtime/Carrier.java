@@ -28,7 +28,8 @@ public final class Carrier {
         if (carrier == null) {
             strand.carrier = carrier = CURRENT.get();
         }
-        // A carrier is long-lived, so storing a reference in it takes the collector's slow barrier. Comparing is cheaper.
+        // A carrier is long-lived, so storing a reference in it takes the collector's slow barrier. Comparing is
+        // cheaper.
         if (carrier.strand != strand) {
             carrier.strand = strand;
         }

@@ -54,7 +54,8 @@ public final class PlainStrand extends Strand {
             boolean reflective = frame.getClassName().startsWith("java.lang.reflect.");
             boolean handled = reflective && i + 1 < stack.size() && !isTwin(stack.get(i + 1));
             return handled
-                    ? frame.toStackTraceElement() + ", called by " + stack.get(i + 1).toStackTraceElement()
+                    ? frame.toStackTraceElement() + ", called by "
+                            + stack.get(i + 1).toStackTraceElement()
                     : frame.toStackTraceElement().toString();
         }
         return "a plain frame";

@@ -61,7 +61,7 @@ public abstract class Strand {
     }
 
     /** Continues from the suspension point. Returns true if the body ended, and false if it suspended again. */
-    protected final boolean run() {
+    protected final boolean proceed() {
         for (Frame frame = top; frame != null; top = frame = frame.caller) {
             Throwable delivered = failure;
             try {

@@ -32,7 +32,7 @@ public final class StressStrand extends Strand {
     /** Drives the frames that the first run left to their end. */
     public void finish() {
         suspended();
-        while (!run()) {
+        while (!proceed()) {
             // Each pause is over at once.
         }
     }

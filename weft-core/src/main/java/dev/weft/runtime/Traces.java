@@ -91,7 +91,7 @@ public final class Traces {
 
     private static boolean isDriver(StackTraceElement element) {
         return element.getClassName().equals(STRAND)
-                && (element.getMethodName().equals("run")
+                && (element.getMethodName().equals("proceed")
                         || element.getMethodName().equals("begin"));
     }
 

@@ -64,7 +64,8 @@ public final class Hierarchy {
         MethodInfo method = above.method();
         return !method.isStatic()
                 && !method.isPrivate()
-                && (!method.isPackagePrivate() || inSamePackage(subtype.name(), above.owner().name()));
+                && (!method.isPackagePrivate()
+                        || inSamePackage(subtype.name(), above.owner().name()));
     }
 
     /** Whether this class may cast to the class with this internal name. One that cannot be found is taken on trust. */

@@ -11,7 +11,12 @@ import org.objectweb.asm.Opcodes;
  *     inherits {@code @Suspends}; one that lists them need only report the annotation.
  * @param bridgeTarget for a bridge, the descriptor of the method that it calls
  */
-public record MethodInfo(String name, String descriptor, int access, boolean marked, @Nullable String bridgeTarget) {
+public record MethodInfo(
+        String name,
+        String descriptor,
+        int access,
+        boolean marked,
+        @Nullable String bridgeTarget) {
     public boolean isStatic() {
         return (access & Opcodes.ACC_STATIC) != 0;
     }

@@ -65,8 +65,7 @@ final class Calls {
     /** Whether a virtual call may land in a method that suspends. */
     boolean maySuspend(String owner, String name, String descriptor) {
         return hierarchy.declarations(owner, name, descriptor).stream()
-                .anyMatch(found ->
-                        !found.method().isStatic() && !found.method().isPrivate() && suspends.test(found));
+                .anyMatch(found -> !found.method().isStatic() && !found.method().isPrivate() && suspends.test(found));
     }
 
     Link link(MethodInsnNode call) {
@@ -128,7 +127,8 @@ final class Calls {
                         .add(Abi.offer())
                         .loadAll(Types.arguments(call.desc), firstTemporary)
                         .add(new MethodInsnNode(call.getOpcode(), call.owner, call.name, call.desc, call.itf));
-            case PAUSE -> code.aload(strandSlot).add(Abi.invoke(call.owner, call.name, Type.VOID_TYPE, Abi.STRAND_TYPE));
+            case PAUSE ->
+                code.aload(strandSlot).add(Abi.invoke(call.owner, call.name, Type.VOID_TYPE, Abi.STRAND_TYPE));
             case PLAIN -> throw new IllegalArgumentException("A plain call stays as it is");
         };
     }

@@ -40,7 +40,8 @@ final class Constructions {
         });
         relabel(method, deferred);
         for (Object allocation : deferred) {
-            method.instructions.insert((AbstractInsnNode) allocation, new Emit().op(POP).op(ACONST_NULL).list);
+            method.instructions.insert(
+                    (AbstractInsnNode) allocation, new Emit().op(POP).op(ACONST_NULL).list);
         }
         int firstTemporary = method.maxLocals;
         states.forEach((insn, state) -> {

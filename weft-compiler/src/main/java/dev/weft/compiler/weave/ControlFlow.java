@@ -50,8 +50,9 @@ final class ControlFlow {
             if (insn instanceof JumpInsnNode jump) {
                 next.add(jump.label);
             }
-            boolean ends =
-                    insn.getOpcode() == Opcodes.GOTO || insn.getOpcode() == Opcodes.ATHROW || Instructions.isReturn(insn);
+            boolean ends = insn.getOpcode() == Opcodes.GOTO
+                    || insn.getOpcode() == Opcodes.ATHROW
+                    || Instructions.isReturn(insn);
             if (!ends && insn.getNext() != null) {
                 next.add(insn.getNext());
             }
@@ -112,7 +113,8 @@ final class ControlFlow {
             if (visit.monitors > 0) {
                 held.add(insn);
             }
-            int change = insn.getOpcode() == Opcodes.MONITORENTER ? 1 : insn.getOpcode() == Opcodes.MONITOREXIT ? -1 : 0;
+            int change =
+                    insn.getOpcode() == Opcodes.MONITORENTER ? 1 : insn.getOpcode() == Opcodes.MONITOREXIT ? -1 : 0;
             for (int successor : successors.get(visit.index)) {
                 work.push(new Visit(successor, visit.monitors + change));
             }

@@ -27,7 +27,8 @@ final class Forwarder {
 
     private Forwarder() {}
 
-    static MethodNode make(String name, InvokeDynamicInsnNode site, Handle target, Type signature, Hierarchy hierarchy) {
+    static MethodNode make(
+            String name, InvokeDynamicInsnNode site, Handle target, Type signature, Hierarchy hierarchy) {
         List<Type> parameters = new ArrayList<>(Types.arguments(site.desc));
         parameters.addAll(List.of(signature.getArgumentTypes()));
         List<Type> needed = new ArrayList<>(Types.arguments(target.getDesc()));

@@ -45,7 +45,12 @@ final class Lambdas {
             int next = (flags & FLAG_MARKERS) == 0 ? 4 : 5 + markers.size();
             List<Type> bridges = (flags & FLAG_BRIDGES) == 0 ? List.of() : counted(arguments, next);
             return new Recipe(
-                    (Type) arguments.get(0), (Handle) arguments.get(1), (Type) arguments.get(2), flags, markers, bridges);
+                    (Type) arguments.get(0),
+                    (Handle) arguments.get(1),
+                    (Type) arguments.get(2),
+                    flags,
+                    markers,
+                    bridges);
         }
 
         private static List<Type> counted(List<Object> arguments, int at) {
@@ -80,7 +85,8 @@ final class Lambdas {
     Map<MethodNode, Long> rewrite() {
         for (MethodNode method : List.copyOf(owner.methods)) {
             for (AbstractInsnNode insn : method.instructions) {
-                if (insn instanceof InvokeDynamicInsnNode site && site.bsm.getOwner().equals(FACTORY)) {
+                if (insn instanceof InvokeDynamicInsnNode site
+                        && site.bsm.getOwner().equals(FACTORY)) {
                     rewrite(site, Recipe.of(site));
                 }
             }
@@ -109,8 +115,10 @@ final class Lambdas {
         interfaces.add(Type.getReturnType(site.desc));
         List<Type> signatures = new ArrayList<>(recipe.bridges);
         signatures.add(recipe.erased);
-        return interfaces.stream().anyMatch(type -> signatures.stream()
-                .anyMatch(signature -> calls.maySuspend(type.getInternalName(), site.name, signature.getDescriptor())));
+        return interfaces.stream()
+                .anyMatch(type -> signatures.stream()
+                        .anyMatch(signature ->
+                                calls.maySuspend(type.getInternalName(), site.name, signature.getDescriptor())));
     }
 
     private Optional<MethodNode> lambdaBody(Handle target) {
@@ -126,7 +134,8 @@ final class Lambdas {
     private Handle forwarder(InvokeDynamicInsnNode site, Recipe recipe, long id) {
         MethodNode forwarder = forwarders.computeIfAbsent(site.name + site.desc + recipe, key -> {
             // A serialized method reference holds this name, so it depends on the reference alone.
-            String name = "ref" + Abi.MARK + "$" + Integer.toHexString(stableKey(site, recipe).hashCode());
+            String name = "ref" + Abi.MARK + "$"
+                    + Integer.toHexString(stableKey(site, recipe).hashCode());
             while (isTaken(name)) {
                 name += "$";
             }

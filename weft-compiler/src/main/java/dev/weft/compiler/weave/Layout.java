@@ -106,14 +106,13 @@ record Layout(
         }
 
         private static String report(Value value) {
-            String name =
-                    switch (value.role()) {
-                        case LOCAL -> value.name().isEmpty() ? "(slot " + value.position() + ")" : value.name();
-                        case OPERAND -> "(pending operand)";
-                        case ITERATOR -> "(loop iterator)";
-                        case SOURCE -> "(loop source)";
-                        case COUNT -> "(loop position)";
-                    };
+            String name = switch (value.role()) {
+                case LOCAL -> value.name().isEmpty() ? "(slot " + value.position() + ")" : value.name();
+                case OPERAND -> "(pending operand)";
+                case ITERATOR -> "(loop iterator)";
+                case SOURCE -> "(loop source)";
+                case COUNT -> "(loop position)";
+            };
             return Types.simpleName(value.declared()) + " " + name;
         }
     }

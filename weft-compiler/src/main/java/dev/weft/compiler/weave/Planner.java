@@ -75,7 +75,8 @@ final class Planner {
         Fields most = new Fields(reserved.references, reserved.primitives);
         for (Point point : points) {
             Fields fields = new Fields(reserved.references, reserved.primitives);
-            point.values().replaceAll(value -> value.field() == UNPLACED ? at(fields.next(value.type()), value) : value);
+            point.values()
+                    .replaceAll(value -> value.field() == UNPLACED ? at(fields.next(value.type()), value) : value);
             most.references = Math.max(most.references, fields.references);
             most.primitives = Math.max(most.primitives, fields.primitives);
         }
@@ -88,8 +89,8 @@ final class Planner {
         for (Type type : Types.parameters(owner, method)) {
             int slot = next;
             next += type.getSize();
-            boolean assigned = Arrays.stream(method.instructions.toArray())
-                    .anyMatch(insn -> Instructions.writes(insn, slot));
+            boolean assigned =
+                    Arrays.stream(method.instructions.toArray()).anyMatch(insn -> Instructions.writes(insn, slot));
             if (!assigned && states.keySet().stream().anyMatch(call -> isLive(slot, call))) {
                 fixed.put(slot, new Value(Role.LOCAL, slot, type, reserved.next(type), type, ""));
             }

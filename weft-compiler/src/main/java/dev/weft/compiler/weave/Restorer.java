@@ -95,7 +95,8 @@ final class Restorer {
         locals.set(locals.size() - 2 * slots.loops() - 1, layout.frame().name());
         layout.smuggled().forEach(smuggled -> locals.add(smuggled.type().getInternalName()));
 
-        List<LabelNode> cases = afterCalls.stream().map(label -> new LabelNode()).toList();
+        List<LabelNode> cases =
+                afterCalls.stream().map(label -> new LabelNode()).toList();
         int last = cases.size() - 1;
         code.aload(slots.frame()).add(FrameClass.point(GETFIELD));
         code.add(new TableSwitchInsnNode(
@@ -123,7 +124,8 @@ final class Restorer {
             }
         }
         for (int i = 0; i < point.operands().size(); i++) {
-            code.add(fetch(point.operand(i), Types.fromVerification(point.operands().get(i))));
+            code.add(fetch(
+                    point.operand(i), Types.fromVerification(point.operands().get(i))));
         }
         return code.add(takeResult(point)).jump(GOTO, afterCall);
     }

@@ -45,7 +45,12 @@ final class Saver {
         FrameClass frame = layout.frame();
         LabelNode absent = new LabelNode();
 
-        Emit code = new Emit().aload(0).jump(IFNULL, absent).aload(0).cast(frame.type()).op(ARETURN);
+        Emit code = new Emit()
+                .aload(0)
+                .jump(IFNULL, absent)
+                .aload(0)
+                .cast(frame.type())
+                .op(ARETURN);
         code.target(absent, Types.toVerification(parameters), List.of());
         code.add(frame.allocate(new Emit().add(codeConstant(source, resume))));
         int slot = 2;
@@ -128,7 +133,8 @@ final class Saver {
                 stale.clear(value.field());
             }
             if (!layout.isFixed(value)) {
-                code.add(frame.put(value.type(), value.field(), new Emit().load(value.type(), slotOf.applyAsInt(value))));
+                code.add(frame.put(
+                        value.type(), value.field(), new Emit().load(value.type(), slotOf.applyAsInt(value))));
             }
         }
         // What an earlier point left behind must not outlive its last use.

@@ -70,8 +70,9 @@ final class StateMachine {
             MethodNode resume = restorer.resumeMethod(suffix, calls.hierarchy());
             owner.methods.add(resume);
             Saver saver = new Saver(owner, source, layout, resume, suffix);
-            List<LabelNode> afterCalls =
-                    layout.points().stream().map(point -> checkAfter(point, saver)).toList();
+            List<LabelNode> afterCalls = layout.points().stream()
+                    .map(point -> checkAfter(point, saver))
+                    .toList();
             LabelNode body = new LabelNode();
             entry.aload(slots.frame()).jump(IFNULL, body).add(restorer.dispatch(afterCalls));
             entry.target(body, slots.extend(Types.toVerification(parameters)), List.of())
@@ -86,8 +87,9 @@ final class StateMachine {
         for (AbstractInsnNode insn : code.toArray()) {
             if (insn instanceof MethodInsnNode call && (links.containsKey(call) || Abi.isCurrentStrand(call))) {
                 Link link = links.get(call);
-                Emit linked =
-                        link == null ? new Emit().aload(strandSlot) : calls.emit(call, link, strandSlot, firstTemporary);
+                Emit linked = link == null
+                        ? new Emit().aload(strandSlot)
+                        : calls.emit(call, link, strandSlot, firstTemporary);
                 code.insert(call, linked.list);
                 code.remove(call);
             }
@@ -155,7 +157,10 @@ final class StateMachine {
             }
             FrameNode frame = (FrameNode) node;
             LabelNode skip = new LabelNode();
-            Emit report = new Emit().op(DUP).type(INSTANCEOF, "java/lang/StackOverflowError").jump(IFNE, skip);
+            Emit report = new Emit()
+                    .op(DUP)
+                    .type(INSTANCEOF, "java/lang/StackOverflowError")
+                    .jump(IFNE, skip);
             report.op(DUP).aload(slots.strand()).add(Abi.caught()).target(skip, frame.local, frame.stack);
             code.insert(frame, report.list);
         }

@@ -36,8 +36,8 @@ final class Stubs {
      */
     MethodNode detachTwin(List<Type> smuggled) {
         int kept = source.access & (ACC_STATIC | ACC_SYNCHRONIZED | ACC_STRICT | ACC_SYNTHETIC);
-        MethodNode twin =
-                new MethodNode(ACC_PRIVATE | kept, source.name, Abi.append(Abi.twin(source.desc), smuggled), null, null);
+        MethodNode twin = new MethodNode(
+                ACC_PRIVATE | kept, source.name, Abi.append(Abi.twin(source.desc), smuggled), null, null);
         twin.instructions = source.instructions;
         twin.tryCatchBlocks = source.tryCatchBlocks;
         twin.localVariables = source.localVariables;
@@ -101,7 +101,8 @@ final class Stubs {
         LabelNode handler = new LabelNode();
         source.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
 
-        Emit code = new Emit().type(NEW, strand).op(DUP).add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
+        Emit code =
+                new Emit().type(NEW, strand).op(DUP).add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
         code.astore(strandSlot).add(start).add(callTwin());
         if (stress) {
             LabelNode done = new LabelNode();
@@ -121,6 +122,10 @@ final class Stubs {
 
     private Emit callTwin() {
         MethodNode twin = new MethodNode(source.access, source.name, Abi.twin(source.desc), null, null);
-        return new Emit().loadAll(parameters, 0).aload(strandSlot).op(ACONST_NULL).invokeOwn(owner, twin);
+        return new Emit()
+                .loadAll(parameters, 0)
+                .aload(strandSlot)
+                .op(ACONST_NULL)
+                .invokeOwn(owner, twin);
     }
 }

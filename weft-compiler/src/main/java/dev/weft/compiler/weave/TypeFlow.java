@@ -43,7 +43,8 @@ final class TypeFlow {
             if (wanted.test(insn)) {
                 states.put(
                         insn,
-                        new State(resolve(analyzer.locals, allocations), compact(resolve(analyzer.stack, allocations))));
+                        new State(
+                                resolve(analyzer.locals, allocations), compact(resolve(analyzer.stack, allocations))));
             }
             insn.accept(analyzer);
             if (insn.getOpcode() == Opcodes.NEW) {

@@ -119,7 +119,8 @@ public final class Weaver {
     }
 
     /** Returns whether the class has a root method, the one kind that is woven without adding another. */
-    private boolean weaveMethods(ClassNode node, Calls calls, Predicate<MethodNode> leftPlain, List<Woven.Method> report) {
+    private boolean weaveMethods(
+            ClassNode node, Calls calls, Predicate<MethodNode> leftPlain, List<Woven.Method> report) {
         Map<MethodNode, Long> lambdas = new Lambdas(node, calls).rewrite();
         boolean hasRoot = false;
         for (MethodNode method : List.copyOf(node.methods)) {
@@ -161,7 +162,8 @@ public final class Weaver {
                 .findFirst()
                 .orElse(0);
         return new WeaveException(
-                cause.getClassName().replace('/', '.') + "." + cause.getMethodName() + " is too large: as a state machine"
+                cause.getClassName().replace('/', '.') + "." + cause.getMethodName()
+                        + " is too large: as a state machine"
                         + " it takes " + cause.getCodeSize() + " bytes, and the JVM allows 64 KB. Split it into smaller"
                         + " @Suspends methods",
                 Math.max(0, line),

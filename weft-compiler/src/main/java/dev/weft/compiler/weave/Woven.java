@@ -41,7 +41,11 @@ public final class Woven {
      *
      * @param skipped under stress, why the method is no state machine; otherwise null
      */
-    public record Method(String name, String descriptor, List<Point> points, @Nullable String skipped) {}
+    public record Method(
+            String name,
+            String descriptor,
+            List<Point> points,
+            @Nullable String skipped) {}
 
     /**
      * One suspension point.
