@@ -1,0 +1,125 @@
+package dev.weft.compiler.javac;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.Trees;
+import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.source.Marks;
+import dev.weft.compiler.source.SourceClass;
+import dev.weft.compiler.source.SourceScan;
+import dev.weft.compiler.weave.Weaver;
+import dev.weft.compiler.weave.Woven;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one run of javac: checks each class once it is analysed, and weaves its file once that is written. */
+final class Compilation implements TaskListener {
+    private static final String NO_OUTPUT = "Weft cannot find the class files to weave, because its annotation"
+            + " processor did not run or they are not written to a folder. Put weft-compiler first on the processor"
+            + " path and remove -proc:none, or name the folder with -Xplugin:\"Weft output=FOLDER\"";
+
+    private final JavacTask task;
+    private final Consumer<Woven> observer;
+    private final Map<TypeElement, SourceClass> toWeave = new HashMap<>();
+    private final Map<@Nullable ModuleElement, Weaver> weavers = new HashMap<>();
+    private final Trees trees;
+    private final Marks marks;
+    private final Symbols symbols;
+    private @Nullable ClassOutput output;
+    private boolean failed;
+
+    Compilation(JavacTask task, @Nullable ClassOutput output, Consumer<Woven> observer) {
+        this.task = task;
+        this.output = output;
+        this.observer = observer;
+        this.trees = Trees.instance(task);
+        this.marks = new Marks(task.getElements());
+        this.symbols = new Symbols(task.getElements(), task.getTypes(), marks);
+    }
+
+    @Override
+    public void started(TaskEvent event) {
+        if (event.getKind() == TaskEvent.Kind.ANNOTATION_PROCESSING) {
+            ClassOutput.take(); // Left by an earlier run on this thread, in which the plug-in was off.
+        }
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        switch (event.getKind()) {
+            case ANNOTATION_PROCESSING_ROUND -> {
+                ClassOutput published = ClassOutput.take();
+                output = output == null ? published : output;
+            }
+            case ANALYZE -> analysed(event.getCompilationUnit(), event.getTypeElement());
+            case GENERATE -> generated(event.getCompilationUnit(), toWeave.remove(event.getTypeElement()));
+            default -> {}
+        }
+    }
+
+    private void analysed(CompilationUnitTree unit, @Nullable TypeElement topLevel) {
+        if (topLevel == null) {
+            return;
+        }
+        for (SourceClass found : SourceScan.check(task, trees, marks, unit, topLevel)) {
+            symbols.add(found.element());
+            if (found.needsWeaving()) {
+                toWeave.put(found.element(), found);
+            }
+        }
+    }
+
+    private void generated(CompilationUnitTree unit, @Nullable SourceClass source) {
+        // After an error javac still announces the classes in hand, but no longer writes them.
+        if (source == null || failed) {
+            return;
+        }
+        if (output == null) {
+            if (!Boolean.getBoolean(WeftPlugin.AGENT_PROPERTY)) {
+                fail(unit, source, NO_OUTPUT, 0);
+            }
+            return;
+        }
+        ModuleElement module = task.getElements().getModuleOf(source.element());
+        Path file = output.locate(symbols.internalName(source.element()), module, unit.getSourceFile());
+        try {
+            weave(file, weavers.computeIfAbsent(module, from -> new Weaver(symbols.resolver(from))));
+        } catch (WeaveException e) {
+            fail(unit, source, String.valueOf(e.getMessage()), e.line());
+        } catch (IOException e) {
+            fail(unit, source, "Weft cannot rewrite " + file + ": " + e, 0);
+        }
+    }
+
+    /** Whatever goes wrong, no unwoven file stays behind for an incremental build to take as up to date. */
+    private void weave(Path file, Weaver weaver) throws IOException {
+        boolean done = false;
+        try {
+            Woven woven = weaver.weave(Files.readAllBytes(file));
+            if (woven.changed()) {
+                Files.write(file, woven.bytes());
+            }
+            done = true;
+            observer.accept(woven);
+        } finally {
+            if (!done) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    private void fail(CompilationUnitTree unit, SourceClass source, String message, int line) {
+        failed = true;
+        trees.printMessage(Diagnostic.Kind.ERROR, message, source.treeAt(line), unit);
+    }
+}

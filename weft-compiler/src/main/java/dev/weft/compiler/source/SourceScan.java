@@ -1,0 +1,167 @@
+package dev.weft.compiler.source;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.LineMap;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.SourcePositions;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import dev.weft.compiler.model.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over an attributed top-level class. It reports each misuse as a javac error, and finds the classes to weave.
+ * The trees may hold javac's own errors, so any symbol or type may be missing.
+ */
+public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable Void> {
+    private final Trees trees;
+    private final Marks marks;
+    private final CallRules calls;
+    private final DeclarationRules declarations;
+    private final CompilationUnitTree unit;
+    private final Deque<SourceClass> enclosing = new ArrayDeque<>();
+    private final List<SourceClass> found = new ArrayList<>();
+
+    private SourceScan(JavacTask task, Trees trees, Marks marks, CompilationUnitTree unit) {
+        this.trees = trees;
+        this.marks = marks;
+        this.calls = new CallRules(trees, marks);
+        this.declarations = new DeclarationRules(task.getTypes(), marks);
+        this.unit = unit;
+    }
+
+    /** Checks one top-level class of a file, and returns it with every class inside it. */
+    public static List<SourceClass> check(
+            JavacTask task, Trees trees, Marks marks, CompilationUnitTree unit, TypeElement topLevel) {
+        SourceScan scan = new SourceScan(task, trees, marks, unit);
+        for (Tree declaration : unit.getTypeDecls()) {
+            TreePath path = new TreePath(new TreePath(unit), declaration);
+            if (declaration instanceof ClassTree && topLevel.equals(trees.getElement(path))) {
+                scan.scan(path, null);
+            }
+        }
+        return scan.found;
+    }
+
+    @Override
+    public @Nullable Void visitClass(ClassTree tree, @Nullable Void unused) {
+        if (!(trees.getElement(getCurrentPath()) instanceof TypeElement type)) {
+            return null;
+        }
+        enclosing.push(new SourceClass(type));
+        found.add(enclosing.element());
+        if (!marks.suspendingMethods(type).isEmpty()) {
+            note(tree); // Inheriting is enough: javac may add a bridge or an accessor.
+            report(tree, declarations.checkInheritance(type));
+        }
+        scan(tree.getMembers(), null);
+        enclosing.pop();
+        return null;
+    }
+
+    @Override
+    public @Nullable Void visitMethod(MethodTree tree, @Nullable Void unused) {
+        if (trees.getElement(getCurrentPath()) instanceof ExecutableElement method) {
+            if (marks.suspends(method)) {
+                note(tree);
+                report(tree, declarations.checkMethod(method));
+            } else if (Marks.has(method, Names.ROOT)) {
+                note(tree);
+            }
+        }
+        return scan(tree.getBody(), null);
+    }
+
+    @Override
+    public @Nullable Void visitLambdaExpression(LambdaExpressionTree tree, @Nullable Void unused) {
+        if (marks.isSuspendingFunction(trees.getTypeMirror(getCurrentPath()))) {
+            note(tree);
+        }
+        return scan(tree.getBody(), null);
+    }
+
+    @Override
+    public @Nullable Void visitMemberReference(MemberReferenceTree tree, @Nullable Void unused) {
+        if (marks.isSuspendingFunction(trees.getTypeMirror(getCurrentPath()))) {
+            note(tree);
+        } else if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee && marks.suspends(callee)) {
+            report(tree, calls.checkReference(getCurrentPath(), Marks.display(callee)));
+        }
+        return super.visitMemberReference(tree, null);
+    }
+
+    @Override
+    public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, @Nullable Void unused) {
+        if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee && marks.suspends(callee)) {
+            checkCall(getCurrentPath(), Marks.display(callee));
+        }
+        return super.visitMethodInvocation(tree, null);
+    }
+
+    @Override
+    public @Nullable Void visitTry(TryTree tree, @Nullable Void unused) {
+        for (Tree resource : tree.getResources()) {
+            checkImpliedCall(resource, "close", "try");
+        }
+        return super.visitTry(tree, null);
+    }
+
+    @Override
+    public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, @Nullable Void unused) {
+        checkImpliedCall(tree.getExpression(), "iterator", "loop");
+        return super.visitEnhancedForLoop(tree, null);
+    }
+
+    private void checkImpliedCall(Tree receiver, String name, String statement) {
+        TreePath path = new TreePath(getCurrentPath(), receiver);
+        for (ExecutableElement method : marks.suspendingMembers(trees.getTypeMirror(path))) {
+            if (method.getSimpleName().contentEquals(name)
+                    && method.getParameters().isEmpty()) {
+                checkCall(path, Marks.display(method) + ", which this " + statement + " calls,");
+                return;
+            }
+        }
+    }
+
+    private void checkCall(TreePath call, String callee) {
+        if (enclosing.element().needsWeaving()) {
+            note(call.getLeaf());
+        }
+        report(call.getLeaf(), calls.checkCall(call, callee));
+    }
+
+    private void note(Tree tree) {
+        SourcePositions positions = trees.getSourcePositions();
+        LineMap lines = unit.getLineMap();
+        long start = Math.max(0, positions.getStartPosition(unit, tree));
+        long end = Math.max(start, positions.getEndPosition(unit, tree));
+        // javac keeps no line map under -g:none, and then the class file has no lines either.
+        enclosing
+                .element()
+                .note(
+                        tree,
+                        lines == null ? 1 : lines.getLineNumber(start),
+                        lines == null ? 0 : lines.getLineNumber(end));
+    }
+
+    private void report(Tree tree, Optional<String> problem) {
+        problem.ifPresent(message -> trees.printMessage(Diagnostic.Kind.ERROR, message, tree, unit));
+    }
+}
