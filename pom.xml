@@ -164,6 +164,17 @@
   </build>
 
   <profiles>
+    <!-- The peers include virtual threads, so JDK 17 cannot build them. -->
+    <profile>
+      <id>benchmarks</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+
     <!-- mvn -Pstress verify: adds the long runs, the tests tagged "stress". -->
     <profile>
       <id>stress</id>

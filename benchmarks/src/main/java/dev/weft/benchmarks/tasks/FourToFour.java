@@ -1,0 +1,31 @@
+package dev.weft.benchmarks.tasks;
+
+import dev.weft.benchmarks.report.Row;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** An element sent from four producers to four consumers through one channel with a buffer of 64. */
+@OperationsPerInvocation(Pipes.ELEMENTS)
+public class FourToFour extends Row {
+    @Benchmark
+    public void kotlin() {
+        Pipes.kotlin(4);
+    }
+
+    @Benchmark
+    public void arrayBlockingQueue() throws Exception {
+        Pipes.virtualThreads(4, new ArrayBlockingQueue<>(Pipes.CAPACITY));
+    }
+
+    @Benchmark
+    public void linkedBlockingQueue() throws Exception {
+        Pipes.virtualThreads(4, new LinkedBlockingQueue<>(Pipes.CAPACITY));
+    }
+
+    @Benchmark
+    public void jox() throws Exception {
+        Pipes.jox(4);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weft.benchmarks.tasks;
+
+import dev.weft.benchmarks.KotlinTasks;
+import dev.weft.benchmarks.report.Row;
+import java.util.ArrayList;
+import java.util.concurrent.Future;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** One task in a tree of 1,111,111, in which each inner task starts ten and adds up their results. */
+@OperationsPerInvocation(1_111_111)
+public class Skynet extends Row {
+    private static final int LEAVES = 1_000_000;
+    private static final long SUM = 499_999_500_000L;
+
+    @Benchmark
+    public long kotlin() {
+        return expect(SUM, KotlinTasks.skynet(LEAVES));
+    }
+
+    @Benchmark
+    public long virtualThreads() throws Exception {
+        return expect(SUM, VirtualThreads.fork(() -> onThreads(0, LEAVES)).get());
+    }
+
+    private static long onThreads(int first, int size) throws Exception {
+        if (size == 1) {
+            return first;
+        }
+        int part = size / 10;
+        var children = new ArrayList<Future<Long>>(10);
+        for (int n = 0; n < 10; n++) {
+            int start = first + n * part;
+            children.add(VirtualThreads.fork(() -> onThreads(start, part)));
+        }
+        long sum = 0;
+        for (Future<Long> child : children) {
+            sum += child.get();
+        }
+        return sum;
+    }
+}

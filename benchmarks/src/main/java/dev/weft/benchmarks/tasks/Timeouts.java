@@ -1,0 +1,32 @@
+package dev.weft.benchmarks.tasks;
+
+import dev.weft.benchmarks.KotlinTasks;
+import dev.weft.benchmarks.report.Row;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** Starting a timeout of a minute around work that ends at once, and cancelling it. */
+@OperationsPerInvocation(Timeouts.COUNT)
+public class Timeouts extends Row {
+    static final int COUNT = 100_000;
+
+    @Benchmark
+    public long kotlin() {
+        return expect(COUNT, KotlinTasks.timeouts(COUNT));
+    }
+
+    @Benchmark
+    public void scheduledInterrupt() throws Exception {
+        try (var timer = new ScheduledThreadPoolExecutor(1)) {
+            timer.setRemoveOnCancelPolicy(true);
+            VirtualThreads.runAll(1, () -> {
+                for (int n = 0; n < COUNT; n++) {
+                    timer.schedule(Thread.currentThread()::interrupt, 1, TimeUnit.MINUTES)
+                            .cancel(false);
+                }
+            });
+        }
+    }
+}
