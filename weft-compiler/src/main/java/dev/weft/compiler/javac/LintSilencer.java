@@ -10,7 +10,7 @@ import javax.lang.model.element.TypeElement;
 
 /**
  * Keeps Weft from adding a warning to a build. As soon as any processor is present, {@code -Xlint:processing} complains
- * of each annotation that none claims. So when Weft's are the only processors, this one claims the rest.
+ * of each annotation that none claims. So when Weft's are the only processors, this one claims them all.
  *
  * <p>It is apart from {@link WeftProcessor} so that a build which names its processors can leave it out.
  */
@@ -29,6 +29,7 @@ public final class LintSilencer extends AbstractProcessor {
     }
 
     @Override
+    @SuppressWarnings("DoNotClaimAnnotations") // Only when there is no other processor to take them from.
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         return !annotations.isEmpty()
                 && ServiceLoader.load(Processor.class, getClass().getClassLoader()).stream()

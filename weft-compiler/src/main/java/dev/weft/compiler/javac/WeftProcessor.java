@@ -30,6 +30,6 @@ public final class WeftProcessor extends AbstractProcessor {
 
     @Override
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
-        return true;
+        return false; // If these were the only annotations, a claim would keep later processors from starting.
     }
 }

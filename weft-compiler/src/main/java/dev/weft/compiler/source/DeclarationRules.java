@@ -3,7 +3,6 @@ package dev.weft.compiler.source;
 import dev.weft.compiler.model.Names;
 import java.util.Optional;
 import java.util.Set;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -43,7 +42,7 @@ final class DeclarationRules {
     /** Checks that a type does not join a suspending method of one supertype with a plain one of another. */
     Optional<String> checkInheritance(TypeElement type) {
         for (ExecutableElement suspending : marks.suspendingMembers(type.asType())) {
-            if (suspending.getEnclosingElement().equals(type) || !isVirtual(suspending)) {
+            if (Marks.owner(suspending).equals(type) || !isVirtual(suspending)) {
                 continue;
             }
             for (ExecutableElement plain : marks.plainInherited(type, suspending.getSimpleName())) {
@@ -88,10 +87,9 @@ final class DeclarationRules {
                 .noneMatch(supertype -> inherits(supertype, first) && inherits(supertype, second));
     }
 
-    private boolean inherits(TypeElement type, Element member) {
+    private boolean inherits(TypeElement type, ExecutableElement member) {
         return types.isSubtype(
-                types.erasure(type.asType()),
-                types.erasure(member.getEnclosingElement().asType()));
+                types.erasure(type.asType()), types.erasure(Marks.owner(member).asType()));
     }
 
     private static boolean isVirtual(ExecutableElement method) {
@@ -104,6 +102,6 @@ final class DeclarationRules {
     }
 
     private static boolean inInterface(ExecutableElement method) {
-        return method.getEnclosingElement().getKind().isInterface();
+        return Marks.owner(method).getKind().isInterface();
     }
 }

@@ -2,10 +2,11 @@ package dev.weft.compiler.source;
 
 import dev.weft.compiler.model.Names;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.AnnotationMirror;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Marks {
     private final Elements elements;
-    private final Map<TypeElement, List<ExecutableElement>> suspendingByType = new IdentityHashMap<>();
+    private final Map<TypeElement, List<ExecutableElement>> suspendingByType = new HashMap<>();
 
     public Marks(Elements elements) {
         this.elements = elements;
@@ -100,7 +101,7 @@ public final class Marks {
 
     /** A plain method that this one overrides, and whose callers therefore expect no suspension. */
     Optional<ExecutableElement> plainOverridden(ExecutableElement method) {
-        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        TypeElement owner = owner(method);
         return plainInherited(owner, method.getSimpleName()).stream()
                 .filter(plain -> elements.overrides(method, plain, owner))
                 .findFirst();
@@ -138,9 +139,13 @@ public final class Marks {
         return supertypes;
     }
 
+    static TypeElement owner(ExecutableElement method) {
+        return (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
+    }
+
     /** Such as {@code Channel.send}. */
     static String display(ExecutableElement method) {
-        CharSequence owner = method.getEnclosingElement().getSimpleName();
+        CharSequence owner = owner(method).getSimpleName();
         return (owner.length() == 0 ? "" : owner + ".") + method.getSimpleName();
     }
 
