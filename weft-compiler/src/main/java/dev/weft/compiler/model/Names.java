@@ -14,6 +14,9 @@ public final class Names {
     /** On a plain method of a strand that makes the first suspending call on that strand. */
     public static final String ROOT = "dev.weft.runtime.Root";
 
+    /** Added by the compiler to a method whose code has moved to its twin. */
+    public static final String GENERATED_STUB = "dev.weft.runtime.GeneratedStub";
+
     private Names() {}
 
     /** The descriptor by which a class file refers to one of these. */

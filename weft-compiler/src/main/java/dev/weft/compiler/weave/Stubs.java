@@ -2,6 +2,7 @@ package dev.weft.compiler.weave;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.weft.compiler.model.Names;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,7 @@ final class Stubs {
             code.add(Abi.claim()).add(runIfClaimed());
         }
         source.instructions = code.add(runOnNewStrand(stress)).list;
+        source.visitAnnotation(Names.descriptor(Names.GENERATED_STUB), false);
     }
 
     private Emit runIfClaimed() {
