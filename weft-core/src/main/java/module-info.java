@@ -1,6 +1,6 @@
 /** Generators, coroutines, tasks and channels. Code that suspends must be compiled with {@code weft-compiler}. */
 module dev.weft {
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
 
     exports dev.weft;
     exports dev.weft.runtime;
