@@ -1,0 +1,176 @@
+package dev.weft.compiler.cli;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/** Reads and writes jars and class folders. Output is built beside its target, and renamed into place when whole. */
+final class Archives {
+    private Archives() {}
+
+    static List<Entry> read(Path in) throws Failure {
+        try {
+            return Files.isDirectory(in) ? readFolder(in) : readJar(in);
+        } catch (ZipException e) {
+            throw new Failure(in + " is not a folder or a sound jar: " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw Failure.cannot("read " + in, e);
+        } catch (UncheckedIOException e) {
+            throw Failure.cannot("read " + in, new IOException(e.getMessage(), e));
+        }
+    }
+
+    /** Writes a jar if the name ends in {@code .jar}, or else a folder. A folder keeps any other files that it has. */
+    static void write(List<Entry> entries, Path out) throws Failure {
+        try {
+            Path target =
+                    Files.exists(out) ? out.toRealPath() : out.toAbsolutePath().normalize();
+            boolean isFolder = Files.isDirectory(target);
+            boolean asJar = !isFolder && out.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
+            if (!isFolder && !asJar && Files.exists(target)) {
+                throw new Failure(out + " is a file; name a folder, or a file that ends in .jar");
+            }
+            Path near = isFolder ? target : target.resolve("..").normalize();
+            if (!Files.isDirectory(near)) {
+                Files.createDirectories(near);
+            }
+            try (Scratch scratch = new Scratch(Files.createTempDirectory(near, ".weft"))) {
+                Path staged = scratch.folder().resolve("out");
+                if (asJar) {
+                    writeJar(entries, staged);
+                } else {
+                    writeFolder(entries, staged);
+                }
+                if (isFolder) {
+                    merge(staged, target);
+                } else {
+                    Files.move(staged, target, ATOMIC_MOVE);
+                }
+            }
+        } catch (IOException e) {
+            throw Failure.cannot("write " + out, e);
+        }
+    }
+
+    private static List<Entry> readFolder(Path root) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        try (Stream<Path> paths = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+            for (Path path : paths.skip(1).toList()) {
+                boolean folder = Files.isDirectory(path);
+                String name = root.relativize(path).toString().replace(File.separatorChar, '/');
+                long modified = Files.getLastModifiedTime(path).toMillis();
+                entries.add(new Entry(
+                        folder ? name + "/" : name, folder ? new byte[0] : Files.readAllBytes(path), modified, false));
+            }
+        }
+        // Readers that stream a jar expect its manifest first.
+        entries.sort(Comparator.comparing((Entry entry) -> !entry.name().equals(JarFile.MANIFEST_NAME))
+                .thenComparing(Entry::name));
+        return entries;
+    }
+
+    private static List<Entry> readJar(Path jar) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            for (ZipEntry header : Collections.list(zip.entries())) {
+                if (!names.add(header.getName())) {
+                    continue; // Of two entries with one name, the JVM sees only the one that a look-up finds.
+                }
+                ZipEntry found = zip.getEntry(header.getName());
+                try (InputStream in = zip.getInputStream(found)) {
+                    byte[] content = in.readAllBytes();
+                    if (checksum(content) != found.getCrc()) {
+                        throw new ZipException(found.getName() + " fails its checksum");
+                    }
+                    entries.add(
+                            new Entry(found.getName(), content, found.getTime(), found.getMethod() == ZipEntry.STORED));
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static void writeJar(List<Entry> entries, Path jar) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+            for (Entry entry : entries) {
+                ZipEntry header = new ZipEntry(entry.name());
+                header.setTime(entry.modified());
+                if (entry.isStored()) {
+                    header.setMethod(ZipEntry.STORED);
+                    header.setSize(entry.content().length);
+                    header.setCrc(checksum(entry.content()));
+                }
+                zip.putNextEntry(header);
+                zip.write(entry.content());
+            }
+        }
+    }
+
+    private static void writeFolder(List<Entry> entries, Path root) throws IOException {
+        Files.createDirectory(root);
+        for (Entry entry : entries) {
+            Path path = root.resolve(entry.name()).normalize();
+            if (!path.startsWith(root)) {
+                throw new IOException("the entry " + entry.name() + " would land outside it");
+            }
+            Files.createDirectories(entry.isFolder() ? path : path.resolve("..").normalize());
+            if (!entry.isFolder()) {
+                Files.write(path, entry.content());
+            }
+        }
+    }
+
+    /** Moves a tree into an existing folder, once it is sure that nothing there is in the way. */
+    private static void merge(Path staged, Path target) throws IOException {
+        List<Path> paths;
+        try (Stream<Path> walk = Files.walk(staged)) {
+            paths = walk.skip(1).toList();
+        }
+        for (Path from : paths) {
+            Path to = target.resolve(staged.relativize(from));
+            if (Files.exists(to) && Files.isDirectory(to) != Files.isDirectory(from)) {
+                throw new FileAlreadyExistsException(to.toString());
+            }
+        }
+        for (Path from : paths) {
+            Path to = target.resolve(staged.relativize(from));
+            if (!Files.isDirectory(from)) {
+                // Leaving equal files alone keeps their times and permissions when a folder is woven in place.
+                if (!Files.exists(to) || Files.mismatch(from, to) >= 0) {
+                    Files.move(from, to, ATOMIC_MOVE);
+                }
+            } else if (!Files.exists(to)) {
+                Files.createDirectory(to);
+            }
+        }
+    }
+
+    private static long checksum(byte[] content) {
+        CRC32 crc = new CRC32();
+        crc.update(content);
+        return crc.getValue();
+    }
+}

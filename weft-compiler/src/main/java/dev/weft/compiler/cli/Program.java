@@ -1,0 +1,104 @@
+package dev.weft.compiler.cli;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A compiled source file with its {@code main} method found, ready to run in this JVM. */
+final class Program {
+    private final Class<?> type;
+    private final Method main;
+    private final List<String> args;
+
+    private Program(Class<?> type, Method main, List<String> args) {
+        this.type = type;
+        this.main = main;
+        this.args = args;
+    }
+
+    /** Picks the top-level class with a {@code main}: the one named after the file, or else the first. */
+    static Program find(Path file, SourceFile.Compiled compiled, List<String> args) throws Failure {
+        Loader loader = new Loader(compiled.classFiles());
+        List<Class<?>> candidates = new ArrayList<>();
+        compiled.topLevel().forEach(name -> candidates.add(loader.own(name)));
+        candidates.sort(Comparator.comparing(type -> !file.endsWith(type.getSimpleName() + ".java")));
+        for (Class<?> type : candidates) {
+            Optional<Method> main = mainOf(type);
+            if (main.isPresent()) {
+                return new Program(type, main.get(), args);
+            }
+        }
+        throw new Failure(file + " has no class with a method public static void main(String[] args)");
+    }
+
+    /** Accepts the forms that Java 25 does: static or not, and with the parameter (preferred) or without. */
+    private static Optional<Method> mainOf(Class<?> type) {
+        boolean instantiable = !Modifier.isAbstract(type.getModifiers())
+                && Arrays.stream(type.getDeclaredConstructors()).anyMatch(made -> made.getParameterCount() == 0);
+        return Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getMethods()))
+                .filter(method -> method.getName().equals("main") && !Modifier.isPrivate(method.getModifiers()))
+                .filter(method -> instantiable || Modifier.isStatic(method.getModifiers()))
+                .filter(method -> method.getParameterCount() == 0
+                        || Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class}))
+                .max(Comparator.comparingInt(Method::getParameterCount));
+    }
+
+    /** Calls {@code main}, and throws what it throws. */
+    void start() throws Throwable {
+        Thread.currentThread().setContextClassLoader(type.getClassLoader());
+        try {
+            Object receiver = null;
+            if (!Modifier.isStatic(main.getModifiers())) {
+                Constructor<?> constructor = type.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                receiver = constructor.newInstance();
+            }
+            main.setAccessible(true);
+            main.invoke(
+                    receiver,
+                    main.getParameterCount() == 0 ? new Object[0] : new Object[] {args.toArray(String[]::new)});
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+
+    /** Serves the program's classes from memory. They come before the class path's, as they did for javac. */
+    private static final class Loader extends ClassLoader {
+        private final Map<String, Entry> files;
+
+        Loader(List<Entry> classFiles) {
+            super(Program.class.getClassLoader());
+            files = classFiles.stream().collect(Collectors.toMap(Entry::name, entry -> entry));
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            return files.containsKey(fileName(name)) ? own(name) : super.loadClass(name, resolve);
+        }
+
+        synchronized Class<?> own(String name) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            byte[] bytes =
+                    Objects.requireNonNull(files.get(fileName(name)), name).content();
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+
+        private static String fileName(String className) {
+            return className.replace('.', '/') + ".class";
+        }
+    }
+}

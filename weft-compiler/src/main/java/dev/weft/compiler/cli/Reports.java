@@ -1,0 +1,88 @@
+package dev.weft.compiler.cli;
+
+import dev.weft.compiler.weave.Woven;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.objectweb.asm.Type;
+
+/** What {@code explain} and {@code weave} print. */
+final class Reports {
+    private record Section(String title, List<Woven.Point> points) {
+        int firstLine() {
+            return points.stream().mapToInt(Woven.Point::line).min().orElse(Integer.MAX_VALUE);
+        }
+    }
+
+    private Reports() {}
+
+    /** Lists the suspending methods, in the order of their first suspension points. */
+    static void explain(Path file, List<Woven> classes, PrintWriter out) {
+        List<Section> sections = new ArrayList<>();
+        for (Woven type : classes) {
+            type.methods().forEach(method -> sections.add(new Section(title(type, method), method.points())));
+        }
+        if (sections.isEmpty()) {
+            out.println("Nothing in " + file + " suspends.");
+        }
+        sections.sort(Comparator.comparingInt(Section::firstLine));
+        for (Section section : sections) {
+            out.println(section.title());
+            if (section.points().isEmpty()) {
+                out.println("  no suspension points");
+            }
+            for (Woven.Point point : section.points()) {
+                String saved = point.saved().isEmpty() ? "nothing" : String.join(", ", point.saved());
+                out.println("  line " + point.line() + ": " + point.callee() + " saves " + saved);
+            }
+        }
+    }
+
+    /** Counts what was rewritten and, under stress, what was skipped and why. */
+    static void summarise(List<Woven> classes, boolean stress, PrintWriter out) {
+        List<Woven> changed = classes.stream().filter(Woven::changed).toList();
+        int rewritten = 0;
+        Map<String, Integer> skipped = new TreeMap<>();
+        for (Woven type : classes) {
+            for (Woven.Method method : type.methods()) {
+                String reason = method.skipped();
+                if (reason != null) {
+                    skipped.merge(reason, 1, Integer::sum);
+                } else if (type.changed()) {
+                    rewritten++;
+                }
+            }
+        }
+        out.println("Rewrote " + count(rewritten, "method", "methods") + " in " + changed.size() + " of "
+                + count(classes.size(), "class", "classes") + ".");
+        if (stress) {
+            int total = skipped.values().stream().mapToInt(Integer::intValue).sum();
+            out.println("Skipped " + count(total, "method", "methods") + (total == 0 ? "." : ":"));
+            skipped.entrySet().stream()
+                    .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                    .forEach(reason -> out.printf("%7d  %s%n", reason.getValue(), reason.getKey()));
+        }
+    }
+
+    private static String title(Woven type, Woven.Method method) {
+        String parameters = Arrays.stream(Type.getArgumentTypes(method.descriptor()))
+                .map(Reports::simpleName)
+                .collect(Collectors.joining(", ", "(", ")"));
+        return simpleName(Type.getObjectType(type.className())) + "." + method.name() + parameters;
+    }
+
+    private static String simpleName(Type type) {
+        String name = type.getClassName();
+        return name.substring(name.lastIndexOf('.') + 1).replaceAll("\\$(?=\\p{L})", ".");
+    }
+
+    private static String count(int number, String one, String many) {
+        return number + " " + (number == 1 ? one : many);
+    }
+}
