@@ -1,0 +1,169 @@
+package dev.weft.integration.tools;
+
+import static dev.weft.integration.tools.Workspace.COMPILER;
+import static dev.weft.integration.tools.Workspace.CORE;
+import static dev.weft.integration.tools.Workspace.path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The ways of calling javac by hand. */
+class JavacTest {
+    private Workspace work;
+    private Path app;
+    private Path numbers;
+
+    @BeforeEach
+    void setUp(@TempDir Path temporary) throws IOException {
+        work = new Workspace(temporary);
+        app = work.write("src/one/app/App.java", Samples.APP);
+        numbers = work.write("src/two/lib/Numbers.java", Samples.NUMBERS);
+    }
+
+    @Test
+    void weavesWithoutAWarning() throws Exception {
+        Path marked = work.write("Marked.java", "@interface Foreign {} @Foreign class Marked {}");
+
+        Outcome compiled = work.javac(
+                "-Xlint:all", "-Werror", "-cp", CORE, "-processorpath", COMPILER, "-d", "out", app, numbers, marked);
+
+        assertThat(compiled).isEqualTo(new Outcome(0, "", ""));
+        assertRuns("out");
+    }
+
+    @Test
+    void weavesBesideTheSourcesWhenThereIsNoOutputFolder() throws Exception {
+        work.javac("-g:none", "-cp", CORE, "-processorpath", COMPILER, app, numbers)
+                .output();
+
+        assertRuns(path("src/one", "src/two"));
+    }
+
+    @Test
+    void weavesSourcesThatJavacFindsByItself() throws Exception {
+        work.compile("out", "-implicit:class", "-sourcepath", work.resolve("src/two"), app)
+                .output();
+
+        assertRuns("out");
+    }
+
+    @Test
+    void weavesSeveralModulesAtOnce() throws Exception {
+        work.write("src/one/module-info.java", "module one { requires two; }");
+        work.write("src/two/module-info.java", "module two { requires transitive dev.weft; exports lib; }");
+
+        work.javac("-p", CORE, "-processorpath", COMPILER, "--module-source-path", "src", "-m", "one,two", "-d", "out")
+                .output();
+
+        assertThat(work.java("-p", path(CORE, "out"), "-m", "one/app.App").output())
+                .isEqualTo(Samples.COUNTED);
+    }
+
+    @Test
+    void weavesOneModule() throws Exception {
+        Path module = work.write("src/module-info.java", "module whole { requires dev.weft; }");
+
+        work.javac("-p", CORE, "-processorpath", COMPILER, "-d", "out", module, app, numbers)
+                .output();
+
+        assertThat(work.java("-p", path(CORE, "out"), "-m", "whole/app.App").output())
+                .isEqualTo(Samples.COUNTED);
+    }
+
+    @Test
+    void oneFileAgainstAJarEqualsAFullBuild() throws IOException {
+        work.compile("full", app, numbers).output();
+        work.compile("library", numbers).output();
+        Workspace.tool("jar", "cf", work.resolve("library.jar"), "-C", work.resolve("library"), ".")
+                .output();
+
+        work.compile("part", "-cp", path(CORE, work.resolve("library.jar")), app)
+                .output();
+
+        assertThat(work.contents("part/app")).isEqualTo(work.contents("full/app"));
+    }
+
+    @Test
+    void classesThatDoNotSuspendAreByteIdentical() throws IOException {
+        Path plain = work.write("Plain.java", """
+                import java.util.*;
+
+                public class Plain implements Comparable<Plain> {
+                    record Pair(int left, String right) {}
+                    enum Colour { RED { @Override public String toString() { return "red"; } } }
+
+                    public int compareTo(Plain other) { return 0; }
+
+                    @dev.weft.Blocking
+                    void waits(List<String> names) {
+                        names.forEach(name -> new lib.Numbers().upTo(name.length(), null));
+                        names.sort(Comparator.comparing(String::length));
+                    }
+                }
+                """);
+        work.compile("with", "-g", plain, numbers).output();
+        work.compilePlain("without", "-g", plain, numbers).output();
+
+        var with = work.contents("with");
+        var without = work.contents("without");
+        assertThat(with.remove("lib/Numbers.class")).isNotEqualTo(without.remove("lib/Numbers.class"));
+        assertThat(with).hasSize(4).isEqualTo(without);
+    }
+
+    @Test
+    void withoutItsProcessorThePluginSaysWhatToChange() throws IOException {
+        assertThat(work.compile("out", "-proc:none", numbers).refusal())
+                .contains("Numbers.java:6", "remove -proc:none");
+    }
+
+    @Test
+    void toldTheOutputFolderItNeedsNoProcessor() throws Exception {
+        work.compile("out", "-proc:none", "-Xplugin:Weft output=" + work.resolve("out"), app, numbers)
+                .output();
+
+        assertRuns("out");
+    }
+
+    @Test
+    void withoutThePluginTheProgramSaysWhatToAdd() throws Exception {
+        work.compilePlain("out", app, numbers).output();
+
+        Outcome run = work.java("-cp", path("out", CORE), "app.App");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("compiled without weft-compiler", "annotationProcessorPaths");
+    }
+
+    @Test
+    void aLaterProcessorStillSeesEveryAnnotation() throws Exception {
+        Path processor = work.write("Greeter.java", """
+                import java.util.Set;
+                import javax.annotation.processing.*;
+                import javax.lang.model.element.TypeElement;
+
+                @SupportedAnnotationTypes("*")
+                public class Greeter extends AbstractProcessor {
+                    public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+                        annotations.forEach(System.out::println);
+                        return true;
+                    }
+                }
+                """);
+        work.compilePlain("greeter", processor).output();
+        work.write("greeter/META-INF/services/javax.annotation.processing.Processor", "Greeter");
+
+        String printed = work.javac("-cp", CORE, "-processorpath", path(COMPILER, "greeter"), "-d", "out", app, numbers)
+                .output();
+
+        assertThat(printed).isEqualTo("dev.weft.Suspends\n");
+        assertRuns("out");
+    }
+
+    private void assertRuns(String classes) throws Exception {
+        assertThat(work.java("-cp", path(classes, CORE), "app.App").output()).isEqualTo(Samples.COUNTED);
+    }
+}
