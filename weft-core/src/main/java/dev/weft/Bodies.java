@@ -2,6 +2,7 @@ package dev.weft;
 
 import dev.weft.runtime.WovenLambda;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Catches a build that did not run the compiler, at the first call that could tell. */
 final class Bodies {
@@ -15,6 +16,15 @@ final class Bodies {
               javac: -processorpath weft-compiler.jar""";
 
     private Bodies() {}
+
+    /** Lets a body with no result go where one with a result is expected. */
+    static <E extends Throwable> SuspendingSupplier<@Nullable Void, E> returningNull(SuspendingRunnable<E> body) {
+        requireWoven(body);
+        return () -> {
+            body.run();
+            return null;
+        };
+    }
 
     /** Returns the body, unless it is null or a lambda that cannot suspend. */
     static <B> B requireWoven(B body) {

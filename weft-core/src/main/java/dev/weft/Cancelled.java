@@ -10,6 +10,10 @@ package dev.weft;
 public final class Cancelled extends Error {
     private static final long serialVersionUID = 1;
 
+    Cancelled() {
+        this("Cancelled");
+    }
+
     Cancelled(String message) {
         super(message, null, true, false);
     }

@@ -1,5 +1,13 @@
 package dev.weft;
 
+import dev.weft.internal.Uncaught;
+import dev.weft.runtime.Strand;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -7,29 +15,57 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
     private Failures() {}
 
-    /** Throws an unchecked exception as it is, and a checked one in a {@link CompletionException}. */
+    /** Leaves an unchecked exception as it is, and puts a checked one in a {@link CompletionException}. */
+    static Throwable wrap(Throwable failure) {
+        return isChecked(failure) ? new CompletionException(failure) : failure;
+    }
+
+    private static boolean isChecked(Throwable failure) {
+        return !(failure instanceof RuntimeException || failure instanceof Error);
+    }
+
     static RuntimeException propagate(Throwable failure) {
-        if (failure instanceof RuntimeException unchecked) {
-            throw unchecked;
+        throw Strand.<RuntimeException>rethrow(wrap(failure));
+    }
+
+    /** Throws the cause if it is of the type that the caller declared, and otherwise returns the wrapper. */
+    static <X extends Exception> CompletionException unwrap(CompletionException wrapper, Class<X> checked) throws X {
+        if (checked.isInstance(wrapper.getCause())) {
+            throw checked.cast(wrapper.getCause());
         }
-        if (failure instanceof Error error) {
-            throw error;
-        }
-        throw new CompletionException(failure);
+        return wrapper;
     }
 
     /** Returns the first of two failures, with the second attached to it as suppressed. */
     static Throwable merge(@Nullable Throwable first, Throwable second) {
-        if (first == null || first == second) {
-            return second;
-        }
-        for (Throwable attached : first.getSuppressed()) {
-            if (attached == second) {
-                return first;
+        return first == null ? second : combine(List.of(first, second));
+    }
+
+    /** Returns the first failure, with each of the others attached once, however often it was rethrown. */
+    static Throwable combine(List<Throwable> failures) {
+        Throwable first = failures.get(0);
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        seen.add(original(first));
+        Arrays.stream(first.getSuppressed()).map(Failures::original).forEach(seen::add);
+        List<Throwable> others = new ArrayList<>();
+        for (Throwable failure : failures) {
+            if (seen.add(original(failure))) {
+                others.add(failure);
+            } else if (failure != first && failure != original(failure)) {
+                // A second wrapper adds nothing but what was suppressed on it.
+                Arrays.stream(failure.getSuppressed()).filter(seen::add).forEach(others::add);
             }
         }
-        first.addSuppressed(second);
+        others.forEach(first::addSuppressed);
+        if (first.getSuppressed().length == 0) {
+            // It does not take suppressed exceptions; the JVM's own errors may not.
+            others.forEach(Uncaught::report);
+        }
         return first;
+    }
+
+    private static Throwable original(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     /** What is left to report once a {@link Cancelled} has been absorbed; any other failure is left whole. */

@@ -1,0 +1,79 @@
+package dev.weft;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spreads a cancellation down the tree of jobs and regions, in constant stack. It marks them all before it wakes any, so
+ * that what one does while unwinding seldom looks like a failure to the next.
+ */
+final class Cancellation {
+    private final List<Job> reached = new ArrayList<>();
+
+    private Cancellation() {}
+
+    static void cancel(Job job) {
+        Cancellation cancellation = new Cancellation();
+        cancellation.reached.add(job);
+        cancellation.spread(null);
+    }
+
+    static void cancel(Region region) {
+        Cancellation cancellation = new Cancellation();
+        cancellation.markInwards(region);
+        cancellation.spread(region.owner);
+    }
+
+    private void spread(@Nullable Job owner) {
+        for (int i = 0; i < reached.size(); i++) {
+            Job job = reached.get(i);
+            Region outermost = job.set(Parking.CANCELLED) ? job.region : null;
+            while (outermost != null && outermost.outer != null) {
+                outermost = outermost.outer;
+            }
+            if (outermost != null && !outermost.shields) {
+                markInwards(outermost);
+            }
+        }
+        if (owner != null) {
+            owner.poke();
+        }
+        reached.forEach(Job::poke);
+    }
+
+    /** Stops at a region that is marked already: whoever marked that one sees to the rest. */
+    private void markInwards(Region first) {
+        for (Region region = first;
+                region != null && !region.shields && region.markCancelled();
+                region = region.inner) {
+            if (region instanceof Family family) {
+                family.addChildrenTo(reached);
+            }
+        }
+    }
+
+    /**
+     * Whether code in {@code region} of {@code job} is cancelled, or about to be because a cancellation is still on its
+     * way down from further up. This walks the tree, so it is for paths that have met a cancellation already.
+     */
+    static boolean isComingFor(Job job, @Nullable Region region) {
+        Job current = job;
+        Region innermost = region;
+        while (true) {
+            for (Region each = innermost; each != null; each = each.outer) {
+                if (each.isCancelled() || each.shields) {
+                    return !each.shields;
+                }
+            }
+            if (current == null || current.has(Parking.CANCELLED)) {
+                return current != null;
+            }
+            if (!(current instanceof TaskJob<?> task)) {
+                return false;
+            }
+            innermost = task.parent;
+            current = task.parent.owner;
+        }
+    }
+}

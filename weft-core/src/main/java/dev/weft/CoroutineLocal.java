@@ -1,0 +1,99 @@
+package dev.weft;
+
+import dev.weft.internal.Uncaught;
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Strand;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that follows a coroutine from thread to thread, for the length of a call. The tasks that it starts meanwhile
+ * inherit it.
+ *
+ * @param <T> the type of the value
+ */
+@Direct
+public final class CoroutineLocal<T> {
+    private record Mirror<T>(Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {}
+
+    private final @Nullable Mirror<T> mirror;
+
+    private CoroutineLocal(@Nullable Mirror<T> mirror) {
+        this.mirror = mirror;
+    }
+
+    public static <T> CoroutineLocal<T> create() {
+        return new CoroutineLocal<>(null);
+    }
+
+    /**
+     * Makes one whose value is also put in {@code threadLocal} whenever the coroutine runs, and taken out again when it
+     * suspends. Change it by {@link #with}: a value that is set directly does not outlast the next suspension.
+     */
+    @SuppressWarnings("NullAway") // A thread-local holds null whatever its type argument says.
+    public static <T> CoroutineLocal<T> mirroring(ThreadLocal<T> threadLocal) {
+        Objects.requireNonNull(threadLocal, "threadLocal");
+        return mirroring(threadLocal::get, threadLocal::set);
+    }
+
+    /** The same for state that is kept per thread behind two methods, such as a logging context. */
+    public static <T> CoroutineLocal<T> mirroring(
+            Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {
+        return new CoroutineLocal<>(
+                new Mirror<>(Objects.requireNonNull(getter, "getter"), Objects.requireNonNull(setter, "setter")));
+    }
+
+    /** The value for the running coroutine, or null if it has none. Plain code may ask too. */
+    @SuppressWarnings("unchecked")
+    public @Nullable T get() {
+        Bindings found = Bindings.find(ThreadState.current().bindings(), this);
+        return found == null ? null : (T) found.value;
+    }
+
+    /** Runs the body with this value. It does not wait, so cancellation reaches only the body. */
+    @Suspends
+    public <R extends @Nullable Object, E extends Throwable> R with(@Nullable T value, SuspendingSupplier<R, E> body)
+            throws E {
+        Bodies.requireWoven(body);
+        Job job = Job.of(Strand.current());
+        Bindings outer = job.context.bindings();
+        bind(job, Bindings.bind(outer, this, value));
+        try {
+            return body.get();
+        } finally {
+            bind(job, outer);
+        }
+    }
+
+    /** Runs the body with this value. It does not wait, so cancellation reaches only the body. */
+    @Suspends
+    public <E extends Throwable> void with(@Nullable T value, SuspendingRunnable<E> body) throws E {
+        with(value, Bodies.returningNull(body));
+    }
+
+    private static void bind(Job job, @Nullable Bindings bindings) {
+        job.context = job.context.with(bindings);
+        ThreadState.current().switchTo(bindings);
+    }
+
+    boolean isMirrored() {
+        return mirror != null;
+    }
+
+    /** This runs between coroutines, where an exception has nowhere to go and must not stop the scheduler. */
+    @SuppressWarnings("unchecked")
+    @Nullable
+    Object swapMirror(@Nullable Object value) {
+        Mirror<T> target = Objects.requireNonNull(mirror);
+        try {
+            Object displaced = target.getter.get();
+            target.setter.accept((T) value);
+            return displaced;
+        } catch (Throwable failure) {
+            Uncaught.report(failure);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weft;
+
+import dev.weft.internal.Uncaught;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Shows tasks to the world of {@link CompletableFuture}. */
+final class Futures {
+    private Futures() {}
+
+    /** Runs a body in a scope of its own. If the future has been cancelled, a later failure has only the thread to go to. */
+    static <T extends @Nullable Object> CompletableFuture<T> start(Executor executor, SuspendingSupplier<T, ?> body) {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        Scope scope = Scope.open(executor, failure -> {
+            if (!future.completeExceptionally(failure)) {
+                Uncaught.report(failure);
+            }
+        });
+        TaskJob<T> task = (TaskJob<T>) scope.async(body);
+        scope.seal();
+        return link(task, future);
+    }
+
+    static <T extends @Nullable Object> CompletableFuture<T> of(TaskJob<T> task) {
+        task.demand();
+        return link(task, new CompletableFuture<>());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private static <T extends @Nullable Object> CompletableFuture<T> link(
+            TaskJob<T> task, CompletableFuture<T> future) {
+        Joiner<@Nullable Void> completer = new Joiner<>() {
+            @Override
+            void fire() {
+                task.complete(future);
+            }
+
+            @Override
+            @Nullable
+            Void result() {
+                return null;
+            }
+
+            @Override
+            public String toString() {
+                return task.toString();
+            }
+        };
+        if (!task.parent.addJoiner(task, completer)) {
+            completer.fire();
+        }
+        future.handle((result, failure) -> {
+            if (!task.isDone()) {
+                task.cancel();
+            }
+            return task;
+        });
+        return future;
+    }
+}

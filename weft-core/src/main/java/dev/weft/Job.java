@@ -1,0 +1,108 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.PlainStrand;
+import dev.weft.runtime.Strand;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A strand that can wait: a {@link TaskJob}, which a dispatcher runs, or a {@link ThreadJob}, which stands in for a
+ * thread. Every waiting operation has the same shape:
+ *
+ * <pre>
+ * Job job = Job.checkpoint(Strand.current());          // throws if cancelled; nothing has happened yet
+ * if (it can be done now) return job.ready(result);
+ * return job.park(wait);
+ * </pre>
+ */
+@Direct
+abstract class Job extends Parking {
+    /** How many operations may succeed without waiting before others get a turn. */
+    private static final byte BUDGET = Byte.MAX_VALUE;
+
+    Context context;
+
+    /** The innermost scope, timeout or shield that the job is in. Only the job writes it. */
+    volatile @Nullable Region region;
+
+    /** Why the dispatcher refused the job, until a waiting operation has thrown it. */
+    @Nullable
+    Throwable rejection;
+
+    private byte budget = BUDGET;
+
+    Job(Context context, int state) {
+        super(state);
+        this.context = context;
+    }
+
+    /** The job of the running strand. Throws if that strand may not wait. */
+    static Job of(Strand strand) {
+        if (strand instanceof Job job) {
+            return job;
+        }
+        if (strand instanceof PlainStrand plain) {
+            return ThreadJob.of(plain);
+        }
+        throw new IllegalStateException(
+                "A generator or Coroutine has no scheduler, so it cannot wait. For a sequence that"
+                        + " waits, use Source; for work that waits, launch it in a Scope");
+    }
+
+    /** The same, but it also throws if the job is cancelled. */
+    static Job checkpoint(Strand strand) {
+        Job job = of(strand);
+        job.check();
+        return job;
+    }
+
+    final void check() {
+        Throwable refused = rejection;
+        if (refused != null) {
+            rejection = null;
+            throw Failures.propagate(refused);
+        }
+        if (isCancelled()) {
+            throw new Cancelled();
+        }
+    }
+
+    @Override
+    final boolean isCancelled() {
+        Region innermost = region;
+        return innermost == null ? has(CANCELLED) : innermost.isCancelled();
+    }
+
+    /** Waits, and returns the wait's result. If the job is cancelled, now or later, the wait is asked to withdraw. */
+    @Suspends
+    @Frameless
+    @SuppressWarnings({"unchecked", "NullAway"})
+    final <R extends @Nullable Object> R park(Wait<R> wait) {
+        beginWait(wait);
+        if (this instanceof ThreadJob thread) {
+            return (R) thread.block(wait);
+        }
+        unwinding = true;
+        return null;
+    }
+
+    /** Returns the result of an operation that did not have to wait; now and then, only after others have had a turn. */
+    @Suspends
+    @Frameless
+    final <R extends @Nullable Object> R ready(R result) {
+        if (isSpent() && !(this instanceof ThreadJob)) {
+            value = result;
+            unwinding = true;
+        }
+        return result;
+    }
+
+    final boolean isSpent() {
+        return --budget <= 0;
+    }
+
+    final void refill() {
+        budget = BUDGET;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.weft;
+
+import dev.weft.internal.Handles;
+import dev.weft.runtime.Strand;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a {@link Job} that threads race on: suspending, against resuming, against cancelling.
+ *
+ * <p>At any time a job is either PARKED, or <em>owned</em> by one thread or queue, which alone may touch its other
+ * fields. Whoever clears PARKED becomes the owner. Whoever finds it clear leaves a note, and the owner reads the notes
+ * before it parks:
+ *
+ * <pre>
+ *             parked                                   owned
+ * resume()    take ownership, dispatch                 set RESUMED
+ * poke()      take ownership, settle(), maybe dispatch set POKED
+ * </pre>
+ */
+abstract class Parking extends Strand {
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
+
+    private static final int PARKED = 1;
+    private static final int RESUMED = 1 << 1;
+    private static final int POKED = 1 << 2;
+
+    // These are set once and never cleared.
+    static final int CANCELLED = 1 << 3;
+    static final int STARTED = 1 << 4;
+    static final int DONE = 1 << 5;
+
+    private volatile int state;
+
+    /** Whether the current wait has been asked to withdraw. */
+    private boolean asked;
+
+    /** The current wait; null while the job runs. */
+    @Nullable
+    Wait<?> waiting;
+
+    Parking(int state) {
+        STATE.set(this, state);
+    }
+
+    /** Whether a waiting operation must throw {@link Cancelled} now. */
+    abstract boolean isCancelled();
+
+    /** Has the job go on after its wait. The caller owns it, and gives it up. */
+    abstract void wake();
+
+    final boolean has(int flag) {
+        return (state & flag) != 0;
+    }
+
+    /** Sets one of the lasting flags. Returns true if this call was the first to. */
+    final boolean set(int flag) {
+        return ((int) STATE.getAndBitwiseOr(this, flag) & flag) == 0;
+    }
+
+    final boolean isParked() {
+        return has(PARKED);
+    }
+
+    final void beginWait(Wait<?> wait) {
+        waiting = wait;
+        asked = false;
+    }
+
+    /** Ends the current wait. Any thread may call it, once for each wait, with no lock held. */
+    final void resume() {
+        if (takeOrNote(RESUMED)) {
+            wake();
+        }
+    }
+
+    /** Tells the job that it may have been cancelled. Any thread may call it, at any time, with no lock held. */
+    final void poke() {
+        if (takeOrNote(POKED) && settle()) {
+            wake();
+        }
+    }
+
+    private boolean takeOrNote(int note) {
+        while (true) {
+            int seen = state;
+            boolean parked = (seen & PARKED) != 0;
+            if (STATE.compareAndSet(this, seen, parked ? seen & ~PARKED : seen | note)) {
+                return parked;
+            }
+        }
+    }
+
+    /** Parks the job, unless its wait is over. Returns true if it is over, in which case the caller still owns the job. */
+    final boolean settle() {
+        while (true) {
+            int seen = state;
+            Wait<?> wait = waiting;
+            if ((seen & RESUMED) != 0) {
+                if (STATE.compareAndSet(this, seen, seen & ~RESUMED)) {
+                    return true;
+                }
+            } else if ((seen & POKED) != 0) {
+                // Clear it before looking, so that a later poke changes the state and fails the attempt to park.
+                STATE.compareAndSet(this, seen, seen & ~POKED);
+            } else if (!asked && wait != null && isCancelled()) {
+                asked = true;
+                if (wait.withdraw()) {
+                    failure = wait.cancelled();
+                    waiting = null;
+                    return true;
+                }
+            } else if (STATE.compareAndSet(this, seen, seen | PARKED)) {
+                return false;
+            }
+        }
+    }
+
+    /** Turns a wait that was resumed into what the suspension point returns or throws. */
+    final void collect() {
+        Wait<?> wait = waiting;
+        if (wait != null) {
+            waiting = null;
+            try {
+                value = wait.result();
+            } catch (Throwable thrown) {
+                failure = thrown;
+            }
+        }
+    }
+}

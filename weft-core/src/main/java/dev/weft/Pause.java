@@ -1,0 +1,37 @@
+package dev.weft;
+
+import org.jspecify.annotations.Nullable;
+
+/** The waits that wait for nothing. */
+final class Pause extends Wait<@Nullable Void> {
+    /** Goes to the back of the dispatcher's queue. */
+    static final Pause YIELD = new Pause("its turn");
+
+    /** The same, on the way back from another dispatcher, with a result or an exception in hand. */
+    static final Pause RETURN = new Pause("its turn");
+
+    /** Moves the frames to the heap, and goes straight on. */
+    static final Pause UNWIND = new Pause("its stack to unwind");
+
+    private final String reason;
+
+    private Pause(String reason) {
+        this.reason = reason;
+    }
+
+    @Override
+    @Nullable
+    Void result() {
+        return null;
+    }
+
+    @Override
+    boolean commits() {
+        return this == RETURN;
+    }
+
+    @Override
+    public String toString() {
+        return reason;
+    }
+}

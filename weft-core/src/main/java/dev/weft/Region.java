@@ -1,0 +1,75 @@
+package dev.weft;
+
+import dev.weft.internal.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of one job's code that can be cancelled by itself: a scope, a timeout or a shield. A job's regions nest, and
+ * {@link Cancellation} marks every one that it reaches, so a job need only look at its innermost.
+ */
+class Region {
+    private static final VarHandle CANCELLED = Handles.field(MethodHandles.lookup(), "cancelled", boolean.class);
+
+    /** Each time that regions nest this much deeper, the job moves its frames to the heap. */
+    private static final int UNWIND_INTERVAL = 32;
+
+    /** Null for a scope that an object owns. */
+    final @Nullable Job owner;
+
+    final @Nullable Region outer;
+
+    /** Whether cancellation from outside stops here. */
+    final boolean shields;
+
+    /** Written by the owner. */
+    volatile @Nullable Region inner;
+
+    private final byte depth;
+    private volatile boolean cancelled;
+
+    Region(@Nullable Job owner, boolean shields) {
+        this.owner = owner;
+        this.outer = owner == null ? null : owner.region;
+        this.shields = shields;
+        this.depth = (byte) (outer == null ? 1 : outer.depth % UNWIND_INTERVAL + 1);
+    }
+
+    final boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Returns true if this call was the first. */
+    final boolean markCancelled() {
+        return CANCELLED.compareAndSet(this, false, true);
+    }
+
+    /** A canceller marks and then looks inwards; this links and then looks outwards; so one sees the other. */
+    final void enter(Job job) {
+        if (outer != null) {
+            outer.inner = this;
+        }
+        job.region = this;
+        if (!shields && (outer == null ? job.has(Parking.CANCELLED) : outer.cancelled)) {
+            cancelled = true;
+        }
+    }
+
+    final void exit(Job job) {
+        job.region = outer;
+        if (outer != null) {
+            outer.inner = null;
+        }
+    }
+
+    /** Whether the owner should pause for {@link Pause#UNWIND} on entry, so that nesting cannot overflow the stack. */
+    final boolean isDeep() {
+        return depth == UNWIND_INTERVAL;
+    }
+
+    /** Whether a {@link Cancelled} that reaches the end of this region is its own, to absorb. */
+    final boolean ownsCancellation(Job job) {
+        return cancelled && !Cancellation.isComingFor(job, outer);
+    }
+}

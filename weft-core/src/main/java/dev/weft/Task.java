@@ -1,0 +1,101 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A coroutine that a {@link Scope} started. Any thread may use it.
+ *
+ * @param <T> the type of its result
+ */
+@Direct
+public sealed interface Task<T extends @Nullable Object> permits TaskJob {
+    /**
+     * Waits for the result. A failure is thrown as it is if unchecked, and in a {@link
+     * java.util.concurrent.CompletionException} if checked. Cancelling the caller ends the wait and leaves the task alone.
+     *
+     * @throws CancellationException if the task was cancelled, and the caller was not
+     */
+    @Suspends
+    @Frameless
+    @SuppressWarnings("NullAway")
+    default T await() {
+        Job job = Job.checkpoint(Strand.current());
+        TaskJob<T> task = (TaskJob<T>) this;
+        if (task.has(Parking.DONE)) {
+            return job.ready(task.outcome(job));
+        }
+        return job.park(TaskWait.of(job, task, true));
+    }
+
+    /** Like {@link #await()}, but a checked failure of the given type is thrown as it is. */
+    @Suspends
+    default <X extends Exception> T await(Class<X> checked) throws X {
+        Objects.requireNonNull(checked, "checked");
+        try {
+            return await();
+        } catch (CompletionException wrapped) {
+            throw Failures.unwrap(wrapped, checked);
+        }
+    }
+
+    /** Waits for the task to end, however it does. Cancelling the caller ends the wait and leaves the task alone. */
+    @Suspends
+    @Frameless
+    default void join() {
+        Job job = Job.checkpoint(Strand.current());
+        job.park(TaskWait.of(job, (TaskJob<T>) this, false));
+    }
+
+    /**
+     * Asks the task to end, and does not wait. From now on its waiting operations throw {@link Cancelled}, as do those of
+     * its children. A task that has yet to run still starts, so that its {@code finally} blocks release what it was
+     * given; only a lazy one does not.
+     */
+    void cancel();
+
+    /** Whether the task has ended, with a result, a failure or a cancellation. */
+    boolean isDone();
+
+    /** A future of the outcome. Cancelling or completing that future cancels the task. */
+    CompletableFuture<T> toFuture();
+
+    /** Awaits each task in turn, and returns the results in that order. Cancellation acts as on {@link #await()}. */
+    @Suspends
+    static <T extends @Nullable Object> List<T> awaitAll(Collection<? extends Task<? extends T>> tasks) {
+        List<Task<? extends T>> all = List.copyOf(Objects.requireNonNull(tasks, "tasks"));
+        all.forEach(task -> ((TaskJob<?>) task).demand());
+        List<T> results = new ArrayList<>(all.size());
+        for (int i = 0; i < all.size(); i++) {
+            results.add(all.get(i).await());
+        }
+        return results;
+    }
+
+    /**
+     * Runs the bodies at once, and returns the result of the first to give one. The rest are cancelled and waited for,
+     * and their results discarded. A failure of any of them is thrown, as from a scope. Cancelling the caller cancels
+     * them all.
+     */
+    @Suspends
+    static <T extends @Nullable Object> T race(Collection<? extends SuspendingSupplier<? extends T, ?>> bodies) {
+        return Race.run(List.copyOf(Objects.requireNonNull(bodies, "bodies")));
+    }
+
+    /** The same as {@link #race(Collection)}. */
+    @Suspends
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    static <T extends @Nullable Object> T race(SuspendingSupplier<? extends T, ?>... bodies) {
+        return Race.run(List.of(bodies));
+    }
+}

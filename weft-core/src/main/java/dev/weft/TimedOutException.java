@@ -1,0 +1,12 @@
+package dev.weft;
+
+import java.time.Duration;
+
+/** A {@link Weft#timeout} cancelled its body. Outside that body, this is a failure like any other. */
+public final class TimedOutException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    TimedOutException(Duration limit) {
+        super("Timed out after " + limit);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.weft;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Job} is parked on: {@link Awaitable} for Weft's own use, with no guard against misuse.
+ *
+ * <p>Exactly one of two things ends a wait: one call to {@link Job#resume}, which may come at any time once the wait is
+ * visible to others, even before the job has parked; or {@link #withdraw} returning true. Only {@link #result} may throw.
+ */
+abstract class Wait<T extends @Nullable Object> {
+    /** Called once the stack has unwound. A wait that was published earlier, under some lock, has nothing to do. */
+    void register(Job job) {}
+
+    /** Called on the job's own turn, after a resume. */
+    abstract T result();
+
+    /** The job is cancelled. Returns true if the wait had no effect, and nobody will call {@code resume}. */
+    boolean withdraw() {
+        return false;
+    }
+
+    /** What a withdrawn wait throws. */
+    Cancelled cancelled() {
+        return new Cancelled();
+    }
+
+    /** Whether the result is the only record of an effect, such as a lock taken, and so must reach the caller. */
+    boolean commits() {
+        return true;
+    }
+
+    /** What the job is waiting for, such as "sleep". */
+    @Override
+    public abstract String toString();
+}

@@ -1,0 +1,351 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways into coroutines from plain code, and the basic operations inside them.
+ *
+ * <p>Once a coroutine is cancelled, each operation that may wait throws {@link Cancelled} before it has any effect. A
+ * body's own checked exception passes through as it is. A failure that comes from another coroutine or a future is thrown
+ * as it is if unchecked, and in a {@link CompletionException} if checked.
+ */
+@Direct
+public final class Weft {
+    private Weft() {}
+
+    // From plain code
+
+    /**
+     * Runs a {@link #scope} on {@link Dispatchers#cpu()}, and blocks until it has ended. An interrupt cancels it; once it has
+     * unwound, this throws {@link CancellationException} with the interrupt flag set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
+    public static <E extends Throwable> void run(SuspendingConsumer<Scope, E> body) throws E {
+        run(Dispatchers.cpu(), body);
+    }
+
+    /** Like {@link #run(SuspendingConsumer)}, on another dispatcher. */
+    @Blocking
+    public static <E extends Throwable> void run(Executor executor, SuspendingConsumer<Scope, E> body) throws E {
+        Bodies.requireWoven(body);
+        requireBlockable("run", "Weft.scope");
+        Hops.on(executor, () -> Regions.<@Nullable Void>scope(null, body, false));
+    }
+
+    /** Like {@link #run(SuspendingConsumer)}, with a result as from {@link #scoped}. */
+    public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingFunction<Scope, T, E> body)
+            throws E {
+        return call(Dispatchers.cpu(), body);
+    }
+
+    /** Like {@link #call(SuspendingFunction)}, on another dispatcher. */
+    public static <T extends @Nullable Object, E extends Throwable> T call(
+            Executor executor, SuspendingFunction<Scope, T, E> body) throws E {
+        Bodies.requireWoven(body);
+        return call(executor, () -> Regions.<T>scope(null, body, true));
+    }
+
+    /** Like {@link #call(SuspendingFunction)}, for a body that starts no tasks. */
+    public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingSupplier<T, E> body) throws E {
+        return call(Dispatchers.cpu(), body);
+    }
+
+    /** Like {@link #call(SuspendingSupplier)}, on another dispatcher. */
+    @Blocking
+    public static <T extends @Nullable Object, E extends Throwable> T call(
+            Executor executor, SuspendingSupplier<T, E> body) throws E {
+        Bodies.requireWoven(body);
+        requireBlockable("call", "Weft.scoped");
+        return Hops.on(executor, body);
+    }
+
+    private static void requireBlockable(String method, String alternative) {
+        if (ThreadState.current().isNonBlocking()) {
+            throw new IllegalStateException("Weft." + method + " would block the thread \""
+                    + Thread.currentThread().getName() + "\", which runs tasks. In a coroutine use " + alternative
+                    + "; in plain code, Weft.future");
+        }
+    }
+
+    /**
+     * Starts a body on {@link Dispatchers#cpu()}, outside any scope. Cancelling or completing the future cancels the body;
+     * if it then fails, the exception goes to the thread's uncaught-exception handler.
+     */
+    public static <T extends @Nullable Object> CompletableFuture<T> future(SuspendingSupplier<T, ?> body) {
+        return future(Dispatchers.cpu(), body);
+    }
+
+    /** Like {@link #future(SuspendingSupplier)}, on another dispatcher. */
+    public static <T extends @Nullable Object> CompletableFuture<T> future(
+            Executor executor, SuspendingSupplier<T, ?> body) {
+        return Futures.start(executor, body);
+    }
+
+    /** Like {@link #future(SuspendingSupplier)}, with no result. */
+    public static CompletableFuture<@Nullable Void> future(SuspendingRunnable<?> body) {
+        return future(Dispatchers.cpu(), body);
+    }
+
+    /** Like {@link #future(SuspendingSupplier)}, on another dispatcher and with no result. */
+    public static CompletableFuture<@Nullable Void> future(Executor executor, SuspendingRunnable<?> body) {
+        return Futures.<@Nullable Void>start(executor, Bodies.returningNull(body));
+    }
+
+    // Waiting
+
+    /** Waits for an awaitable. Cancellation ends the wait if {@link Awaitable#onCancel} agrees. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) {
+        Objects.requireNonNull(awaitable, "awaitable");
+        Job job = Job.checkpoint(Strand.current());
+        if (awaitable.isReady()) {
+            return job.ready(awaitable.onResume());
+        }
+        return job.park(new AwaitableWait<>(job, awaitable));
+    }
+
+    /** Waits for a future. Cancellation ends the wait and leaves the future alone, since others may share it. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object> T await(CompletionStage<T> future) {
+        Objects.requireNonNull(future, "future");
+        Job job = Job.checkpoint(Strand.current());
+        // Subclasses need not support these methods.
+        if (future.getClass() == CompletableFuture.class
+                && future instanceof CompletableFuture<T> plain
+                && plain.isDone()
+                && !plain.isCompletedExceptionally()) {
+            return job.ready(plain.join());
+        }
+        return job.park(new FutureWait<>(job, future, null));
+    }
+
+    /** Like {@link #await(CompletionStage)}, but a checked failure of the given type is thrown as it is. */
+    @Suspends
+    public static <T extends @Nullable Object, X extends Exception> T await(CompletionStage<T> future, Class<X> checked)
+            throws X {
+        Objects.requireNonNull(checked, "checked");
+        try {
+            return await(future);
+        } catch (CompletionException wrapped) {
+            throw Failures.unwrap(wrapped, checked);
+        }
+    }
+
+    /**
+     * Waits for a future that nobody else needs. Cancellation cancels it too; if it has a result by then, that is
+     * returned.
+     */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object> T awaitOwned(CompletionStage<T> future) {
+        CompletableFuture<T> owned = Objects.requireNonNull(future, "future").toCompletableFuture();
+        Job job = Job.of(Strand.current());
+        return job.park(new FutureWait<>(job, owned, owned));
+    }
+
+    /** Like {@link #awaitOwned(CompletionStage)}, but a checked failure of the given type is thrown as it is. */
+    @Suspends
+    public static <T extends @Nullable Object, X extends Exception> T awaitOwned(
+            CompletionStage<T> future, Class<X> checked) throws X {
+        Objects.requireNonNull(checked, "checked");
+        try {
+            return awaitOwned(future);
+        } catch (CompletionException wrapped) {
+            throw Failures.unwrap(wrapped, checked);
+        }
+    }
+
+    /** Starts an operation and waits for its callback. Cancellation ends the wait, and runs {@link Callback#onCancel}. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T suspend(Callback.Starter<T, E> starter) throws E {
+        Objects.requireNonNull(starter, "starter");
+        Job job = Job.checkpoint(Strand.current());
+        CallbackWait<T> wait = new CallbackWait<>();
+        starter.start(wait);
+        return job.park(wait);
+    }
+
+    /** Waits at least this long. Zero or less is {@link #yieldNow}. Cancellation ends the wait. */
+    @Suspends
+    @Frameless
+    public static void sleep(Duration duration) {
+        long nanos = Durations.toNanos(duration, "duration");
+        Job job = Job.checkpoint(Strand.current());
+        job.park(nanos > 0 ? new Sleep(job, nanos) : Pause.YIELD);
+    }
+
+    /** Throws {@link Cancelled} if the coroutine is cancelled, and otherwise lets other tasks run. */
+    @Suspends
+    @Frameless
+    public static void yieldNow() {
+        Job.checkpoint(Strand.current()).park(Pause.YIELD);
+    }
+
+    /**
+     * Runs plain code on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this throws {@link
+     * Cancelled} if the code gives up for that reason, and otherwise returns or throws what the code does.
+     */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T blocking(@Blocking BlockingSupplier<T, E> body)
+            throws E {
+        Objects.requireNonNull(body, "body");
+        Job job = Job.checkpoint(Strand.current());
+        return job.park(new BlockingWait<>(job, body));
+    }
+
+    /** Like {@link #blocking(BlockingSupplier)}, with no result. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void blocking(@Blocking BlockingRunnable<E> body) throws E {
+        Objects.requireNonNull(body, "body");
+        Weft.<@Nullable Void, E>blocking(() -> {
+            body.run();
+            return null;
+        });
+    }
+
+    // Scopes
+
+    /**
+     * Runs the body with a new scope, then waits for that scope's tasks. The first failure, of the body or of a task,
+     * cancels the rest and is thrown, with any later ones suppressed on it. After {@link Scope#cancel} this returns
+     * normally. Cancelling the caller cancels the body and the tasks, and still waits for them.
+     */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void scope(SuspendingConsumer<Scope, E> body) throws E {
+        Regions.<@Nullable Void>scope(null, body, false);
+    }
+
+    /**
+     * Like {@link #scope}, with a result.
+     *
+     * @throws CancellationException if {@link Scope#cancel} ended the body before it had one
+     */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T scoped(SuspendingFunction<Scope, T, E> body)
+            throws E {
+        return Regions.<T>scope(null, body, true);
+    }
+
+    /**
+     * Like {@link #scope}, but a task's failure goes to {@code onFailure}, on that task's thread, and the others go on. If
+     * the body or {@code onFailure} throws, the scope fails.
+     */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void supervise(
+            Consumer<? super Throwable> onFailure, SuspendingConsumer<Scope, E> body) throws E {
+        Regions.<@Nullable Void>scope(Objects.requireNonNull(onFailure, "onFailure"), body, false);
+    }
+
+    // Running a body in another way
+
+    /**
+     * Runs the body, and cancels it once the time is up; zero or less is up at once. A body that finishes all the same
+     * gives its result. Cancelling the caller cancels the body.
+     *
+     * @throws TimedOutException if the time ran out and that ended the body
+     */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T timeout(
+            Duration limit, SuspendingSupplier<T, E> body) throws E {
+        return Regions.timeout(limit, body, false);
+    }
+
+    /** Like {@link #timeout(Duration, SuspendingSupplier)}, with no result. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void timeout(Duration limit, SuspendingRunnable<E> body) throws E {
+        Regions.timeout(limit, Bodies.returningNull(body), false);
+    }
+
+    /** Like {@link #timeout(Duration, SuspendingSupplier)}, but returns null where that would time out. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> @Nullable T timeoutOrNull(
+            Duration limit, SuspendingSupplier<T, E> body) throws E {
+        return Regions.timeout(limit, body, true);
+    }
+
+    /** Like {@link #timeout(Duration, SuspendingRunnable)}, but returns normally where that would time out. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void timeoutOrNull(Duration limit, SuspendingRunnable<E> body) throws E {
+        Regions.timeout(limit, Bodies.returningNull(body), true);
+    }
+
+    /** Runs the body until it succeeds or the policy gives up, and then throws its last failure. Cancellation is never retried. */
+    @Suspends
+    public static <T extends @Nullable Object, E extends Throwable> T retry(
+            RetryPolicy policy, SuspendingSupplier<T, E> body) throws E {
+        Objects.requireNonNull(policy, "policy");
+        Bodies.requireWoven(body);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return body.get();
+            } catch (Exception failure) {
+                Optional<Duration> delay = policy.delayAfter(attempt, failure);
+                if (delay.isEmpty()) {
+                    throw failure;
+                }
+                sleep(delay.get());
+            }
+        }
+    }
+
+    /** Like {@link #retry(RetryPolicy, SuspendingSupplier)}, with no result. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void retry(RetryPolicy policy, SuspendingRunnable<E> body) throws E {
+        retry(policy, Bodies.returningNull(body));
+    }
+
+    /** Runs the body out of the reach of cancellation, as clean-up must. A timeout or scope inside it works as usual. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T shield(SuspendingSupplier<T, E> body) throws E {
+        return Regions.shield(body);
+    }
+
+    /** Like {@link #shield(SuspendingSupplier)}, with no result. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void shield(SuspendingRunnable<E> body) throws E {
+        Regions.shield(Bodies.returningNull(body));
+    }
+
+    /** Runs the body on another dispatcher, and comes back. Cancellation is checked on the way there, but not on the way back. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T on(
+            Executor executor, SuspendingSupplier<T, E> body) throws E {
+        return Hops.on(executor, body);
+    }
+
+    /** Like {@link #on(Executor, SuspendingSupplier)}, with no result. */
+    @Suspends
+    @Frameless
+    public static <E extends Throwable> void on(Executor executor, SuspendingRunnable<E> body) throws E {
+        Hops.on(executor, Bodies.returningNull(body));
+    }
+}
