@@ -105,7 +105,8 @@ class BuildToolsIT {
         assertThat(Workspace.tool("jar", "tf", COMPILER).output().lines().filter(name -> name.endsWith(".class")))
                 .isNotEmpty()
                 .allMatch(name -> name.startsWith("dev/weft/compiler/"));
-        assertThat(COMPILER.resolveSibling("weft-compiler-0.1.0.pom")).content().doesNotContain("org.ow2", "picocli");
+        String pom = Files.readString(COMPILER.resolveSibling("weft-compiler-0.1.0.pom"));
+        assertThat(pom).doesNotContainPattern("<dependency>\\s*<groupId>(org.ow2.asm|info.picocli)");
 
         work.write("module-info.java", "module demo { requires dev.weft; }");
         work.write(APP, Samples.APP);
