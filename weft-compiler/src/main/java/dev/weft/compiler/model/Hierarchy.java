@@ -37,12 +37,21 @@ public final class Hierarchy {
         for (ClassInfo owner : lineage(type)) {
             owner.method(name, descriptor).ifPresent(method -> found.add(new Declaration(owner, method)));
         }
+        if (found.isEmpty() && Accessors.isAccessor(name)) {
+            find(type).ifPresent(owner -> found.add(new Declaration(owner, Accessors.describe(name, descriptor))));
+        }
         return found;
     }
 
     /** Whether a method is marked, or overrides one that is, directly or through a bridge. */
     public boolean suspends(Declaration declaration) {
         MethodInfo method = declaration.method();
+        if (method.isStatic() && Accessors.isAccessor(method.name())) {
+            return lineage(declaration.owner().name()).stream()
+                    .anyMatch(type -> type.methods().stream()
+                            .anyMatch(target ->
+                                    Accessors.mayCall(method, target) && suspends(new Declaration(type, target))));
+        }
         if (method.marked() || method.isStatic() || method.isPrivate()) {
             return method.marked();
         }

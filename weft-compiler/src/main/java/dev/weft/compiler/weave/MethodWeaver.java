@@ -2,6 +2,7 @@ package dev.weft.compiler.weave;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.weft.compiler.model.Accessors;
 import dev.weft.compiler.model.ClassFiles;
 import dev.weft.compiler.model.Names;
 import dev.weft.compiler.model.WeaveException;
@@ -87,7 +88,8 @@ final class MethodWeaver {
                 links.put(pause, Link.PAUSE);
             }
             if (insn instanceof MethodInsnNode call) {
-                Link link = calls.link(call);
+                // That an accessor suspends is a guess. Under a monitor, the source checks have ruled it out.
+                Link link = locked && Accessors.isAccessor(call.name) ? Link.PLAIN : calls.link(call);
                 if (link != Link.PLAIN && locked) {
                     throw failure(
                             "calls " + call.name + ", which suspends, inside synchronized. A monitor belongs to its"
