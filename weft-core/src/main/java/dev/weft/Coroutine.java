@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A body that trades values with whoever resumes it. No scheduler is involved: it runs inside {@link #resume}, on the
- * caller's thread, and is for one thread at a time.
+ * caller's thread unless it is {@link #stackful}, and is for one thread at a time.
  *
  * <p>What the body throws reaches the resumer: as it is if unchecked, and in a {@link
  * java.util.concurrent.CompletionException} if checked.
@@ -24,6 +24,12 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     public interface Body<I extends @Nullable Object, O extends @Nullable Object> {
         @Suspends
         O run(Self<I, O> self, I first) throws Exception;
+    }
+
+    /** The code of a stackful coroutine. */
+    @FunctionalInterface
+    public interface StackfulBody<I extends @Nullable Object, O extends @Nullable Object> {
+        O run(Fiber<I, O> fiber, I first) throws Exception;
     }
 
     /** Where a coroutine is in its life. One that is resuming another is {@code RUNNING}. */
@@ -57,12 +63,8 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
          */
         @Suspends
         @Frameless
-        @SuppressWarnings("unchecked")
         public <J extends @Nullable Object> I transferTo(Coroutine<J, O> next, J value) {
-            Driver<I, O> driver = (Driver<I, O>) Stepper.yielding(Strand.current(), this);
-            Objects.requireNonNull(next, "next").requireResumable();
-            driver.transferee = next;
-            driver.yieldValue(value);
+            Stepper.yielding(Strand.current(), this).transfer(next, value);
             return null;
         }
     }
@@ -70,16 +72,34 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     private static final AtomicLong IDS = new AtomicLong();
 
     private final long id = IDS.incrementAndGet();
-    private final Driver<I, O> driver;
+    private final Stepper driver;
     private @Nullable Coroutine<? super O, O> successor;
 
-    private Coroutine(Driver<I, O> driver) {
+    private Coroutine(Stepper driver) {
         this.driver = driver;
     }
 
     /** Makes a coroutine. None of the body runs until it is resumed. */
     public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> of(Body<I, O> body) {
-        return new Coroutine<>(new Driver<>(new Self<>(), body));
+        return new Coroutine<>(new Driver<>(body));
+    }
+
+    /**
+     * Makes a coroutine that can yield from under any frames, and needs no compiler. Its body runs on a thread of its
+     * own, which is virtual from Java 21 on: see {@link Fiber}.
+     */
+    public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> stackful(
+            @Blocking StackfulBody<I, O> body) {
+        return new Coroutine<>(FiberDriver.coroutine(FiberThreads.DEFAULT_STACK, body));
+    }
+
+    /** The same on a platform thread with a stack of about this size. The JVM rounds a small one up. */
+    public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> stackful(
+            long stackBytes, @Blocking StackfulBody<I, O> body) {
+        if (stackBytes <= 0) {
+            throw new IllegalArgumentException("stackBytes must be positive, but is " + stackBytes);
+        }
+        return new Coroutine<>(FiberDriver.coroutine(stackBytes, body));
     }
 
     /**
@@ -104,19 +124,25 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
 
     @SuppressWarnings({"unchecked", "NullAway"})
     private O drive(@Nullable Object firstValue, @Nullable Throwable firstException) {
-        Coroutine<?, O> current = this;
+        Coroutine<?, ?> current = this;
         Object value = firstValue;
         Throwable exception = firstException;
         while (current != null) {
             current.requireResumable();
-            Driver<?, O> running = current.driver;
+            Stepper running = current.driver;
             running.deliver(value, exception);
             exception = null;
             boolean yielded = running.step();
             value = running.takeObject();
-            current = yielded ? running.takeTransferee() : current.takeSuccessor();
+            current = yielded ? current.takeTransferee() : current.takeSuccessor();
         }
         return (O) value;
+    }
+
+    private @Nullable Coroutine<?, ?> takeTransferee() {
+        Coroutine<?, ?> next = driver.transferee;
+        driver.transferee = null;
+        return next;
     }
 
     private @Nullable Coroutine<?, O> takeSuccessor() {
@@ -125,7 +151,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         return next;
     }
 
-    private void requireResumable() {
+    void requireResumable() {
         if (driver.state == Stepper.RUNNING || driver.state == Stepper.DONE) {
             throw new IllegalStateException("Cannot resume coroutine " + id + ", which is " + state());
         }
@@ -165,6 +191,19 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     }
 
     /**
+     * Makes a coroutine that goes on independently from where this one is, as {@link Generator#copy} does. It has a new
+     * {@link #id}, and shares any successor.
+     *
+     * @throws IllegalStateException if this one is running or stackful, or is suspended in a for-each over an {@code
+     *     Iterable} that is not a collection
+     */
+    public Coroutine<I, O> copy() {
+        Coroutine<I, O> copy = new Coroutine<>(driver.copy());
+        copy.successor = successor;
+        return copy;
+    }
+
+    /**
      * Ends the coroutine. If it is suspended, its suspension point throws {@link Cancelled}, and any other exception
      * that results is thrown from here. Closing again does nothing.
      *
@@ -181,29 +220,24 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     }
 
     private static final class Driver<I extends @Nullable Object, O extends @Nullable Object> extends Stepper {
-        private final Self<I, O> self;
-
-        /** Set by a transfer, in which case the yielded value is for this coroutine and not for the resumer. */
-        @Nullable
-        Coroutine<?, O> transferee;
-
-        Driver(Self<I, O> self, Body<I, O> body) {
-            super(self, body);
-            this.self = self;
+        Driver(Body<I, O> body) {
+            super(new Self<I, O>(), Bodies.requireWoven(body));
         }
 
-        @Nullable
-        Coroutine<?, O> takeTransferee() {
-            Coroutine<?, O> next = transferee;
-            transferee = null;
-            return next;
+        Driver(Stepper original) {
+            super(original);
+        }
+
+        @Override
+        Stepper copy() {
+            return new Driver<I, O>(this);
         }
 
         @Root
         @Override
         @SuppressWarnings({"unchecked", "NullAway"})
         protected @Nullable Object start() throws Exception {
-            return ((Body<I, O>) takeBody()).run(self, (I) takeObject());
+            return ((Body<I, O>) takeBody()).run((Self<I, O>) port, (I) takeObject());
         }
     }
 }

@@ -5,8 +5,10 @@ import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,12 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     public interface Body<T extends @Nullable Object> {
         @Suspends
         void run(Out<T> out) throws Exception;
+    }
+
+    /** The code of a stackful generator. {@code out} yields, and throws {@link Cancelled} on a close. */
+    @FunctionalInterface
+    public interface StackfulBody<T extends @Nullable Object> {
+        void run(Consumer<T> out) throws Exception;
     }
 
     /** Where a body, and the methods that it calls, send their elements. */
@@ -60,7 +68,16 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
 
     /** Makes a generator. None of the body runs until the first element is asked for. */
     public static <T extends @Nullable Object> Generator<T> of(Body<T> body) {
-        return new Generator<>(new Driver<>(new Out<>(), body));
+        return new Generator<>(new Driver<>(body));
+    }
+
+    /**
+     * Makes a generator that can yield from under any frames, such as a library's callbacks, and needs no compiler. Its
+     * body runs on a thread of its own: see {@link Fiber}.
+     */
+    public static <T extends @Nullable Object> Generator<T> stackful(@Blocking StackfulBody<T> body) {
+        Objects.requireNonNull(body, "body");
+        return new Generator<>(FiberDriver.generator(handoff -> body.run(element -> handoff.suspend(element, null))));
     }
 
     /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */
@@ -111,6 +128,18 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     /**
+     * Makes a generator that goes on independently from where this one is. The body's variables are duplicated and the
+     * objects that they name are shared. A for-each or {@code yieldAll} over an array or a collection keeps its own
+     * position in each.
+     *
+     * @throws IllegalStateException if this one is running or stackful, or is suspended in a for-each or {@code
+     *     yieldAll} over any other {@code Iterable}
+     */
+    public Generator<T> copy() {
+        return new Generator<>(stepper.copy());
+    }
+
+    /**
      * Ends the generator. If the body is suspended, its yield throws {@link Cancelled}, and any other exception that
      * results is thrown from here. Closing again does nothing.
      */
@@ -120,18 +149,24 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     private static final class Driver<T extends @Nullable Object> extends Stepper {
-        private final Out<T> out;
+        Driver(Body<T> body) {
+            super(new Out<T>(), Bodies.requireWoven(body));
+        }
 
-        Driver(Out<T> out, Body<T> body) {
-            super(out, body);
-            this.out = out;
+        Driver(Stepper original) {
+            super(original);
+        }
+
+        @Override
+        Stepper copy() {
+            return new Driver<T>(this);
         }
 
         @Root
         @Override
         @SuppressWarnings("unchecked")
         protected @Nullable Object start() throws Exception {
-            ((Body<T>) takeBody()).run(out);
+            ((Body<T>) takeBody()).run((Out<T>) port);
             return null;
         }
     }

@@ -4,9 +4,11 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,12 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
     public interface Body {
         @Suspends
         void run(Out out) throws Exception;
+    }
+
+    /** The code of a stackful generator. */
+    @FunctionalInterface
+    public interface StackfulBody {
+        void run(LongConsumer out) throws Exception;
     }
 
     /** Where a body, and the methods that it calls, send their elements. */
@@ -36,9 +44,8 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
         @Suspends
         public void yieldAll(LongGenerator elements) {
             try (elements) {
-                PrimitiveIterator.OfLong iterator = elements.iterator();
-                while (iterator.hasNext()) {
-                    this.yield(iterator.nextLong());
+                for (Stepper turn : elements.stepper.turns()) {
+                    this.yield(turn.takeBits());
                 }
             }
         }
@@ -66,7 +73,13 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
 
     /** Makes a generator. None of the body runs until the first element is asked for. */
     public static LongGenerator of(Body body) {
-        return new LongGenerator(new Driver(new Out(), body));
+        return new LongGenerator(new Driver(body));
+    }
+
+    /** Makes a generator whose body runs on a {@link Fiber}, and can yield from under any frames. */
+    public static LongGenerator stackful(@Blocking StackfulBody body) {
+        Objects.requireNonNull(body, "body");
+        return new LongGenerator(FiberDriver.generator(handoff -> body.run(handoff::yieldBits)));
     }
 
     public boolean hasNext() {
@@ -99,23 +112,33 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
                 .onClose(this::close);
     }
 
+    public LongGenerator copy() {
+        return new LongGenerator(stepper.copy());
+    }
+
     @Override
     public void close() {
         stepper.close();
     }
 
     private static final class Driver extends Stepper {
-        private final Out out;
+        Driver(Body body) {
+            super(new Out(), Bodies.requireWoven(body));
+        }
 
-        Driver(Out out, Body body) {
-            super(out, body);
-            this.out = out;
+        Driver(Stepper original) {
+            super(original);
+        }
+
+        @Override
+        Stepper copy() {
+            return new Driver(this);
         }
 
         @Root
         @Override
         protected @Nullable Object start() throws Exception {
-            ((Body) takeBody()).run(out);
+            ((Body) takeBody()).run((Out) port);
             return null;
         }
     }

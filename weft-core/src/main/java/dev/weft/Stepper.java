@@ -1,7 +1,9 @@
 package dev.weft;
 
+import dev.weft.runtime.Copies;
 import dev.weft.runtime.PlainStrand;
 import dev.weft.runtime.Strand;
+import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +26,36 @@ abstract class Stepper extends Strand {
     static final byte DONE = 4;
 
     /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. */
-    private final Object port;
+    final Object port;
 
     private @Nullable Object body;
     private boolean closing;
     private boolean traversed;
     byte state = NEW;
 
+    /** Set by a transfer, in which case the yielded value is for that coroutine and not for the resumer. */
+    @Nullable
+    Coroutine<?, ?> transferee;
+
     Stepper(Object port, Object body) {
         this.port = port;
-        this.body = Bodies.requireWoven(body);
+        this.body = body;
     }
+
+    /** Makes a copy. It shares the port, which therefore means whichever of the two is running. */
+    Stepper(Stepper original) {
+        if (original.state == RUNNING) {
+            throw new IllegalStateException("Cannot copy a generator or coroutine while it is running");
+        }
+        port = original.port;
+        body = original.body;
+        state = original.state;
+        value = original.value;
+        bits = original.bits;
+        adopt(Copies.toRun(original.top()));
+    }
+
+    abstract Stepper copy();
 
     /** Hands over the body, so that what it captured lives no longer than its frames need it. */
     final Object takeBody() {
@@ -72,6 +93,13 @@ abstract class Stepper extends Strand {
     final void yieldBits(long yielded) {
         bits = yielded;
         unwinding = true;
+    }
+
+    /** Suspends in favour of {@code next}, which is to be resumed with {@code passed}. */
+    final void transfer(Coroutine<?, ?> next, @Nullable Object passed) {
+        Objects.requireNonNull(next, "next").requireResumable();
+        transferee = next;
+        yieldValue(passed);
     }
 
     /** Sets what the suspension point returns, or throws, when the body goes on. */
@@ -122,6 +150,26 @@ abstract class Stepper extends Strand {
             throw new NoSuchElementException("The generator has no more elements");
         }
         state = SUSPENDED;
+    }
+
+    /**
+     * This stepper once for each element, which the loop's body is to take. It lets a for-each run over a primitive
+     * generator without boxing, and a copy then refuses that loop like any other over a generator.
+     */
+    final Iterable<Stepper> turns() {
+        traverseOnce();
+        return () -> new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return advance();
+            }
+
+            @Override
+            public Stepper next() {
+                release();
+                return Stepper.this;
+            }
+        };
     }
 
     final void traverseOnce() {

@@ -13,6 +13,7 @@ public final class Code {
 
     final Resumer resumer;
     final String resumerName;
+    final @Nullable Loops loops;
     private final Class<?> owner;
     private final String name;
     private final String descriptor;
@@ -34,6 +35,7 @@ public final class Code {
         this.descriptor = descriptor;
         this.sourceFile = sourceFile;
         this.points = points;
+        this.loops = Loops.of(points);
     }
 
     public Class<?> owner() {
@@ -47,6 +49,10 @@ public final class Code {
     /** The descriptor of the method as it was written. */
     public String descriptor() {
         return descriptor;
+    }
+
+    public int pointCount() {
+        return points.size();
     }
 
     public Point point(int index) {

@@ -102,6 +102,11 @@ public abstract class Strand {
         return top;
     }
 
+    /** Replaces the frames of a strand that is not running. It then owns the new ones. */
+    protected final void adopt(@Nullable Frame innermost) {
+        top = innermost;
+    }
+
     /** Links a new frame. They arrive innermost first, and all belong above the frame that was resumed. */
     public final void push(Frame frame) {
         Frame callee = pushed;

@@ -1,0 +1,207 @@
+package dev.weft;
+
+import dev.weft.runtime.Strand;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread of a fiber, and what passes between it and its resumer. Its plain fields belong to whichever side holds the
+ * {@link Baton}.
+ *
+ * <p>A live thread is never garbage, so nothing here refers to the generator or coroutine in front of it: that is how
+ * an abandoned one is noticed.
+ */
+final class Handoff extends Baton implements Runnable {
+    /** What runs on the thread. */
+    interface Body {
+        @Nullable
+        Object run(Handoff handoff, @Nullable Object first) throws Exception;
+    }
+
+    private @Nullable Object value;
+    private @Nullable Throwable failure;
+    private @Nullable Coroutine<?, ?> transferee;
+
+    /** What a primitive generator yielded. */
+    long bits;
+
+    private boolean ended;
+    private boolean abandoned;
+
+    /** The interrupt status that the two sides share for the length of one resume. */
+    private volatile boolean interrupted;
+
+    private final long stackBytes;
+    private @Nullable Body body;
+    private @Nullable Thread thread;
+
+    Handoff(long stackBytes, Body body) {
+        this.stackBytes = stackBytes;
+        this.body = body;
+    }
+
+    // The resumer's side.
+
+    /** Runs the body until it yields or ends. Returns what it yielded or returned, or throws what it threw. */
+    @Nullable
+    Object resume(@Nullable Object sent, @Nullable Throwable thrown) {
+        Thread unstarted = thread == null ? FiberThreads.unstarted(stackBytes, this) : null;
+        if (unstarted != null) {
+            thread = unstarted;
+        }
+        put(sent, thrown);
+        if (Thread.interrupted()) {
+            interrupted = true;
+        }
+        try {
+            passAndAwait(RESUMER, unstarted);
+        } finally {
+            if (interrupted) {
+                interrupted = false;
+                Thread.currentThread().interrupt();
+            }
+        }
+        if (failure != null) {
+            appendResumer(failure);
+        }
+        return take();
+    }
+
+    @Override
+    synchronized void resumerInterrupted() {
+        interrupted = true;
+        Objects.requireNonNull(thread).interrupt();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    @Nullable
+    Coroutine<?, ?> takeTransferee() {
+        Coroutine<?, ?> next = transferee;
+        if (next != null) {
+            transferee = null;
+        }
+        return next;
+    }
+
+    /** Lets the body unwind with nobody waiting for it. There must be no further resume. */
+    void abandon() {
+        if (!ended && thread != null && thread.isAlive()) {
+            abandoned = true;
+            put(null, new Cancelled("Abandoned"));
+            pass(RESUMER);
+        }
+    }
+
+    /** Continues a trace from the bottom of the fiber's stack with the resumer's, as if they were one. */
+    private static void appendResumer(Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        for (int i = 0; i < trace.length; i++) {
+            if (trace[i].getClassName().equals(Handoff.class.getName())
+                    && trace[i].getMethodName().equals("run")) {
+                Stream<StackTraceElement> resumer =
+                        Arrays.stream(new Throwable().getStackTrace()).skip(1);
+                thrown.setStackTrace(
+                        Stream.concat(Arrays.stream(trace, 0, i), resumer).toArray(StackTraceElement[]::new));
+                return;
+            }
+        }
+    }
+
+    // The fiber's side.
+
+    @Override
+    public void run() {
+        try {
+            wake();
+            put(takeBody().run(this, take()), null);
+        } catch (Throwable thrown) {
+            put(null, thrown);
+        }
+        ended = true;
+        if (!abandoned) {
+            shareInterrupt();
+            pass(FIBER);
+            return;
+        }
+        Throwable left = Failures.absorb(failure);
+        if (left != null) {
+            throw Strand.<RuntimeException>rethrow(left);
+        }
+    }
+
+    private Body takeBody() {
+        Body taken = Objects.requireNonNull(body);
+        body = null;
+        return taken;
+    }
+
+    @Nullable
+    Object suspend(@Nullable Object yielded, @Nullable Coroutine<?, ?> next) {
+        requireOwnThread();
+        if (abandoned) {
+            throw new IllegalStateException("Cannot yield while being closed");
+        }
+        shareInterrupt();
+        put(yielded, null);
+        transferee = next;
+        try {
+            passAndAwait(FIBER, null);
+        } catch (StackOverflowError beforeThePass) {
+            transferee = null;
+            throw beforeThePass;
+        }
+        wake();
+        return take();
+    }
+
+    void yieldBits(long yielded) {
+        requireOwnThread();
+        bits = yielded;
+        suspend(null, null);
+    }
+
+    private void requireOwnThread() {
+        if (Thread.currentThread() != thread) {
+            throw new IllegalStateException("Cannot yield for a generator or coroutine from outside its own body: the"
+                    + " thread \"" + Thread.currentThread().getName() + "\" is not that of this fiber");
+        }
+    }
+
+    private void shareInterrupt() {
+        if (Thread.currentThread().isInterrupted()) {
+            interrupted = true;
+        }
+    }
+
+    /** Takes on the resumer's interrupt status, in place of any that was meant for an earlier turn. */
+    private void wake() {
+        Thread.interrupted();
+        if (interrupted) {
+            synchronized (this) { // Or an interrupt that is on its way would arrive a second time.
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    // Either side.
+
+    private void put(@Nullable Object sent, @Nullable Throwable thrown) {
+        value = sent;
+        failure = thrown;
+    }
+
+    private @Nullable Object take() {
+        Object taken = value;
+        Throwable thrown = failure;
+        put(null, null);
+        if (thrown != null) {
+            throw Strand.<RuntimeException>rethrow(thrown);
+        }
+        return taken;
+    }
+}
