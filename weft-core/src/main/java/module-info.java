@@ -3,5 +3,6 @@ module dev.weft {
     requires static org.jspecify;
 
     exports dev.weft;
+    exports dev.weft.control;
     exports dev.weft.runtime;
 }

@@ -1,8 +1,10 @@
 package dev.weft;
 
 import dev.weft.internal.Handles;
+import dev.weft.internal.Uncaught;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,22 +23,52 @@ final class AwaitableWait<T extends @Nullable Object> extends Wait<T> implements
     /** Takes the place of the result. Only the job's owner touches it. */
     private @Nullable Throwable failure;
 
+    /** The thread that is inside {@code onSuspend}. It alone touches {@code transferee}. */
+    private @Nullable Thread suspending;
+
+    private @Nullable Handle transferee;
+
     AwaitableWait(Job job, Awaitable<T> awaitable) {
         JOB.setRelease(this, job);
         this.awaitable = awaitable;
     }
 
-    private @Nullable Job take() {
+    @Nullable
+    Job take() {
         return (Job) JOB.getAndSet(this, (Job) null);
     }
 
     @Override
     void register(Job waiter) {
+        Handle next = suspend();
+        if (next != null) {
+            Uncaught.run(next::resume);
+        }
+    }
+
+    /** Registers, and returns the handle that the caller is to resume next, if any. */
+    @Nullable
+    Handle suspend() {
+        suspending = Thread.currentThread();
         try {
             awaitable.onSuspend(this);
         } catch (Throwable thrown) {
             failure = thrown;
             resume();
+        }
+        suspending = null;
+        Handle next = transferee;
+        transferee = null;
+        return next;
+    }
+
+    @Override
+    public void transferTo(Handle next) {
+        Objects.requireNonNull(next, "next");
+        if (suspending == Thread.currentThread() && transferee == null && next != this) {
+            transferee = next;
+        } else {
+            next.resume();
         }
     }
 

@@ -1,20 +1,10 @@
 package dev.weft;
 
-import dev.weft.runtime.WovenLambda;
-import java.util.Objects;
+import dev.weft.runtime.Builds;
 import org.jspecify.annotations.Nullable;
 
-/** Catches a build that did not run the compiler, at the first call that could tell. */
+/** Checks and adapts the bodies that users hand over. */
 final class Bodies {
-    static final String HOW_TO_BUILD = """
-            Add weft-compiler to the annotation processor path:
-              Maven, in the <configuration> of maven-compiler-plugin:
-                <annotationProcessorPaths>
-                  <path><groupId>dev.weft</groupId><artifactId>weft-compiler</artifactId><version>0.1.0</version></path>
-                </annotationProcessorPaths>
-              Gradle: annotationProcessor("dev.weft:weft-compiler:0.1.0"), and testAnnotationProcessor for tests
-              javac: -processorpath weft-compiler.jar""";
-
     private Bodies() {}
 
     /** Lets a body with no result go where one with a result is expected. */
@@ -28,14 +18,6 @@ final class Bodies {
 
     /** Returns the body, unless it is null or a lambda that cannot suspend. */
     static <B> B requireWoven(B body) {
-        Objects.requireNonNull(body, "body");
-        if (!(body instanceof WovenLambda)
-                && body.getClass().isSynthetic()
-                && body.getClass().isHidden()) {
-            throw new IllegalStateException(
-                    "A lambda in " + body.getClass().getNestHost().getName()
-                            + " was compiled without weft-compiler, so it cannot suspend. " + HOW_TO_BUILD);
-        }
-        return body;
+        return Builds.requireWoven(body);
     }
 }

@@ -52,12 +52,31 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         /** Yields each element in turn. If they come from a generator, closing this one closes that one too. */
         @Suspends
         public void yieldAll(Iterable<? extends T> elements) {
-            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+            try (Owned unusedOwned = owned(elements)) {
                 for (T element : elements) {
                     this.yield(element);
                 }
             }
         }
+    }
+
+    /** A generator of any element type, as a resource. */
+    private interface Owned extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private static @Nullable Owned owned(Iterable<?> elements) {
+        if (elements instanceof Generator<?> generator) {
+            return generator::close;
+        }
+        if (elements instanceof IntGenerator ints) {
+            return ints::close;
+        }
+        if (elements instanceof LongGenerator longs) {
+            return longs::close;
+        }
+        return elements instanceof DoubleGenerator doubles ? doubles::close : null;
     }
 
     private final Stepper stepper;

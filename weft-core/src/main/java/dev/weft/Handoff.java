@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.Uncaught;
 import dev.weft.runtime.Strand;
 import java.util.Arrays;
 import java.util.Objects;
@@ -30,6 +31,11 @@ final class Handoff extends Baton implements Runnable {
     private boolean ended;
     private boolean abandoned;
 
+    /** The resumer's alone: it has passed the baton for the last time. */
+    private boolean released;
+
+    private final Inheritance inheritance = new Inheritance();
+
     /** The interrupt status that the two sides share for the length of one resume. */
     private volatile boolean interrupted;
 
@@ -52,6 +58,7 @@ final class Handoff extends Baton implements Runnable {
             thread = unstarted;
         }
         put(sent, thrown);
+        inheritance.bequeath();
         if (Thread.interrupted()) {
             interrupted = true;
         }
@@ -63,7 +70,7 @@ final class Handoff extends Baton implements Runnable {
                 Thread.currentThread().interrupt();
             }
         }
-        if (failure != null) {
+        if (failure != null && failure != thrown) {
             appendResumer(failure);
         }
         return take();
@@ -90,10 +97,11 @@ final class Handoff extends Baton implements Runnable {
 
     /** Lets the body unwind with nobody waiting for it. There must be no further resume. */
     void abandon() {
-        if (!ended && thread != null && thread.isAlive()) {
+        if (!released && !ended && thread != null && thread.isAlive()) {
             abandoned = true;
-            put(null, new Cancelled("Abandoned"));
+            put(null, new Cancelled());
             pass(RESUMER);
+            released = true;
         }
     }
 
@@ -130,7 +138,7 @@ final class Handoff extends Baton implements Runnable {
         }
         Throwable left = Failures.absorb(failure);
         if (left != null) {
-            throw Strand.<RuntimeException>rethrow(left);
+            Uncaught.report(left);
         }
     }
 
@@ -178,8 +186,9 @@ final class Handoff extends Baton implements Runnable {
         }
     }
 
-    /** Takes on the resumer's interrupt status, in place of any that was meant for an earlier turn. */
+    /** Takes on the resumer's context, and its interrupt status in place of any that was meant for an earlier turn. */
     private void wake() {
+        inheritance.accept();
         Thread.interrupted();
         if (interrupted) {
             synchronized (this) { // Or an interrupt that is on its way would arrive a second time.

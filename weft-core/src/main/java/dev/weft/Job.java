@@ -102,6 +102,12 @@ abstract class Job extends Parking {
         return --budget <= 0;
     }
 
+    /** Charges the turn for a tick of the preemption clock. Returns true at the second, since the first may be old. */
+    final boolean isSpentByTick() {
+        budget = (byte) Math.max(0, budget - (BUDGET + 1) / 2);
+        return budget == 0;
+    }
+
     final void refill() {
         budget = BUDGET;
     }

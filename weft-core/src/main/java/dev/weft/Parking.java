@@ -75,6 +75,11 @@ abstract class Parking extends Strand {
         }
     }
 
+    /** The same, but where that would wake the job, this returns true and leaves the caller owning it. */
+    final boolean resumeHere() {
+        return takeOrNote(RESUMED);
+    }
+
     /** Tells the job that it may have been cancelled. Any thread may call it, at any time, with no lock held. */
     final void poke() {
         if (takeOrNote(POKED) && settle()) {

@@ -16,6 +16,9 @@ final class ThreadState {
     /** The environment of work that plain code starts on this thread. */
     Environment environment = Environment.REAL;
 
+    /** Forbids waiting for a reason other than a task: a promise's coroutine is running, or a fiber's resumer may not. */
+    boolean marked;
+
     private int nesting;
     private @Nullable Queue<TaskJob<?>> deferred;
     private @Nullable Bindings bindings;
@@ -31,7 +34,7 @@ final class ThreadState {
 
     /** Whether plain code is forbidden to wait on this thread. */
     boolean isNonBlocking() {
-        return nesting > 0 || Thread.currentThread() instanceof DispatcherThread;
+        return nesting > 0 || marked || Thread.currentThread() instanceof DispatcherThread;
     }
 
     @Nullable

@@ -198,6 +198,20 @@ public final class Weft {
     }
 
     /**
+     * Like {@link #yieldNow}, but only once the task has run for a few milliseconds; until then it costs a comparison. It
+     * notices a cancellation as often, and then throws {@link Cancelled}. This is what {@link Preemptible} puts in loops.
+     * In a generator or {@link Coroutine} it does nothing.
+     */
+    @Suspends
+    @Frameless
+    public static void yieldIfDue() {
+        Strand strand = Strand.current();
+        if (strand.tick != Preemption.now()) {
+            Preemption.ticked();
+        }
+    }
+
+    /**
      * Runs plain code on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this throws {@link
      * Cancelled} if the code gives up for that reason, and otherwise returns or throws what the code does.
      */

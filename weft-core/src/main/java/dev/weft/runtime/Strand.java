@@ -13,6 +13,9 @@ public abstract class Strand {
     /** Set to suspend. Woven code tests it after each suspending call, and if it is set, saves its frame and returns. */
     public boolean unwinding;
 
+    /** What the preemption clock showed when a loop last looked. */
+    public byte tick;
+
     /** The innermost saved frame. A resumed frame stays here while it runs, so suspending again relinks nothing. */
     @Nullable
     Frame top;

@@ -1,0 +1,36 @@
+package dev.weft;
+
+import dev.weft.internal.Environment;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a resumer's {@link ThreadState} that a fiber takes on. It belongs to whichever holds the {@link Baton}. */
+final class Inheritance {
+    private Environment environment = Environment.REAL;
+    private @Nullable Bindings bindings;
+    private boolean nonBlocking;
+    private boolean changed;
+
+    /** Runs on the resumer's thread. As a rule it only reads, so both cores keep this object in their caches. */
+    void bequeath() {
+        ThreadState resumer = ThreadState.current();
+        if (resumer.environment != environment
+                || resumer.bindings() != bindings
+                || resumer.isNonBlocking() != nonBlocking) {
+            environment = resumer.environment;
+            bindings = resumer.bindings();
+            nonBlocking = resumer.isNonBlocking();
+            changed = true;
+        }
+    }
+
+    /** Runs on the fiber's thread. */
+    void accept() {
+        if (changed) {
+            changed = false;
+            ThreadState fiber = ThreadState.current();
+            fiber.environment = environment;
+            fiber.marked = nonBlocking;
+            fiber.switchTo(bindings);
+        }
+    }
+}

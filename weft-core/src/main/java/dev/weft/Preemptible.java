@@ -1,0 +1,19 @@
+package dev.weft;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes the loops of a {@link Suspends} method, and of the suspending lambdas in it, call {@link Weft#yieldIfDue}. A
+ * busy loop then lets other tasks run every few milliseconds, and can be cancelled or timed out: {@link Cancelled} is
+ * thrown between two iterations.
+ *
+ * <p>It does not reach into the methods that this one calls, its overrides, or {@code synchronized} blocks.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Preemptible {}

@@ -1,0 +1,68 @@
+package dev.weft;
+
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.PlainStrand;
+import dev.weft.runtime.Strand;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The coarse clock behind {@link Weft#yieldIfDue}. Reading it is one load, where {@code nanoTime} would cost tens of
+ * nanoseconds. Its thread lives only while some loop keeps looking.
+ */
+@Direct
+final class Preemption {
+    private static final long TICK_NANOS = 3_000_000;
+
+    /** Shown while there is no thread. No strand ever remembers it, so the first to look starts one. */
+    private static final byte STOPPED = -1;
+
+    /** Written under the lock of this class, as is {@code watched}. */
+    private static volatile byte now = STOPPED;
+
+    private static boolean watched;
+
+    private Preemption() {}
+
+    static byte now() {
+        return now;
+    }
+
+    /** The clock has moved since the running strand last looked. */
+    @Suspends
+    @Frameless
+    static void ticked() {
+        Strand strand = Strand.current();
+        strand.tick = watch();
+        if (strand instanceof Job || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
+            Job job = Job.checkpoint(strand);
+            if (job instanceof TaskJob && job.isSpentByTick()) {
+                job.park(Pause.YIELD);
+            }
+        }
+    }
+
+    private static synchronized byte watch() {
+        watched = true;
+        if (now == STOPPED) {
+            Thread thread = new Thread(null, Preemption::run, "weft-preemption", 0, false);
+            thread.setDaemon(true);
+            thread.start();
+            now = 1;
+        }
+        return now;
+    }
+
+    private static void run() {
+        do {
+            LockSupport.parkNanos(TICK_NANOS);
+            Thread.interrupted();
+        } while (tick());
+    }
+
+    private static synchronized boolean tick() {
+        now = watched ? (byte) ((now + 1) & Byte.MAX_VALUE) : STOPPED;
+        watched = false;
+        return now != STOPPED;
+    }
+}

@@ -1,0 +1,190 @@
+package dev.weft;
+
+import dev.weft.internal.Rejectable;
+import dev.weft.internal.Uncaught;
+import dev.weft.runtime.Root;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The coroutine of a {@link Promise}. A handle resumes it on the caller's own thread, in a loop that goes on with
+ * whichever coroutine it transfers to. Weft's own waits resume it on its dispatcher instead, since they end on threads,
+ * such as the timer's, that must not run a user's code.
+ */
+final class PromiseJob<R extends @Nullable Object> extends Job implements Rejectable {
+    /** What a job that has not started is parked on. */
+    private static final class Start implements Awaitable<@Nullable Void> {
+        static final Start INSTANCE = new Start();
+
+        @Override
+        public boolean isReady() {
+            return false;
+        }
+
+        @Override
+        public void onSuspend(Handle handle) {}
+
+        @Override
+        public @Nullable Void onResume() {
+            return null;
+        }
+
+        @Override
+        public boolean onCancel() {
+            return true;
+        }
+    }
+
+    final Handle starter;
+    private final Promise<R> promise;
+
+    /** Under {@link Weft#on}, the context names another dispatcher, and every wait ends there. */
+    private final Executor home;
+
+    /** Null once it has started. */
+    private @Nullable SuspendingSupplier<? extends R, ?> body;
+
+    private boolean resumesInline = true;
+
+    PromiseJob(Promise<R> promise, SuspendingSupplier<? extends R, ?> body) {
+        super(Context.ofThread(Dispatchers.cpu()), STARTED);
+        this.promise = promise;
+        this.body = body;
+        this.home = context.executor();
+        AwaitableWait<@Nullable Void> start = new AwaitableWait<>(this, Start.INSTANCE);
+        this.starter = start;
+        beginWait(start);
+        settle();
+    }
+
+    @Root
+    @Override
+    protected @Nullable Object start() throws Throwable {
+        SuspendingSupplier<? extends R, ?> taken = Objects.requireNonNull(body);
+        body = null;
+        takeVoid();
+        return taken.get();
+    }
+
+    @Override
+    void wake() {
+        if (resumesInline) {
+            run();
+            return;
+        }
+        try {
+            context.executor().execute(this);
+        } catch (Throwable refusal) {
+            reject(refusal);
+        }
+    }
+
+    @Override
+    public void reject(Throwable reason) {
+        if (waiting != null && !waiting.commits()) {
+            waiting = null;
+            failure = Failures.wrap(reason);
+        } else {
+            rejection = reason;
+        }
+        context = context.on(Dispatchers.io());
+        context.executor().execute(this);
+    }
+
+    @Override
+    public void run() {
+        ThreadState thread = ThreadState.current();
+        boolean wasMarked = thread.marked;
+        Bindings outer = thread.bindings();
+        thread.marked = true;
+        try {
+            for (PromiseJob<?> job = this; job != null; job = claim(job.takeTurn())) {
+                thread.switchTo(job.context.bindings());
+            }
+        } finally {
+            thread.switchTo(outer);
+            thread.marked = wasMarked;
+        }
+    }
+
+    /** Resumes a handle; but if that would run a promise's job on this thread, returns the job for the caller to run. */
+    private static @Nullable PromiseJob<?> claim(@Nullable Handle next) {
+        if (!(next instanceof AwaitableWait<?> wait)) {
+            if (next != null) {
+                Uncaught.run(next::resume);
+            }
+            return null;
+        }
+        Job job = wait.take();
+        if (job != null && job.resumeHere()) {
+            if (job instanceof PromiseJob<?> owned && owned.resumesInline) {
+                return owned;
+            }
+            job.wake();
+        }
+        return null;
+    }
+
+    /** Runs until the job parks or ends. Returns the handle that it named to run next. */
+    private @Nullable Handle takeTurn() {
+        while (true) {
+            refill();
+            collect();
+            if (body != null ? begin() : proceed()) {
+                return end();
+            }
+            Wait<?> wait = waiting;
+            if (wait == null || wait == Pause.UNWIND) {
+                continue;
+            }
+            resumesInline = wait instanceof AwaitableWait && context.executor() == home;
+            if (wait instanceof Pause) {
+                wake();
+                return null;
+            }
+            Handle next = null;
+            if (wait instanceof AwaitableWait<?> awaited) {
+                next = awaited.suspend();
+            } else {
+                wait.register(this);
+            }
+            if (!settle()) {
+                return next;
+            }
+            if (next != null) {
+                Uncaught.run(next::resume);
+            }
+        }
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"})
+    private @Nullable Handle end() {
+        Throwable thrown = failure;
+        Throwable real = rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
+        failure = null;
+        R result = (R) takeObject();
+        try {
+            if (thrown == null && real == null) {
+                promise.onResult(result);
+            } else {
+                promise.onFailure(real != null ? real : new CancellationException("The coroutine was cancelled"));
+            }
+        } catch (Throwable fromHook) {
+            Uncaught.report(fromHook);
+        }
+        set(DONE);
+        try {
+            return promise.onEnd();
+        } catch (Throwable fromHook) {
+            Uncaught.report(fromHook);
+            return null;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "the coroutine of " + promise.getClass().getName();
+    }
+}
