@@ -22,6 +22,7 @@
   <modules>
     <module>weft-compiler</module>
     <module>weft-core</module>
+    <module>weft-test</module>
     <module>examples</module>
     <module>integration</module>
   </modules>

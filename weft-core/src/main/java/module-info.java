@@ -1,8 +1,11 @@
 /** Generators, coroutines, tasks and channels. Code that suspends must be compiled with {@code weft-compiler}. */
+@SuppressWarnings("module") // dev.weft.test is compiled later.
 module dev.weft {
     requires static org.jspecify;
 
     exports dev.weft;
     exports dev.weft.control;
     exports dev.weft.runtime;
+    exports dev.weft.internal to
+            dev.weft.test;
 }

@@ -95,7 +95,7 @@ final class BlockingWait<T extends @Nullable Object> extends Wait<T> implements 
     synchronized boolean withdraw() {
         cancelled = true;
         if (thread != null) {
-            thread.interrupt();
+            context.environment().interrupt(thread);
         }
         return false;
     }

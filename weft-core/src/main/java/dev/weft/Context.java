@@ -22,6 +22,14 @@ record Context(
                 environment, environment.resolve(Objects.requireNonNull(dispatcher, "executor")), thread.bindings());
     }
 
+    /** The context of a task that a thread in the given environment starts. Only a real thread follows this one's. */
+    Context in(Environment launchers) {
+        if (launchers == environment || (launchers == Environment.REAL && !environment.hasEnded())) {
+            return this;
+        }
+        return new Context(launchers, launchers.resolve(environment.unresolve(executor)), bindings);
+    }
+
     Context on(Executor dispatcher) {
         return onResolved(environment.resolve(Objects.requireNonNull(dispatcher, "executor")));
     }

@@ -20,6 +20,9 @@ abstract class Family extends Region {
     /** Takes the failures of children. Without it, a failure cancels the scope and is thrown when it ends. */
     private final @Nullable Consumer<? super Throwable> supervisor;
 
+    /** How dumps find a scope that no task owns. */
+    private final Roots.@Nullable Entry root;
+
     private @Nullable TaskJob<?> youngest;
     private @Nullable Joiner<?> joiners;
     private @Nullable List<Throwable> failures;
@@ -29,6 +32,7 @@ abstract class Family extends Region {
     Family(@Nullable Job owner, @Nullable Consumer<? super Throwable> supervisor) {
         super(owner, false);
         this.supervisor = supervisor;
+        this.root = owner instanceof TaskJob ? null : Roots.add(this);
     }
 
     /** Adds a child that has yet to run. Returns false if the scope has ended. */
@@ -64,7 +68,11 @@ abstract class Family extends Region {
             ofScope = Joiner.detach(joiners);
             joiners = null;
         }
+        boolean ended = sealed && youngest == null;
         lock.unlock();
+        if (ended && root != null) {
+            root.remove();
+        }
         if (fatal != null) {
             Cancellation.cancel(this);
         }
@@ -162,6 +170,9 @@ abstract class Family extends Region {
         sealed = true;
         boolean ended = youngest == null;
         lock.unlock();
+        if (ended && root != null) {
+            root.remove();
+        }
         return ended;
     }
 

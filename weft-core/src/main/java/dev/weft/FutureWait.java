@@ -15,7 +15,7 @@ final class FutureWait<T extends @Nullable Object> extends Wait<T>
         implements BiFunction<T, @Nullable Throwable, @Nullable Void> {
     private static final VarHandle JOB = Handles.field(MethodHandles.lookup(), "job", Job.class);
 
-    private final CompletionStage<T> stage;
+    final CompletionStage<T> stage;
 
     /** The same object as {@code stage}, if cancelling the wait is to cancel it. */
     private final @Nullable CompletableFuture<T> owned;

@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
 import dev.weft.internal.Uncaught;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -11,7 +12,7 @@ final class Futures {
 
     /** Runs a body in a scope of its own. If the future has been cancelled, a later failure has only the thread to go to. */
     static <T extends @Nullable Object> CompletableFuture<T> start(Executor executor, SuspendingSupplier<T, ?> body) {
-        CompletableFuture<T> future = new CompletableFuture<>();
+        CompletableFuture<T> future = Environment.current().newFuture();
         Scope scope = Scope.open(executor, failure -> {
             if (!future.completeExceptionally(failure)) {
                 Uncaught.report(failure);
@@ -24,7 +25,7 @@ final class Futures {
 
     static <T extends @Nullable Object> CompletableFuture<T> of(TaskJob<T> task) {
         task.demand();
-        return link(task, new CompletableFuture<>());
+        return link(task, task.context.environment().newFuture());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 abstract class Job extends Parking {
-    /** How many operations may succeed without waiting before others get a turn. */
-    private static final byte BUDGET = Byte.MAX_VALUE;
-
     Context context;
 
     /** The innermost scope, timeout or shield that the job is in. Only the job writes it. */
@@ -30,7 +27,8 @@ abstract class Job extends Parking {
     @Nullable
     Throwable rejection;
 
-    private byte budget = BUDGET;
+    /** How many more operations may succeed without waiting before others get a turn. */
+    private byte budget;
 
     Job(Context context, int state) {
         super(state);
@@ -109,6 +107,6 @@ abstract class Job extends Parking {
     }
 
     final void refill() {
-        budget = BUDGET;
+        budget = context.environment().budget();
     }
 }

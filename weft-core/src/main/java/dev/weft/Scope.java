@@ -103,8 +103,11 @@ public final class Scope extends Family implements AutoCloseable {
     }
 
     private Context inherited() {
-        Bindings launchers = ThreadState.current().bindings();
-        return launchers == null ? context : context.with(launchers);
+        ThreadState thread = ThreadState.current();
+        // A scope that an object owns may be older than the simulation that uses it, or outlive it.
+        Context base = owner == null ? context.in(thread.environment) : context;
+        Bindings launchers = thread.bindings();
+        return launchers == null ? base : base.with(launchers);
     }
 
     private <T extends @Nullable Object> Task<T> start(

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's wait for a scope to have no children. Its owner cannot give up that wait; anyone else can. */
 final class ScopeWait extends Joiner<@Nullable Void> {
     private final Job job;
-    private final Scope scope;
+    final Scope scope;
     private final boolean cancellable;
 
     ScopeWait(Job job, Scope scope, boolean cancellable) {

@@ -27,7 +27,7 @@ final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, 
     Joiner<?> joiners;
 
     /** Until the first turn, {@code value} holds the body. */
-    private boolean begun;
+    boolean begun;
 
     private final boolean hasResult;
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's wait for a task to end. */
 final class TaskWait<T extends @Nullable Object> extends Joiner<@Nullable T> {
     private final Job job;
-    private final TaskJob<T> task;
+    final TaskJob<T> task;
     private final boolean wantsOutcome;
 
     private TaskWait(Job job, TaskJob<T> task, boolean wantsOutcome) {

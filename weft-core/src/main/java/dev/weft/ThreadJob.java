@@ -2,7 +2,6 @@ package dev.weft;
 
 import dev.weft.runtime.PlainStrand;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The job of one call from plain code. It waits by parking its thread, and an interrupt cancels it. */
@@ -67,7 +66,7 @@ final class ThreadJob extends Job implements PlainStrand.Guest {
                 interrupted = true;
                 Cancellation.cancel(this);
             } else {
-                LockSupport.park(wait);
+                context.environment().park(wait);
             }
         }
         woken = false;
@@ -79,7 +78,7 @@ final class ThreadJob extends Job implements PlainStrand.Guest {
     @Override
     void wake() {
         woken = true;
-        LockSupport.unpark(thread);
+        context.environment().unpark(thread);
     }
 
     @Override

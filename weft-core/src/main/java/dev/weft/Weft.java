@@ -1,8 +1,11 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
+import dev.weft.internal.FollowingClock;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -102,6 +105,24 @@ public final class Weft {
     /** Like {@link #future(SuspendingSupplier)}, on another dispatcher and with no result. */
     public static CompletableFuture<@Nullable Void> future(Executor executor, SuspendingRunnable<?> body) {
         return Futures.<@Nullable Void>start(executor, Bodies.returningNull(body));
+    }
+
+    /**
+     * Describes every scope and task, without stopping any. Called inside a simulation, it describes only that
+     * simulation's.
+     */
+    public static Dump dump() {
+        return Census.take(Environment.current());
+    }
+
+    /** The time in UTC. Each reading is from the simulation that the caller is in, if any, so a constant may hold it. */
+    public static Clock clock() {
+        return FollowingClock.UTC;
+    }
+
+    /** As {@link System#nanoTime}, but it follows a simulation that the caller is in. Only differences mean anything. */
+    public static long nanoTime() {
+        return Environment.current().nanoTime();
     }
 
     // Waiting

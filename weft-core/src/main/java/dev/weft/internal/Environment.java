@@ -1,7 +1,11 @@
 package dev.weft.internal;
 
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** All that tasks take from the world: time, threads and chance. A simulation overrides it. */
 public class Environment {
@@ -13,6 +17,16 @@ public class Environment {
     }
 
     protected Environment() {}
+
+    /** The environment of this thread. Until the JVM's first simulation, that takes no look-up. */
+    public static Environment current() {
+        Backstage backstage = Backstage.ifOpen();
+        return backstage == null ? REAL : backstage.environment();
+    }
+
+    public Instant now() {
+        return Instant.now();
+    }
 
     public long nanoTime() {
         return System.nanoTime();
@@ -31,6 +45,50 @@ public class Environment {
     /** What really runs the tasks that are given to a dispatcher. */
     public Executor resolve(Executor dispatcher) {
         return dispatcher;
+    }
+
+    /** The inverse of {@link #resolve}. */
+    public Executor unresolve(Executor resolved) {
+        return resolved;
+    }
+
+    /** Whether this will run no more tasks. */
+    public boolean hasEnded() {
+        return false;
+    }
+
+    /** Offers plain work that was given straight to one of Weft's dispatchers. Returns true if this will run it. */
+    public boolean divert(Executor dispatcher, Runnable work) {
+        return false;
+    }
+
+    /** How many operations may succeed without waiting, in the turn that is starting, before others get one. */
+    public byte budget() {
+        return Byte.MAX_VALUE;
+    }
+
+    /** A future for a task to complete. */
+    public <T extends @Nullable Object> CompletableFuture<T> newFuture() {
+        return new CompletableFuture<>();
+    }
+
+    /** As {@link LockSupport#park(Object)}, for a thread that waits in one of Weft's operations. */
+    public void park(Object wait) {
+        LockSupport.park(wait);
+    }
+
+    public void unpark(Thread thread) {
+        LockSupport.unpark(thread);
+    }
+
+    public void interrupt(Thread thread) {
+        thread.interrupt();
+    }
+
+    /** Takes an exception that nobody is left to receive. */
+    public void uncaught(Throwable failure) {
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
     }
 
     /** A number from zero up to, but not including, {@code bound}. */

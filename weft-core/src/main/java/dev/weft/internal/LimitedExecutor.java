@@ -13,8 +13,8 @@ public final class LimitedExecutor implements Executor {
 
     private final SpinLock lock = new SpinLock();
     private final Queue<Runnable> waiting = new ArrayDeque<>();
-    private final Executor underlying;
-    private final int limit;
+    public final Executor underlying;
+    public final int limit;
 
     /** Slots in use. Tasks wait only while all are. */
     private int active;

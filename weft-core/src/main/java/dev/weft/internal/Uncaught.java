@@ -6,9 +6,8 @@ public final class Uncaught {
 
     /** Hands it to the current thread's uncaught-exception handler, and goes on. */
     public static void report(Throwable failure) {
-        Thread thread = Thread.currentThread();
         try {
-            thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+            Environment.current().uncaught(failure);
         } catch (Throwable fromHandler) {
             // The JVM ignores these too.
         }

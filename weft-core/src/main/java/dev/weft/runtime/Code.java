@@ -59,7 +59,7 @@ public final class Code {
         return Point.parse(points.get(index));
     }
 
-    StackTraceElement element(int index) {
+    public StackTraceElement element(int index) {
         String file = sourceFile.isEmpty() ? null : sourceFile;
         return new StackTraceElement(owner.getName(), name, file, Point.parseLine(points.get(index)));
     }

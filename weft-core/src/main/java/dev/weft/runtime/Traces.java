@@ -3,6 +3,7 @@ package dev.weft.runtime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Traces {
     /** As many elements as the JVM itself records. */
-    private static final int MAX_DEPTH = 1024;
+    public static final int MAX_DEPTH = 1024;
 
     private static final int MAX_CAUSES = 8;
     private static final String STRAND = Strand.class.getName();
+
+    private static final Set<String> PLUMBING =
+            Set.of("dev.weft.Regions", "dev.weft.Hops", "dev.weft.Bodies", "dev.weft.test.Trial", "dev.weft.test.Simulation$Options");
 
     private Traces() {}
 
@@ -29,6 +33,11 @@ public final class Traces {
             }
         }
         return trace;
+    }
+
+    /** Whether an element is the program's own, and not the compiler's or part of how Weft runs a body. */
+    public static boolean isShown(StackTraceElement element) {
+        return !element.getMethodName().contains(Linker.MARK) && !PLUMBING.contains(element.getClassName());
     }
 
     /** Mends an exception, and its causes, that arose in the current run of {@code strand}. */

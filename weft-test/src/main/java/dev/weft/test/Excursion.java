@@ -1,0 +1,132 @@
+package dev.weft.test;
+
+import dev.weft.internal.Environment;
+import dev.weft.internal.Uncaught;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A turn that has to run on another thread. The simulation's own thread stands still meanwhile, so only one of them runs
+ * at a time and the seed still fixes the order. It goes on when the turn ends, or waits in one of Weft's operations; or
+ * when it looks stuck, since it may be waiting for a task. A turn that is left behind so counts as outside work.
+ *
+ * <pre>
+ * ACTIVE ──park──▶ PARKED ──unpark──▶ WOKEN ──its step is chosen──▶ ACTIVE ──▶ DONE
+ * </pre>
+ *
+ * All fields are under the world's lock.
+ */
+final class Excursion implements Runnable {
+    private static final long POLL_MILLIS = 2;
+
+    /** How many looks in a row must find the thread blocked. Counting looks discounts pauses of the whole JVM. */
+    private static final int BLOCKED_POLLS = 25;
+
+    /** The same in any state: a thread that waits for a socket shows as runnable. */
+    private static final int MAX_POLLS = 500;
+
+    private enum State {
+        ACTIVE,
+        PARKED,
+        WOKEN,
+        DONE
+    }
+
+    private final World world;
+    private final Turn turn;
+    private State state = State.ACTIVE;
+    private @Nullable Thread thread;
+    private boolean permit;
+
+    Excursion(World world, Turn turn) {
+        this.world = world;
+        this.turn = turn;
+        synchronized (world) {
+            world.accompanied = this;
+            world.roster.begin(this);
+        }
+    }
+
+    @Override
+    public void run() {
+        Environment outer = World.BACKSTAGE.enter(world);
+        Outsiders.watch();
+        synchronized (world) {
+            thread = Thread.currentThread();
+            world.excursions.put(thread, this);
+        }
+        try {
+            Uncaught.run(turn.work());
+        } finally {
+            World.BACKSTAGE.enter(outer);
+            end();
+        }
+    }
+
+    void end() {
+        synchronized (world) {
+            world.excursions.remove(thread, this);
+            world.roster.remove(this);
+            world.finish(turn);
+            state = State.DONE;
+            world.notifyAll();
+        }
+    }
+
+    /** Called on the simulation's thread, which waits while this is active and does not look stuck. */
+    void accompany() {
+        synchronized (world) {
+            int blocked = 0;
+            for (int polls = 0; state == State.ACTIVE && polls < MAX_POLLS && blocked < BLOCKED_POLLS; polls++) {
+                world.pause(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+                blocked = thread != null && thread.getState() != Thread.State.RUNNABLE ? blocked + 1 : 0;
+            }
+            world.accompanied = null;
+        }
+    }
+
+    /** Called on the excursion's thread. An interrupt ends the wait, but not before the simulation gets to it. */
+    void park(Object wait) {
+        boolean interrupted = false;
+        synchronized (world) {
+            if (permit) {
+                permit = false;
+                return;
+            }
+            state = State.PARKED;
+            world.roster.await(this, World.BACKSTAGE.reach(wait, world));
+            world.notifyAll();
+            while (state != State.ACTIVE && !world.hasEnded()) {
+                try {
+                    world.wait();
+                } catch (InterruptedException interrupt) {
+                    interrupted = true;
+                    unpark();
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void unpark() {
+        if (state == State.PARKED) {
+            state = State.WOKEN;
+            world.roster.queue(this);
+            world.arrive(() -> world.makeReady(this::proceed));
+        } else if (state == State.ACTIVE) {
+            permit = true;
+        }
+    }
+
+    private void proceed() {
+        synchronized (world) {
+            state = State.ACTIVE;
+            world.accompanied = this;
+            world.roster.begin(this);
+            world.notifyAll();
+            accompany();
+        }
+    }
+}

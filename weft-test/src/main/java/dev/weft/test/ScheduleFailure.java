@@ -1,0 +1,18 @@
+package dev.weft.test;
+
+/** {@link Simulation#explore} found a schedule under which the body fails. The cause is that failure. */
+public final class ScheduleFailure extends AssertionError {
+    private static final long serialVersionUID = 1;
+
+    private final long seed;
+
+    ScheduleFailure(long seed, Throwable cause) {
+        super("Seed " + seed + " fails; replay it with run(" + seed + ", body): " + cause, cause);
+        this.seed = seed;
+    }
+
+    /** The seed that gives the same schedule to {@link Simulation#run}. */
+    public long seed() {
+        return seed;
+    }
+}

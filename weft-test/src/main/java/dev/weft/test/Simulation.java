@@ -1,0 +1,157 @@
+package dev.weft.test;
+
+import dev.weft.Scope;
+import dev.weft.SuspendingConsumer;
+import dev.weft.SuspendingFunction;
+import dev.weft.Weft;
+import dev.weft.internal.Environment;
+import dev.weft.internal.FollowingClock;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs unchanged code on the calling thread, under a schedule that a seed fixes, and on a clock that jumps whenever every
+ * task waits. Dispatchers, timers and select all follow it. Simulations on different threads are independent.
+ *
+ * <p>While a task waits for something that the simulation cannot see into, such as a future that is not a task's, the
+ * clock keeps to real time, and there is no deadlock. {@link Options#isolated} turns that off.
+ *
+ * <p>When the body's scope has ended, any tasks left in {@link Scope#open} or {@link Weft#future} are cancelled and run to
+ * their end. An exception that would have gone to the uncaught-exception handler fails the simulation. An interrupt
+ * cancels it; once it has unwound, the call throws {@link CancellationException} with the interrupt flag set.
+ */
+public final class Simulation {
+    private static final Options DEFAULTS =
+            new Options(Instant.parse("2000-01-01T00:00:00Z"), Duration.ofSeconds(30), false);
+
+    private Simulation() {}
+
+    /**
+     * Runs the body as {@link Weft#run} would, and throws what it throws.
+     *
+     * @throws DeadlockException if no task can ever run again
+     * @throws TimeLimitException after 30 seconds of real time
+     */
+    public static <E extends Throwable> void run(long seed, SuspendingConsumer<Scope, E> body) throws E {
+        DEFAULTS.run(seed, body);
+    }
+
+    /** Like {@link #run}, with a result as from {@link Weft#scoped}. */
+    public static <T extends @Nullable Object, E extends Throwable> T call(
+            long seed, SuspendingFunction<Scope, T, E> body) throws E {
+        return DEFAULTS.call(seed, body);
+    }
+
+    /**
+     * Runs the body with each seed from 1 to {@code seeds}. It should make the state that it changes anew each time.
+     *
+     * @throws ScheduleFailure for the first seed that fails
+     */
+    public static void explore(int seeds, SuspendingConsumer<Scope, ?> body) {
+        DEFAULTS.explore(seeds, body);
+    }
+
+    /** The default options, from which others are derived. */
+    public static Options options() {
+        return DEFAULTS;
+    }
+
+    /**
+     * The clock of the simulation that the caller is in. Unlike {@link Weft#clock}, it tells that time to any thread.
+     *
+     * @throws IllegalStateException outside a simulation
+     */
+    public static Clock clock() {
+        return new FollowingClock(world(), ZoneOffset.UTC);
+    }
+
+    /**
+     * The virtual time that has passed in the simulation that the caller is in.
+     *
+     * @throws IllegalStateException outside a simulation
+     */
+    public static Duration elapsed() {
+        return world().timeline.elapsed();
+    }
+
+    private static World world() {
+        if (Environment.current() instanceof World world) {
+            return world;
+        }
+        throw new IllegalStateException("This thread is not in a simulation");
+    }
+
+    /** How to run simulations. It is immutable. */
+    public static final class Options {
+        final Instant start;
+        final Duration limit;
+        final boolean isolated;
+
+        private Options(Instant start, Duration limit, boolean isolated) {
+            this.start = start;
+            this.limit = limit;
+            this.isolated = isolated;
+        }
+
+        /** Sets the clock's first reading, which is otherwise the start of the year 2000 in UTC. */
+        public Options startingAt(Instant instant) {
+            return new Options(Objects.requireNonNull(instant, "instant"), limit, isolated);
+        }
+
+        /** Sets how much real time each seed may take. There is no limit under a debugger. */
+        public Options realTimeLimit(Duration duration) {
+            if (Objects.requireNonNull(duration, "duration").isNegative() || duration.isZero()) {
+                throw new IllegalArgumentException("duration must be positive, but is " + duration);
+            }
+            return new Options(start, duration, isolated);
+        }
+
+        /**
+         * Promises that only simulated code completes futures, callbacks and awaitables, and uses channels and locks. The
+         * clock then jumps over those waits too, and a deadlock among them is reported.
+         */
+        public Options isolated() {
+            return new Options(start, limit, true);
+        }
+
+        /** As {@link Simulation#run}. */
+        public <E extends Throwable> void run(long seed, SuspendingConsumer<Scope, E> body) throws E {
+            Objects.requireNonNull(body, "body");
+            new Trial<@Nullable Void>(seed, this).run(() -> {
+                Weft.scope(body);
+                return null;
+            });
+        }
+
+        /** As {@link Simulation#call}. */
+        public <T extends @Nullable Object, E extends Throwable> T call(long seed, SuspendingFunction<Scope, T, E> body)
+                throws E {
+            Objects.requireNonNull(body, "body");
+            return new Trial<T>(seed, this).run(() -> Weft.scoped(body));
+        }
+
+        /** As {@link Simulation#explore}. */
+        public void explore(int seeds, SuspendingConsumer<Scope, ?> body) {
+            Objects.requireNonNull(body, "body");
+            if (seeds < 1) {
+                throw new IllegalArgumentException("seeds must be at least 1, but is " + seeds);
+            }
+            for (long seed = 1; seed <= seeds; seed++) {
+                try {
+                    run(seed, body);
+                } catch (Throwable failure) {
+                    if (failure instanceof CancellationException interrupt
+                            && Thread.currentThread().isInterrupted()) {
+                        throw interrupt;
+                    }
+                    throw new ScheduleFailure(seed, failure);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package dev.weft.test;
+
+import dev.weft.Cancelled;
+import dev.weft.Dispatchers;
+import dev.weft.Scope;
+import dev.weft.SuspendingSupplier;
+import dev.weft.Task;
+import dev.weft.Weft;
+import dev.weft.internal.Environment;
+import dev.weft.runtime.Strand;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one seed: the body, then the unwinding of whatever is left, then the outcome. */
+final class Trial<T extends @Nullable Object> {
+    /** How long tasks get to unwind once the simulation has failed to end by itself. */
+    private static final Duration AFTERMATH = Duration.ofSeconds(2);
+
+    private final long seed;
+    private final Duration limit;
+    private final World world;
+    private final Driver driver;
+    private final Set<Task<?>> cancelled = new HashSet<>();
+
+    /** Why the simulation was cut short, if it was. */
+    private @Nullable RuntimeException abort;
+
+    private boolean interrupted;
+    private @Nullable T result;
+    private @Nullable Throwable failure;
+
+    Trial(long seed, Simulation.Options options) {
+        this.seed = seed;
+        this.limit = options.limit;
+        this.world = new World(seed, options.start);
+        this.driver = new Driver(world, options.isolated);
+    }
+
+    @SuppressWarnings("NullAway")
+    T run(SuspendingSupplier<T, ?> body) {
+        Environment outer = World.BACKSTAGE.enter(world);
+        Outsiders.watch();
+        try (Scope root = Scope.open(Dispatchers.cpu(), world::uncaught)) {
+            Task<?> main = root.launch("main", () -> {
+                try {
+                    result = body.get();
+                } catch (Throwable thrown) {
+                    failure = thrown;
+                }
+            });
+            drive(main::isDone, limit);
+            unwind();
+        } finally {
+            world.end();
+            World.BACKSTAGE.enter(outer);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        throwFailures();
+        return result;
+    }
+
+    /** Cancels what is left, and anything that those tasks start as they unwind. */
+    private void unwind() {
+        while (!isEmpty()) {
+            List<Task<?>> left;
+            synchronized (world) {
+                left = world.roster.tasks();
+            }
+            left.stream().filter(cancelled::add).forEach(Task::cancel);
+            Newcomers newcomers = new Newcomers(left);
+            if (!drive(newcomers::areAllThatIsLeft, abort == null ? limit : AFTERMATH)) {
+                return;
+            }
+        }
+    }
+
+    private boolean isEmpty() {
+        synchronized (world) {
+            return world.roster.size() == 0 && world.agenda.isEmpty() && world.arrivals.isEmpty();
+        }
+    }
+
+    /** Tells when the tasks of one round of cancellation have ended. */
+    private final class Newcomers {
+        private final List<Task<?>> round;
+        private int ended;
+
+        Newcomers(List<Task<?>> round) {
+            this.round = round;
+        }
+
+        boolean areAllThatIsLeft() {
+            while (ended < round.size() && round.get(ended).isDone()) {
+                ended++;
+            }
+            return ended == round.size() && (!round.isEmpty() || isEmpty());
+        }
+    }
+
+    /** Returns true if it got to {@code done}. */
+    private boolean drive(BooleanSupplier done, Duration allowed) {
+        Driver.Verdict verdict;
+        String stuckAt;
+        try (Watchdog watchdog = new Watchdog(world, allowed)) {
+            verdict = driver.run(done, watchdog);
+            stuckAt = watchdog.stuckAt();
+        }
+        interrupted |= verdict == Driver.Verdict.INTERRUPTED;
+        if (abort == null && (verdict != Driver.Verdict.DONE || stuckAt != null)) {
+            abort = explain(verdict, stuckAt);
+        }
+        return verdict == Driver.Verdict.DONE;
+    }
+
+    private RuntimeException explain(Driver.Verdict verdict, @Nullable String stuckAt) {
+        String when = " (seed " + seed + ", virtual time " + world.timeline.elapsed() + "). ";
+        if (verdict == Driver.Verdict.INTERRUPTED) {
+            return new CancellationException("The simulation was interrupted" + when + Weft.dump());
+        }
+        if (verdict == Driver.Verdict.DEADLOCK && stuckAt == null) {
+            String phase = cancelled.isEmpty() ? "" : " after the body ended and they were cancelled";
+            return new DeadlockException("No task can ever run again" + phase + when, Weft.dump());
+        }
+        String advice = !driver.paced
+                ? ""
+                : "Its clock was keeping to real time, because something outside might have ended a wait. If only tasks"
+                        + " complete the futures and callbacks in this test, make the simulation isolated. ";
+        return new TimeLimitException("The simulation did not end within " + limit + " of real time" + when
+                + (stuckAt != null ? stuckAt : advice + Weft.dump()));
+    }
+
+    private void throwFailures() {
+        List<Throwable> failures = new ArrayList<>();
+        if (abort != null) {
+            failures.add(abort);
+        }
+        if (failure instanceof Cancelled) {
+            Collections.addAll(failures, failure.getSuppressed());
+        } else if (failure != null) {
+            failures.add(failure);
+        }
+        failures.addAll(world.uncaught);
+        if (!failures.isEmpty()) {
+            Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+            Throwable first = failures.get(0);
+            seen.add(first);
+            failures.stream().filter(seen::add).forEach(first::addSuppressed);
+            throw Strand.<RuntimeException>rethrow(first);
+        }
+    }
+}
