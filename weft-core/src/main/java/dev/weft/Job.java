@@ -102,7 +102,7 @@ abstract class Job extends Parking {
 
     /** Charges the turn for a tick of the preemption clock. Returns true at the second, since the first may be old. */
     final boolean isSpentByTick() {
-        budget = (byte) Math.max(0, budget - (BUDGET + 1) / 2);
+        budget = (byte) Math.max(0, budget - (Byte.MAX_VALUE + 1) / 2);
         return budget == 0;
     }
 
