@@ -33,12 +33,12 @@ final class Preemption {
     @Frameless
     static void ticked() {
         Strand strand = Strand.current();
-        strand.tick = watch();
         if (strand instanceof Job || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
-            Job job = Job.checkpoint(strand);
-            if (job instanceof TaskJob && job.isSpentByTick()) {
-                job.park(Pause.YIELD);
-            }
+            Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
+        }
+        strand.tick = watch();
+        if (strand instanceof Job job && job instanceof TaskJob && job.isSpentByTick()) {
+            job.park(Pause.YIELD);
         }
     }
 

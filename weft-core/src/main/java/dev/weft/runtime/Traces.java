@@ -42,7 +42,7 @@ public final class Traces {
 
     /** Mends an exception, and its causes, that arose in the current run of {@code strand}. */
     static void mend(Throwable thrown, Strand strand) {
-        if (strand instanceof PlainStrand) {
+        if (strand instanceof PlainStrand || (strand instanceof DeepStrand deep && !deep.isUnmended(thrown))) {
             return;
         }
         try {

@@ -126,7 +126,7 @@ final class Symbols {
             access |= flag(modifier);
         }
         return new MethodInfo(
-                method.getSimpleName().toString(), descriptor.toString(), access, marks.suspends(method), null);
+                method.getSimpleName().toString(), descriptor.toString(), access, marks.suspends(method), Marks.has(method, Names.DEEP), null);
     }
 
     private String descriptor(TypeMirror erased) {

@@ -23,7 +23,7 @@ public final class Accessors {
     }
 
     static MethodInfo describe(String name, String descriptor) {
-        return new MethodInfo(name, descriptor, Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC, false, null);
+        return new MethodInfo(name, descriptor, Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC, false, false, null);
     }
 
     /** Whether the accessor takes the target's parameters, after its receiver if it has one, and returns its result. */

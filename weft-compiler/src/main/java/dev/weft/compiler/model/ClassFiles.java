@@ -48,7 +48,8 @@ public final class ClassFiles {
         for (MethodNode method : node.methods) {
             if (!method.name.startsWith("<")) {
                 boolean marked = has(method, Names.SUSPENDS);
-                methods.add(new MethodInfo(method.name, method.desc, method.access, marked, bridgeTarget(method)));
+                boolean deep = has(method, Names.DEEP);
+                methods.add(new MethodInfo(method.name, method.desc, method.access, marked, deep, bridgeTarget(method)));
             }
         }
         return new ClassInfo(

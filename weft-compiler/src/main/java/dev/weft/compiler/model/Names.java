@@ -4,6 +4,8 @@ package dev.weft.compiler.model;
 public final class Names {
     public static final String SUSPENDS = "dev.weft.Suspends";
     public static final String BLOCKING = "dev.weft.Blocking";
+    public static final String PREEMPTIBLE = "dev.weft.Preemptible";
+    public static final String DEEP = "dev.weft.control.Deep";
 
     /** On a Weft type whose suspending methods are never overridden, so callers may link to their twins. */
     public static final String DIRECT = "dev.weft.runtime.Direct";

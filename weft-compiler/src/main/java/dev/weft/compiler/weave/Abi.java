@@ -19,6 +19,7 @@ final class Abi {
     static final String STRAND = RUNTIME + "Strand";
     static final String PLAIN_STRAND = RUNTIME + "PlainStrand";
     static final String STRESS_STRAND = RUNTIME + "StressStrand";
+    static final String DEEP_STRAND = RUNTIME + "DeepStrand";
     static final String FRAME = RUNTIME + "Frame";
     static final String WOVEN_LAMBDA = RUNTIME + "WovenLambda";
     private static final String CARRIER = RUNTIME + "Carrier";

@@ -29,7 +29,7 @@ final class Calls {
         GATEWAY_IF_WOVEN,
         /** As written, with the strand offered through the thread's carrier. */
         CARRIER,
-        /** A pause that stress weaving inserted. */
+        /** To a static method of the runtime, which weaving itself inserted. */
         PAUSE
     }
 

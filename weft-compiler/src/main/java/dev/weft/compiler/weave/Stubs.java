@@ -79,7 +79,22 @@ final class Stubs {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
             code.add(Abi.claim()).add(runIfClaimed());
         }
-        source.instructions = code.add(runOnNewStrand(stress)).list;
+        setStub(code.add(runOnNewStrand(stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND)));
+    }
+
+    /** The same for a {@code @Deep} method, which takes only a strand of its own kind. */
+    void writeDeepStub() {
+        Emit code = new Emit();
+        if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
+            code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
+            code.add(new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, "claim", Abi.claim().desc));
+            code.add(runIfClaimed());
+        }
+        setStub(code.add(runOnNewStrand(Abi.DEEP_STRAND)));
+    }
+
+    private void setStub(Emit code) {
+        source.instructions = code.list;
         source.visitAnnotation(Names.descriptor(Names.GENERATED_STUB), false);
     }
 
@@ -94,8 +109,7 @@ final class Stubs {
                 .target(plain, Types.toVerification(parameters), List.of());
     }
 
-    private Emit runOnNewStrand(boolean stress) {
-        String strand = stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND;
+    private Emit runOnNewStrand(String strand) {
         List<Object> locals = Types.toVerification(parameters);
         locals.add(strand);
         LabelNode start = new LabelNode();
@@ -106,7 +120,7 @@ final class Stubs {
         Emit code =
                 new Emit().type(NEW, strand).op(DUP).add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
         code.astore(strandSlot).add(start).add(callTwin());
-        if (stress) {
+        if (!strand.equals(Abi.PLAIN_STRAND)) {
             LabelNode done = new LabelNode();
             code.aload(strandSlot).add(Abi.unwinding()).jump(IFEQ, done).pop(result);
             code.aload(strandSlot).add(new MethodInsnNode(INVOKEVIRTUAL, strand, "finish", "()V"));

@@ -122,6 +122,10 @@ public final class Weaver {
     private boolean weaveMethods(
             ClassNode node, Calls calls, Predicate<MethodNode> leftPlain, List<Woven.Method> report) {
         Map<MethodNode, Long> lambdas = new Lambdas(node, calls).rewrite();
+        if (stress == null) {
+            DeepWeaver.check(node, calls);
+            Polls.insertAll(node, calls);
+        }
         boolean hasRoot = false;
         for (MethodNode method : List.copyOf(node.methods)) {
             MethodWeaver weaver = new MethodWeaver(node, method, calls, stress != null);
@@ -132,6 +136,8 @@ public final class Weaver {
             } else if (ClassFiles.has(method, Names.ROOT)) {
                 weaver.weaveRoot();
                 hasRoot = true;
+            } else if (stress == null && DeepCalls.isDeep(method) && method.instructions.size() > 0) {
+                points = new DeepWeaver(node, method, calls).weave(node.methods.indexOf(method));
             } else if (!calls.suspends(method) || method.instructions.size() == 0) {
                 skipped = stress == null ? null : Stress.whyNoTwin(method.access, method.name, method.desc);
                 if (skipped == null) {

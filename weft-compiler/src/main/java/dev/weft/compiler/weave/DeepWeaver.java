@@ -1,0 +1,182 @@
+package dev.weft.compiler.weave;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.Calls.Link;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Weaves a {@code @Deep} method. It becomes a state machine like any other, on a {@code DeepStrand}. Its suspension
+ * points are its own entry, where that strand now and then suspends, and its calls to other deep methods, less tail calls.
+ */
+final class DeepWeaver {
+    private final ClassNode owner;
+    private final MethodNode method;
+    private final Calls calls;
+    private final Map<MethodInsnNode, Link> links = new LinkedHashMap<>();
+    private final Set<MethodInsnNode> points = new LinkedHashSet<>();
+    private final List<MethodInsnNode> tailCalls = new ArrayList<>();
+
+    DeepWeaver(ClassNode owner, MethodNode method, Calls calls) {
+        this.owner = owner;
+        this.method = method;
+        this.calls = calls;
+    }
+
+    /** Refuses what cannot work. It follows calls from method to method, so it comes before any of them is woven. */
+    static void check(ClassNode owner, Calls calls) {
+        for (MethodNode method : owner.methods) {
+            if (DeepCalls.isDeep(method) && method.instructions.size() > 0) {
+                new DeepWeaver(owner, method, calls).check();
+            }
+        }
+    }
+
+    private void check() {
+        AbstractInsnNode start = Instructions.executed(method.instructions.getFirst());
+        if (calls.suspends(method)) {
+            throw failure(
+                    "suspends, so it cannot also be @Deep. Remove @Deep: its frames move to the heap whenever it does"
+                            + " suspend",
+                    start);
+        }
+        if ((method.access & ACC_SYNCHRONIZED) != 0) {
+            throw failure("is @Deep, so it cannot be synchronized. Take the lock in a method that calls it", start);
+        }
+        if (Types.size(Types.parameters(owner, method)) > MethodWeaver.MAX_PARAMETER_SLOTS) {
+            throw failure("has too many parameters to be @Deep. Gather some in a record", start);
+        }
+        new DeepCalls(owner, calls).unmarkedCycle(method).ifPresent(call -> {
+            throw failure(
+                    "is @Deep, but recurses through " + call.name + ", which is not, and would overflow the stack. Mark "
+                            + call.name + " @Deep too",
+                    call);
+        });
+    }
+
+    List<Woven.Point> weave(int ordinal) {
+        findCalls();
+        MethodInsnNode entry = onStrand("enter");
+        method.instructions.insert(entry);
+        points.add(entry);
+        Constructions.deferAcross(points, owner.name, method);
+        Layout layout = new Planner(owner, method, points, calls.hierarchy()).plan();
+        for (MethodInsnNode call : tailCalls) {
+            Emit drop = new Emit().aload(layout.slots().frame()).aload(layout.slots().strand());
+            drop.add(Abi.invoke(Abi.DEEP_STRAND, "afterTailCall", Type.VOID_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE));
+            method.instructions.insert(call, drop.list);
+        }
+
+        Stubs stubs = new Stubs(owner, method);
+        MethodNode twin = stubs.detachTwin(
+                layout.smuggled().stream().map(Layout.Smuggled::type).toList());
+        String suffix = Abi.MARK + "$" + ordinal;
+        new StateMachine(owner, method, twin, layout).emit(links, calls, suffix);
+        owner.methods.stream()
+                .filter(each -> each.name.equals("resume" + suffix))
+                .forEach(resume -> bypassOnFailure(resume, layout));
+        stubs.writeDeepStub();
+        if (Types.isStatic(method) && (method.access & ACC_PRIVATE) == 0) {
+            stubs.addGateway();
+        }
+        return layout.points().stream()
+                .filter(point -> point.call() != entry)
+                .map(Layout.Point::report)
+                .toList();
+    }
+
+    private void findCalls() {
+        DeepCalls deep = new DeepCalls(owner, calls);
+        Set<AbstractInsnNode> underMonitor = new ControlFlow(method).underMonitor();
+        for (AbstractInsnNode insn : method.instructions.toArray()) {
+            if (!(insn instanceof MethodInsnNode call)) {
+                continue;
+            }
+            if (underMonitor.contains(call) && deep.isMarked(call)) {
+                throw failure(
+                        "calls " + call.name + ", which is @Deep, inside synchronized. A monitor cannot move to the heap;"
+                                + " take the lock outside the recursion",
+                        call);
+            }
+            Link link = underMonitor.contains(call) ? Link.PLAIN : deep.link(call);
+            if (link != Link.PLAIN) {
+                links.put(call, link);
+                (isTail(call) ? tailCalls : points).add(call);
+            }
+            if (link == Link.CARRIER && call.getOpcode() == INVOKESPECIAL) {
+                method.instructions.insertBefore(call, onStrand("beforeSuperCall"));
+            }
+        }
+    }
+
+    private MethodInsnNode onStrand(String name) {
+        MethodInsnNode call = new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, name, "()V");
+        links.put(call, Link.PAUSE);
+        return call;
+    }
+
+    private boolean isTail(MethodInsnNode call) {
+        Type result = Type.getReturnType(call.desc);
+        AbstractInsnNode next = following(call.getNext());
+        boolean passedOn;
+        if (result.getSort() == Type.BOOLEAN && (next.getOpcode() == IFEQ || next.getOpcode() == IFNE)) {
+            // As in "return n == 0 || isOdd(n - 1)", where javac tests the result only to make it again.
+            AbstractInsnNode taken = ((JumpInsnNode) next).label;
+            passedOn = returns(next.getOpcode() == IFEQ ? taken : next.getNext(), ICONST_0)
+                    && returns(next.getOpcode() == IFEQ ? next.getNext() : taken, ICONST_1);
+        } else if (next.getOpcode() == POP || next.getOpcode() == POP2) {
+            passedOn = result.getSize() > 0 && following(next.getNext()).getOpcode() == RETURN;
+        } else {
+            AbstractInsnNode last = next.getOpcode() == CHECKCAST ? following(next.getNext()) : next;
+            passedOn = last.getOpcode() == result.getOpcode(IRETURN);
+        }
+        return passedOn && Instructions.handlers(method, call).isEmpty();
+    }
+
+    private static boolean returns(AbstractInsnNode from, int constant) {
+        AbstractInsnNode push = following(from);
+        return push.getOpcode() == constant && following(push.getNext()).getOpcode() == IRETURN;
+    }
+
+    /** The next instruction that is not a jump. The limit is for a loop that has nothing else in it. */
+    private static AbstractInsnNode following(AbstractInsnNode node) {
+        AbstractInsnNode insn = Instructions.executed(node);
+        for (int jumps = 0; insn.getOpcode() == GOTO && jumps < 64; jumps++) {
+            insn = Instructions.executed(((JumpInsnNode) insn).label);
+        }
+        return insn;
+    }
+
+    private static void bypassOnFailure(MethodNode resume, Layout layout) {
+        long unguarded = 0;
+        for (Layout.Point point : layout.points()) {
+            if (point.index() < Long.SIZE && point.handlers().isEmpty()) {
+                unguarded |= 1L << point.index();
+            }
+        }
+        LabelNode run = new LabelNode();
+        Emit code = new Emit().aload(0).aload(1).constant(unguarded);
+        code.add(Abi.invoke(
+                Abi.DEEP_STRAND, "isBypassed", Type.BOOLEAN_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE, Type.LONG_TYPE));
+        code.jump(IFEQ, run).op(ACONST_NULL).op(ARETURN).target(run, List.of(Abi.FRAME, Abi.STRAND), List.of());
+        resume.instructions.insert(code.list);
+    }
+
+    private WeaveException failure(String problem, AbstractInsnNode where) {
+        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
+        return new WeaveException(message, Math.max(0, Instructions.line(where)), null);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.weft.compiler.weave;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.ClassFiles;
+import dev.weft.compiler.model.Names;
+import dev.weft.compiler.model.WeaveException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/**
+ * Puts {@code Weft.yieldIfDue()} at the head of each loop of a {@code @Preemptible} method, ahead of weaving.
+ *
+ * <p>A call in a tight loop would keep the JIT from unrolling and vectorising it. So a loop whose iterations are sure to
+ * be short runs in strips, with a poll between them:
+ *
+ * <pre>
+ * head:  poll; if (i >= n) goto exit; stop = min(i + STRIP, n);        head:  poll; left = STRIP;
+ * again: if (i >= stop) goto head; body; i++; goto again;              again: if (--left &lt; 0) goto head; loop as it was
+ * </pre>
+ */
+final class Polls {
+    /** Instructions in one strip: a few milliseconds even if the loop does little but miss the cache. */
+    private static final int STRIP_COST = 1 << 18;
+
+    private final MethodNode method;
+
+    private Polls(MethodNode method) {
+        this.method = method;
+    }
+
+    static void insertAll(ClassNode owner, Calls calls) {
+        Set<MethodNode> covered = new LinkedHashSet<>();
+        for (MethodNode method : owner.methods) {
+            if (ClassFiles.has(method, Names.PREEMPTIBLE) && method.instructions.size() > 0) {
+                if (!calls.suspends(method)) {
+                    int line = Instructions.line(Instructions.executed(method.instructions.getFirst()));
+                    throw new WeaveException(
+                            owner.name.replace('/', '.') + "." + method.name + " is @Preemptible, so its loops suspend."
+                                    + " Mark it @Suspends too",
+                            Math.max(0, line),
+                            null);
+                }
+                addWithLambdas(owner, method, covered);
+            }
+        }
+        covered.stream().filter(calls::suspends).forEach(method -> new Polls(method).insert());
+    }
+
+    private static void addWithLambdas(ClassNode owner, MethodNode method, Set<MethodNode> covered) {
+        if (!covered.add(method)) {
+            return;
+        }
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn instanceof InvokeDynamicInsnNode site
+                    && site.bsmArgs.length > 1
+                    && site.bsmArgs[1] instanceof Handle body
+                    && body.getOwner().equals(owner.name)) {
+                follow(owner, body.getName(), body.getDesc(), covered);
+            } else if (method.name.contains(Abi.MARK) && insn instanceof MethodInsnNode call) {
+                follow(owner, call.name, call.desc, covered); // A forwarder, which may stand before a lambda's body.
+            }
+        }
+    }
+
+    private static void follow(ClassNode owner, String name, String descriptor, Set<MethodNode> covered) {
+        owner.methods.stream()
+                .filter(each -> (each.access & ACC_SYNTHETIC) != 0 && each.name.equals(name) && each.desc.equals(descriptor))
+                .forEach(lambda -> addWithLambdas(owner, lambda, covered));
+    }
+
+    private void insert() {
+        Set<AbstractInsnNode> underMonitor = new ControlFlow(method).underMonitor();
+        int counter = method.maxLocals;
+        List<Runnable> edits = new ArrayList<>();
+        // All the loops are measured first, since a poll in one would change the verdict on the next.
+        for (Loop loop : Loop.findAll(method)) {
+            if (!underMonitor.contains(loop.frame())) {
+                int cost = loop.boundedCost();
+                edits.add(() -> insert(loop, cost == Loop.UNBOUNDED ? 0 : Math.max(1, STRIP_COST / cost), counter));
+            }
+        }
+        edits.forEach(Runnable::run);
+        method.maxLocals++;
+    }
+
+    /** With a {@code strip} of zero, polls in every iteration. */
+    private void insert(Loop loop, int strip, int counter) {
+        List<TryCatchBlockNode> inner = loop.blocksOpeningInside();
+        Emit code = new Emit().add(Abi.invoke("dev/weft/Weft", "yieldIfDue", Type.VOID_TYPE));
+        if (strip > 0) {
+            runInStrips(loop, strip, counter, code);
+        }
+        // A try that opens the body must not catch what the poll throws.
+        LabelNode body = new LabelNode();
+        inner.forEach(block -> block.start = body);
+        method.instructions.insert(loop.frame(), code.add(body).list);
+    }
+
+    private void runInStrips(Loop loop, int strip, int counter, Emit code) {
+        LabelNode again = new LabelNode();
+        List<AbstractInsnNode> test = loop.countedTest();
+        for (AbstractInsnNode insn = loop.frame().getNext(); insn != loop.last(); insn = insn.getNext()) {
+            if (insn instanceof FrameNode frame) {
+                frame.local = withCounter(frame.local, counter);
+            }
+        }
+        loop.backEdges().forEach(edge -> ((JumpInsnNode) edge).label = again);
+        if (test.isEmpty()) {
+            code.push(strip).store(Type.INT_TYPE, counter);
+            code.target(again, withCounter(loop.frame().local, counter), loop.frame().stack);
+            code.add(new IincInsnNode(counter, -1)).load(Type.INT_TYPE, counter).jump(IFLT, loop.head());
+            return;
+        }
+        AbstractInsnNode index = test.get(0);
+        List<AbstractInsnNode> limit = test.subList(1, test.size() - 1);
+        for (AbstractInsnNode insn : test) {
+            method.instructions.remove(insn);
+            code.add(insn);
+        }
+        code.add(index.clone(null)).op(I2L).constant((long) strip).op(LADD);
+        limit.forEach(insn -> code.add(insn.clone(null)));
+        code.op(I2L).add(Abi.invoke("java/lang/Math", "min", Type.LONG_TYPE, Type.LONG_TYPE, Type.LONG_TYPE));
+        code.op(L2I).store(Type.INT_TYPE, counter);
+        code.target(again, withCounter(loop.frame().local, counter), loop.frame().stack);
+        code.add(index.clone(null)).load(Type.INT_TYPE, counter).jump(IF_ICMPGE, loop.head());
+    }
+
+    private static List<Object> withCounter(List<Object> locals, int counter) {
+        List<Object> extended = new ArrayList<>(locals);
+        for (int slot = locals.stream().mapToInt(Types::slots).sum(); slot < counter; slot++) {
+            extended.add(TOP);
+        }
+        extended.add(INTEGER);
+        return extended;
+    }
+}

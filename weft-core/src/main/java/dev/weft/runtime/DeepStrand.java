@@ -1,0 +1,141 @@
+package dev.weft.runtime;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The strand of one call from plain code to a {@code @Deep} method, and of all the recursion under it.
+ *
+ * <p>It suspends after every so many calls, which moves whatever is on the thread's stack to the heap, and goes straight
+ * on. Counting calls, where depth would be exact, leaves nothing to do on a return or an exception.
+ */
+public final class DeepStrand extends Strand {
+    private static final int CALLS_PER_RUN = 256;
+
+    /** For each class of receiver, the class whose method a virtual call selects, by the method's identity. */
+    private static final ClassValue<Map<Long, Class<?>>> SELECTED = new ClassValue<>() {
+        @Override
+        protected Map<Long, Class<?>> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private int callsLeft = CALLS_PER_RUN;
+    private boolean callingSuper;
+    private boolean driven;
+    private @Nullable Throwable mended;
+
+    public DeepStrand() {}
+
+    @Override
+    protected Object start() {
+        throw new AssertionError("A deep method starts on its caller's stack");
+    }
+
+    /** Begins every deep method. */
+    public static void enter(Strand strand) {
+        if (--((DeepStrand) strand).callsLeft < 0) {
+            strand.unwinding = true;
+        }
+    }
+
+    /** Follows a tail call, which saves no frame. If the caller had one from before, it is dropped. */
+    public static void afterTailCall(@Nullable Frame frame, Strand strand) {
+        if (frame != null && strand.unwinding) {
+            Frame callee = Objects.requireNonNull(strand.top);
+            while (callee.caller != frame) {
+                callee = Objects.requireNonNull(callee.caller);
+            }
+            callee.caller = frame.caller;
+        }
+    }
+
+    /**
+     * Whether an exception is on its way that {@code frame} has no handler for. It is then not resumed, since a million
+     * throws would take seconds.
+     *
+     * @param unguarded a bit for each of the first 64 points that is outside any {@code try}
+     */
+    public static boolean isBypassed(Frame frame, Strand strand, long unguarded) {
+        return strand.failure != null && frame.point < Long.SIZE && (unguarded >>> frame.point & 1) != 0;
+    }
+
+    /** Precedes {@code super.m()}, which goes straight to a method that is overridden. */
+    public static void beforeSuperCall(Strand strand) {
+        ((DeepStrand) strand).callingSuper = true;
+    }
+
+    /**
+     * Like {@link Carrier#claim}. The mark is not inherited, so a plain override may be what is calling, even in a class
+     * that was woven.
+     */
+    public static @Nullable Strand claim(Object receiver, Class<?> owner, long method) {
+        Class<?> actual = receiver.getClass();
+        if (!(Carrier.claim(receiver, actual, method) instanceof DeepStrand strand)) {
+            return null;
+        }
+        boolean direct = strand.callingSuper || actual == owner || selected(actual, method) == owner;
+        strand.callingSuper = false;
+        return direct ? strand : null;
+    }
+
+    private static Class<?> selected(Class<?> receiver, long method) {
+        Map<Long, Class<?>> known = SELECTED.get(receiver);
+        Class<?> found = known.get(method);
+        if (found == null) {
+            found = select(receiver, method);
+            known.put(method, found);
+        }
+        return found;
+    }
+
+    private static Class<?> select(Class<?> receiver, long method) {
+        for (Class<?> type = receiver; type != null; type = type.getSuperclass()) {
+            if (declarerAmong(type.getDeclaredMethods(), method) != null) {
+                return type;
+            }
+        }
+        return Objects.requireNonNullElse(declarerAmong(receiver.getMethods(), method), receiver);
+    }
+
+    private static @Nullable Class<?> declarerAmong(Method[] candidates, long method) {
+        for (Method each : candidates) {
+            MethodType type = MethodType.methodType(each.getReturnType(), each.getParameterTypes());
+            if (!Modifier.isAbstract(each.getModifiers())
+                    && Carrier.id(each.getName(), type.toMethodDescriptorString()) == method) {
+                return each.getDeclaringClass();
+            }
+        }
+        return null;
+    }
+
+    /** Drives the frames that the first run left to their end. */
+    public void finish() {
+        driven = true;
+        suspended();
+        do {
+            callsLeft = CALLS_PER_RUN;
+        } while (!proceed());
+    }
+
+    /** Whether a trace needs mending. One exception may meet a handler in each of a million frames. */
+    boolean isUnmended(Throwable thrown) {
+        boolean unmended = driven && thrown != mended;
+        mended = thrown;
+        return unmended;
+    }
+
+    public void exit() {
+        releaseCarrier();
+    }
+
+    public static @Nullable Throwable exit(Throwable thrown, DeepStrand strand) {
+        strand.releaseCarrier();
+        return thrown;
+    }
+}

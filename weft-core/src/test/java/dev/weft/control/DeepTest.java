@@ -1,0 +1,226 @@
+package dev.weft.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.weft.Generator;
+import dev.weft.Weft;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DeepTest {
+    private static final int MILLION = 1_000_000;
+
+    @Deep
+    static long sum(int n) {
+        return n == 0 ? 0 : n + sum(n - 1);
+    }
+
+    @Test
+    void recursesTenMillionDeep() {
+        assertThat(sum(10 * MILLION)).isEqualTo(50_000_005_000_000L);
+    }
+
+    @Deep
+    private static int ackermann(int m, int n) {
+        return m == 0 ? n + 1 : n == 0 ? ackermann(m - 1, 1) : ackermann(m - 1, ackermann(m, n - 1));
+    }
+
+    @Deep
+    private static double fib(int n) {
+        return n < 2 ? n : fib(n - 1) + fib(n - 2);
+    }
+
+    @Test
+    void givesTheSameResultsAsPlainRecursion() {
+        assertThat(ackermann(3, 8)).isEqualTo(2045);
+        assertThat(fib(25)).isEqualTo(75_025);
+        assertThat(IntStream.range(0, 1200).allMatch(n -> sum(n) == n * (n + 1L) / 2))
+                .isTrue();
+    }
+
+    @Deep
+    static boolean isEven(long n) {
+        return n == 0 || Odd.isOdd(n - 1);
+    }
+
+    static final class Odd {
+        @Deep
+        static boolean isOdd(long n) {
+            return n != 0 && isEven(n - 1);
+        }
+    }
+
+    @Deep
+    private static void countDown(long n) {
+        if (n == 0) {
+            throw new IllegalStateException();
+        }
+        sum(n % 7 == 0 ? 20 : 0); // Now and then this gives the method a frame, which its tail call must drop.
+        countDown(n - 1);
+    }
+
+    @Test
+    void tailCallsLeaveNoFrames() {
+        assertThat(isEven(10 * MILLION)).isTrue();
+        assertThat(isEven(10 * MILLION + 1)).isFalse();
+        assertThat(catchThrowable(() -> countDown(MILLION)).getStackTrace())
+                .filteredOn(element -> element.getMethodName().equals("countDown"))
+                .hasSizeLessThan(260);
+    }
+
+    @Deep
+    private static int fail(int n) {
+        if (n == 0) {
+            throw new ArithmeticException("bottom");
+        }
+        return 1 + fail(n - 1);
+    }
+
+    @Test
+    void anExceptionCrossesTheDepthWithABoundedTraceThatEndsInTheCaller() {
+        StackTraceElement[] trace = catchThrowable(() -> fail(5 * MILLION)).getStackTrace();
+        assertThat(trace).hasSizeBetween(1000, 3000);
+        assertThat(Arrays.copyOfRange(trace, 1, 1000))
+                .allMatch(element ->
+                        element.getMethodName().equals("fail") && element.getLineNumber() == trace[0].getLineNumber() + 2);
+        assertThat(trace).anyMatch(element -> element.getMethodName().startsWith("anExceptionCrosses"));
+    }
+
+    private int finished;
+
+    @Deep
+    private int guarded(int n, int catchAt) throws IOException {
+        if (n == 0) {
+            throw new IOException();
+        }
+        try {
+            return guarded(n - 1, catchAt);
+        } catch (IOException e) {
+            if (n != catchAt) {
+                throw e;
+            }
+            return n;
+        } finally {
+            finished++;
+        }
+    }
+
+    @Test
+    void handlersAndFinallyRunAtEveryDepthAndCheckedExceptionsStayAsTheyAre() throws IOException {
+        assertThat(guarded(100_000, 60_000)).isEqualTo(60_000);
+        assertThat(finished).isEqualTo(100_000);
+        assertThatThrownBy(() -> guarded(1000, -1)).isInstanceOf(IOException.class);
+    }
+
+    interface Expression {
+        <R> R accept(Visitor<R> visitor);
+    }
+
+    interface Visitor<R> {
+        R one();
+
+        R plus(Expression left, Expression right);
+    }
+
+    record Plus(Expression left, Expression right) implements Expression {
+        @Deep
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.plus(left, right);
+        }
+    }
+
+    static final class One implements Expression {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.one();
+        }
+    }
+
+    static class Evaluator implements Visitor<Integer> {
+        @Override
+        public Integer one() {
+            return 1;
+        }
+
+        @Deep
+        @Override
+        public Integer plus(Expression left, Expression right) {
+            return left.accept(this) + right.accept(this);
+        }
+    }
+
+    private static Expression ones(int count) {
+        Expression expression = new One();
+        for (int i = 1; i < count; i++) {
+            expression = i % 2 == 0 ? new Plus(expression, new One()) : new Plus(new One(), expression);
+        }
+        return expression;
+    }
+
+    @Test
+    void passesThroughUnmarkedInterfacesBridgesAndInheritedMethods() {
+        assertThat(ones(200_000).accept(new Evaluator())).isEqualTo(200_000);
+        assertThat(ones(200_000).accept(new Evaluator() {})).isEqualTo(200_000);
+    }
+
+    static class Base {
+        @Deep
+        int count(int n) {
+            return n == 0 ? 0 : 1 + count(n - 1);
+        }
+    }
+
+    @Test
+    void anOverrideIsAlwaysCalledWhetherOrNotItIsMarked() {
+        Base marked = new Base() {
+            @Deep
+            @Override
+            int count(int n) {
+                return super.count(n) + 1;
+            }
+        };
+        Base plain = new Base() {
+            @Override
+            int count(int n) {
+                return super.count(n) + (int) sum(300) - 45_149;
+            }
+        };
+        assertThat(marked.count(200_000)).isEqualTo(400_001);
+        assertThat(plain.count(600)).isEqualTo(1201);
+    }
+
+    record Chain(Chain next) {
+        @Deep
+        static Chain of(int length) {
+            return length == 0 ? null : new Chain(of(length - 1));
+        }
+
+        @Deep
+        @Override
+        public int hashCode() {
+            Object rest = next;
+            return rest == null ? 1 : 1 + rest.hashCode();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other == this;
+        }
+    }
+
+    @Test
+    void buildsAndHashesALongChain() {
+        assertThat(Chain.of(200_000).hashCode()).isEqualTo(200_000);
+    }
+
+    @Test
+    void mayBeCalledFromAnyCoroutine() {
+        assertThat(Generator.<Long>of(out -> out.yield(sum(100_000))).next()).isEqualTo(5_000_050_000L);
+        assertThat(Weft.<Long, RuntimeException>call(() -> sum(100_000))).isEqualTo(5_000_050_000L);
+    }
+}
