@@ -7,6 +7,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 rounds=${1:-10}
+[ "$rounds" -ge 1 ] || { echo "ROUNDS must be 1 or more" >&2 && exit 2; }
 bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 compiler=$(echo "$PWD"/weft-compiler/target/weft-compiler-*[0-9].jar)
 core=$(echo "$PWD"/weft-core/target/weft-core-*[0-9].jar)
