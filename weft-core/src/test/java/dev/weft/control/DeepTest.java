@@ -8,7 +8,9 @@ import dev.weft.Generator;
 import dev.weft.Weft;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DeepTest {
@@ -73,21 +75,124 @@ class DeepTest {
     }
 
     @Deep
-    private static int fail(int n) {
+    private static int fail(int n, boolean mutually) {
         if (n == 0) {
             throw new ArithmeticException("bottom");
         }
-        return 1 + fail(n - 1);
+        return 1 + (mutually ? failAgain(n - 1) : fail(n - 1, false));
+    }
+
+    @Deep
+    private static int failAgain(int n) {
+        return fail(n, true);
+    }
+
+    @Deep
+    private static int failAlone(int n) {
+        return n == 0 ? 1 / n : 1 + failAlone(n - 1);
     }
 
     @Test
     void anExceptionCrossesTheDepthWithABoundedTraceThatEndsInTheCaller() {
-        StackTraceElement[] trace = catchThrowable(() -> fail(5 * MILLION)).getStackTrace();
+        StackTraceElement[] trace = catchThrowable(() -> fail(MILLION, false)).getStackTrace();
         assertThat(trace).hasSizeBetween(1000, 3000);
         assertThat(Arrays.copyOfRange(trace, 1, 1000))
                 .allMatch(element ->
                         element.getMethodName().equals("fail") && element.getLineNumber() == trace[0].getLineNumber() + 2);
-        assertThat(trace).anyMatch(element -> element.getMethodName().startsWith("anExceptionCrosses"));
+        for (Throwable thrown : List.of(catchThrowable(() -> fail(MILLION, true)), catchThrowable(() -> failAlone(MILLION)))) {
+            assertThat(thrown.getStackTrace())
+                    .hasSizeLessThan(3000)
+                    .anyMatch(element -> element.getMethodName().startsWith("anExceptionCrosses"));
+        }
+    }
+
+    /** Every kind of value is live across the calls. */
+    @Deep
+    private static String alone(int n, long wide, String tag, List<Float> steps) {
+        if (n == 0) {
+            return tag;
+        }
+        String nothing = null;
+        double sum = wide / 2.0;
+        try {
+            sum += 7 / (n % 3);
+        } catch (ArithmeticException e) {
+            sum = -sum;
+        }
+        if (n % 11 == 0) {
+            return alone(n - 1, wide, tag + "t", steps);
+        }
+        for (float step : steps) {
+            boolean last = step > 1;
+            int[] box = {n};
+            box[0] += new StringBuilder(alone(last ? n - 1 : 0, wide + n, tag, steps)).toString().hashCode();
+            sum += step * box[0] + alone(0, 0, "" + nothing, steps).length();
+        }
+        return tag.length() + ":" + sum;
+    }
+
+    private static String plainAlone(int n, long wide, String tag, List<Float> steps) {
+        if (n == 0) {
+            return tag;
+        }
+        if (n % 11 == 0) {
+            return plainAlone(n - 1, wide, tag + "t", steps);
+        }
+        double sum = n % 3 == 0 ? -(wide / 2.0) : wide / 2.0 + 7 / (n % 3);
+        for (float step : steps) {
+            sum += step * (n + plainAlone(step > 1 ? n - 1 : 0, wide + n, tag, steps).hashCode()) + 4;
+        }
+        return tag.length() + ":" + sum;
+    }
+
+    @Test
+    void everyKindOfValueSurvivesOnEitherSideOfTheSwitchToTheHeap() {
+        List<Float> steps = List.of(0.5f, 1.5f, 0.25f);
+        for (int n : new int[] {3, 255, 256, 257, 258, 900}) {
+            assertThat(alone(n, 1L << 40, "", steps)).isEqualTo(plainAlone(n, 1L << 40, "", steps));
+        }
+    }
+
+    static final class Node {
+        Node left;
+        Node right;
+
+        @Deep
+        void count(int[] total) {
+            if (left != this) {
+                left.count(total);
+            }
+            total[0]++;
+            if (right != null) {
+                right.count(total);
+            }
+        }
+    }
+
+    @Test
+    void theReceiverChangesFromCallToCallAndMayBeNull() {
+        Node bottom = new Node();
+        Node root = bottom;
+        for (int i = 0; i < 100_000; i++) {
+            Node parent = new Node();
+            parent.left = root;
+            parent.right = new Node();
+            parent.right.left = parent.right;
+            root = parent;
+        }
+        Node top = root;
+        assertThatThrownBy(() -> top.count(new int[1])).isInstanceOf(NullPointerException.class);
+        bottom.left = bottom;
+        int[] total = {0};
+        top.count(total);
+        assertThat(total[0]).isEqualTo(200_001);
+    }
+
+    @Test
+    @Tag("stress")
+    void aBillionMutualTailCallsAndTenMillionOthers() {
+        assertThat(isEven(1000L * MILLION)).isTrue();
+        assertThatThrownBy(() -> fail(10 * MILLION, true)).hasMessage("bottom");
     }
 
     private int finished;

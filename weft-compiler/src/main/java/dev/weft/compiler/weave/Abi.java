@@ -20,11 +20,13 @@ final class Abi {
     static final String PLAIN_STRAND = RUNTIME + "PlainStrand";
     static final String STRESS_STRAND = RUNTIME + "StressStrand";
     static final String DEEP_STRAND = RUNTIME + "DeepStrand";
+    static final String SPILL = RUNTIME + "Spill";
     static final String FRAME = RUNTIME + "Frame";
     static final String WOVEN_LAMBDA = RUNTIME + "WovenLambda";
     private static final String CARRIER = RUNTIME + "Carrier";
 
     static final Type STRAND_TYPE = Type.getObjectType(STRAND);
+    static final Type SPILL_TYPE = Type.getObjectType(SPILL);
     static final Type FRAME_TYPE = Type.getObjectType(FRAME);
     static final Type CODE_TYPE = Type.getObjectType(RUNTIME + "Code");
     static final Type OBJECT_TYPE = Type.getType(Object.class);

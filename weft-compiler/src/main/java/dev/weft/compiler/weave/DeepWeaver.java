@@ -13,13 +13,12 @@ import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Weaves a {@code @Deep} method. It becomes a state machine like any other, on a {@code DeepStrand}. Its suspension
+ * Weaves a {@code @Deep} method. Unless {@link SelfRecursion} suits it, it becomes a state machine like any other, on a {@code DeepStrand}. Its suspension
  * points are its own entry, where that strand now and then suspends, and its calls to other deep methods, less tail calls.
  */
 final class DeepWeaver {
@@ -69,6 +68,15 @@ final class DeepWeaver {
 
     List<Woven.Point> weave(int ordinal) {
         findCalls();
+        Stubs stubs = new Stubs(owner, method);
+        if (Types.isStatic(method) && (method.access & ACC_PRIVATE) == 0) {
+            stubs.addGateway();
+        }
+        SelfRecursion simple = new SelfRecursion(owner, method);
+        if (simple.suits(links, calls.hierarchy())) {
+            simple.weave(links.keySet(), stubs);
+            return List.of();
+        }
         MethodInsnNode entry = onStrand("enter");
         method.instructions.insert(entry);
         points.add(entry);
@@ -80,7 +88,6 @@ final class DeepWeaver {
             method.instructions.insert(call, drop.list);
         }
 
-        Stubs stubs = new Stubs(owner, method);
         MethodNode twin = stubs.detachTwin(
                 layout.smuggled().stream().map(Layout.Smuggled::type).toList());
         String suffix = Abi.MARK + "$" + ordinal;
@@ -89,9 +96,6 @@ final class DeepWeaver {
                 .filter(each -> each.name.equals("resume" + suffix))
                 .forEach(resume -> bypassOnFailure(resume, layout));
         stubs.writeDeepStub();
-        if (Types.isStatic(method) && (method.access & ACC_PRIVATE) == 0) {
-            stubs.addGateway();
-        }
         return layout.points().stream()
                 .filter(point -> point.call() != entry)
                 .map(Layout.Point::report)
@@ -114,7 +118,7 @@ final class DeepWeaver {
             Link link = underMonitor.contains(call) ? Link.PLAIN : deep.link(call);
             if (link != Link.PLAIN) {
                 links.put(call, link);
-                (isTail(call) ? tailCalls : points).add(call);
+                (TailCalls.passesResultOn(method, call) ? tailCalls : points).add(call);
             }
             if (link == Link.CARRIER && call.getOpcode() == INVOKESPECIAL) {
                 method.instructions.insertBefore(call, onStrand("beforeSuperCall"));
@@ -126,38 +130,6 @@ final class DeepWeaver {
         MethodInsnNode call = new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, name, "()V");
         links.put(call, Link.PAUSE);
         return call;
-    }
-
-    private boolean isTail(MethodInsnNode call) {
-        Type result = Type.getReturnType(call.desc);
-        AbstractInsnNode next = following(call.getNext());
-        boolean passedOn;
-        if (result.getSort() == Type.BOOLEAN && (next.getOpcode() == IFEQ || next.getOpcode() == IFNE)) {
-            // As in "return n == 0 || isOdd(n - 1)", where javac tests the result only to make it again.
-            AbstractInsnNode taken = ((JumpInsnNode) next).label;
-            passedOn = returns(next.getOpcode() == IFEQ ? taken : next.getNext(), ICONST_0)
-                    && returns(next.getOpcode() == IFEQ ? next.getNext() : taken, ICONST_1);
-        } else if (next.getOpcode() == POP || next.getOpcode() == POP2) {
-            passedOn = result.getSize() > 0 && following(next.getNext()).getOpcode() == RETURN;
-        } else {
-            AbstractInsnNode last = next.getOpcode() == CHECKCAST ? following(next.getNext()) : next;
-            passedOn = last.getOpcode() == result.getOpcode(IRETURN);
-        }
-        return passedOn && Instructions.handlers(method, call).isEmpty();
-    }
-
-    private static boolean returns(AbstractInsnNode from, int constant) {
-        AbstractInsnNode push = following(from);
-        return push.getOpcode() == constant && following(push.getNext()).getOpcode() == IRETURN;
-    }
-
-    /** The next instruction that is not a jump. The limit is for a loop that has nothing else in it. */
-    private static AbstractInsnNode following(AbstractInsnNode node) {
-        AbstractInsnNode insn = Instructions.executed(node);
-        for (int jumps = 0; insn.getOpcode() == GOTO && jumps < 64; jumps++) {
-            insn = Instructions.executed(((JumpInsnNode) insn).label);
-        }
-        return insn;
     }
 
     private static void bypassOnFailure(MethodNode resume, Layout layout) {

@@ -34,8 +34,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * </pre>
  */
 final class Polls {
-    /** Instructions in one strip: a few milliseconds even if the loop does little but miss the cache. */
-    private static final int STRIP_COST = 1 << 18;
+    /** Instructions in one strip: about ten milliseconds at worst, if nearly every load misses the cache. */
+    private static final int STRIP_COST = 1 << 19;
 
     private final MethodNode method;
 
@@ -116,36 +116,28 @@ final class Polls {
         List<AbstractInsnNode> test = loop.countedTest();
         for (AbstractInsnNode insn = loop.frame().getNext(); insn != loop.last(); insn = insn.getNext()) {
             if (insn instanceof FrameNode frame) {
-                frame.local = withCounter(frame.local, counter);
+                frame.local = Types.withLocals(frame.local, counter, INTEGER);
             }
         }
         loop.backEdges().forEach(edge -> ((JumpInsnNode) edge).label = again);
+        LabelNode goOn = new LabelNode();
+        List<Object> locals = Types.withLocals(loop.frame().local, counter, INTEGER);
         if (test.isEmpty()) {
-            code.push(strip).store(Type.INT_TYPE, counter);
-            code.target(again, withCounter(loop.frame().local, counter), loop.frame().stack);
-            code.add(new IincInsnNode(counter, -1)).load(Type.INT_TYPE, counter).jump(IFLT, loop.head());
-            return;
+            code.push(strip).store(Type.INT_TYPE, counter).target(again, locals, loop.frame().stack);
+            code.add(new IincInsnNode(counter, -1)).load(Type.INT_TYPE, counter).jump(IFGE, goOn);
+        } else {
+            AbstractInsnNode index = test.get(0);
+            for (AbstractInsnNode insn : test) {
+                method.instructions.remove(insn);
+                code.add(insn);
+            }
+            code.add(index.clone(null)).op(I2L).constant((long) strip).op(LADD);
+            test.subList(1, test.size() - 1).forEach(limit -> code.add(limit.clone(null)));
+            code.op(I2L).add(Abi.invoke("java/lang/Math", "min", Type.LONG_TYPE, Type.LONG_TYPE, Type.LONG_TYPE));
+            code.op(L2I).store(Type.INT_TYPE, counter).target(again, locals, loop.frame().stack);
+            code.add(index.clone(null)).load(Type.INT_TYPE, counter).jump(IF_ICMPLT, goOn);
         }
-        AbstractInsnNode index = test.get(0);
-        List<AbstractInsnNode> limit = test.subList(1, test.size() - 1);
-        for (AbstractInsnNode insn : test) {
-            method.instructions.remove(insn);
-            code.add(insn);
-        }
-        code.add(index.clone(null)).op(I2L).constant((long) strip).op(LADD);
-        limit.forEach(insn -> code.add(insn.clone(null)));
-        code.op(I2L).add(Abi.invoke("java/lang/Math", "min", Type.LONG_TYPE, Type.LONG_TYPE, Type.LONG_TYPE));
-        code.op(L2I).store(Type.INT_TYPE, counter);
-        code.target(again, withCounter(loop.frame().local, counter), loop.frame().stack);
-        code.add(index.clone(null)).load(Type.INT_TYPE, counter).jump(IF_ICMPGE, loop.head());
-    }
-
-    private static List<Object> withCounter(List<Object> locals, int counter) {
-        List<Object> extended = new ArrayList<>(locals);
-        for (int slot = locals.stream().mapToInt(Types::slots).sum(); slot < counter; slot++) {
-            extended.add(TOP);
-        }
-        extended.add(INTEGER);
-        return extended;
+        // The test jumps forwards: C2 puts a safepoint before a backward branch, and then does not vectorise.
+        code.jump(GOTO, loop.head()).target(goOn, locals, loop.frame().stack).apartFrom(loop.frame().getNext());
     }
 }

@@ -84,13 +84,25 @@ final class Stubs {
 
     /** The same for a {@code @Deep} method, which takes only a strand of its own kind. */
     void writeDeepStub() {
-        Emit code = new Emit();
-        if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
-            code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
-            code.add(new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, "claim", Abi.claim().desc));
-            code.add(runIfClaimed());
-        }
+        Emit code = isVirtual() ? claimDeep().add(runIfClaimed()) : new Emit();
         setStub(code.add(runOnNewStrand(Abi.DEEP_STRAND)));
+    }
+
+    /** The same for one that needs no strand. It still takes any offer, which would otherwise linger. */
+    void writeForwardingStub(Emit forward) {
+        setStub((isVirtual() ? claimDeep().op(POP) : new Emit()).add(forward));
+    }
+
+    private boolean isVirtual() {
+        return (source.access & (ACC_STATIC | ACC_PRIVATE)) == 0;
+    }
+
+    private Emit claimDeep() {
+        return new Emit()
+                .aload(0)
+                .constant(Type.getObjectType(owner.name))
+                .constant(Abi.methodId(source.name, source.desc))
+                .add(Abi.invoke(Abi.DEEP_STRAND, "claim", Abi.STRAND_TYPE, Abi.OBJECT_TYPE, Type.getType(Class.class), Type.LONG_TYPE));
     }
 
     private void setStub(Emit code) {

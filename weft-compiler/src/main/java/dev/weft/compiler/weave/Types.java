@@ -85,6 +85,16 @@ final class Types {
         return Opcodes.LONG.equals(verificationType) || Opcodes.DOUBLE.equals(verificationType) ? 2 : 1;
     }
 
+    /** Extends the locals of a stack map frame with more, from {@code firstSlot} on. */
+    static List<Object> withLocals(List<Object> locals, int firstSlot, Object... more) {
+        List<Object> extended = new ArrayList<>(locals);
+        for (int slot = locals.stream().mapToInt(Types::slots).sum(); slot < firstSlot; slot++) {
+            extended.add(Opcodes.TOP);
+        }
+        extended.addAll(List.of(more));
+        return extended;
+    }
+
     /** Such as {@code Generator.Out}, for messages. */
     static String simpleName(Type type) {
         String name = type.getClassName();

@@ -1,0 +1,5 @@
+/** Fibers, copies, control operators, deep recursion and preemption. */
+@NullMarked
+package dev.weft.benchmarks.control;
+
+import org.jspecify.annotations.NullMarked;
