@@ -42,6 +42,10 @@ final class RecursionLoop {
     private final List<MethodInsnNode> calls;
     private final List<Type> parameters;
     private final Type result;
+
+    /** The result, or nothing for a void method. */
+    private final List<Type> results;
+
     private final LabelNode start = new LabelNode();
 
     // Added locals: the stack; the number of calls in progress, a long; then temporaries.
@@ -56,6 +60,7 @@ final class RecursionLoop {
         this.calls = calls;
         this.parameters = Types.parameters(owner, method);
         this.result = Type.getReturnType(method.desc);
+        this.results = result.getSize() == 0 ? List.of() : List.of(result);
         this.stack = method.maxLocals;
         this.depth = stack + 1;
         this.temporary = depth + 2;
@@ -77,15 +82,16 @@ final class RecursionLoop {
             if (insn instanceof FrameNode frame) {
                 frame.local = extend(frame.local);
             } else if (Instructions.isReturn(insn) && !returning.isEmpty()) {
-                replace(insn, new Emit().jump(GOTO, returned));
+                replace(insn, new Emit().storeAll(results, temporary).jump(GOTO, returned));
             }
         }
         sites.forEach(site -> replace(site.call, descend(site, returning.indexOf(site), returning.size())));
-        if (!returning.isEmpty()) {
-            code.add(ascend(returned, returning).list);
-        }
         Emit prologue = new Emit().aload(Types.size(parameters)).astore(stack);
         prologue.op(LCONST_0).store(Type.LONG_TYPE, depth);
+        if (!returning.isEmpty()) {
+            // This comes first so that no jump backwards has operands, which would rule out on-stack replacement.
+            prologue.jump(GOTO, start).add(ascend(returned, returning));
+        }
         prologue.target(start, extend(Types.toVerification(parameters)), List.of());
         code.insert(prologue.apartFrom(code.getFirst()).list);
         method.desc = Abi.append(method.desc, List.of(Abi.SPILL_TYPE));
@@ -117,27 +123,28 @@ final class RecursionLoop {
         }
         code.loadAll(parameters, temporary).storeAll(parameters, 0).jump(GOTO, start);
         List<Object> afterwards = new ArrayList<>(operands);
-        afterwards.addAll(resultOnStack());
+        afterwards.addAll(Types.toVerification(results));
         return code.target(site.after, extend(TypeFlow.compact(site.state.locals())), afterwards)
                 .apartFrom(site.call.getNext());
     }
 
     private Emit ascend(LabelNode returned, List<Site> sites) {
         List<Object> locals = extend(List.of());
+        locals.addAll(Types.toVerification(results));
         List<LabelNode> cases = sites.stream().map(site -> new LabelNode()).toList();
         LabelNode inner = new LabelNode();
-        Emit code = new Emit().target(returned, locals, resultOnStack());
-        code.load(Type.LONG_TYPE, depth).op(LCONST_0).op(LCMP).jump(IFNE, inner).returning(result);
-        code.target(inner, locals, resultOnStack()).add(changeDepth(LSUB));
+        Emit code = new Emit().target(returned, locals, List.of());
+        code.load(Type.LONG_TYPE, depth).op(LCONST_0).op(LCMP).jump(IFNE, inner);
+        code.loadAll(results, temporary).returning(result);
+        code.target(inner, locals, List.of()).add(changeDepth(LSUB));
         if (sites.size() > 1) {
             int last = sites.size() - 1;
             LabelNode[] others = cases.subList(0, last).toArray(LabelNode[]::new);
             code.add(pop(Type.INT_TYPE)).add(new TableSwitchInsnNode(0, last - 1, cases.get(last), others));
         }
-        List<Type> results = result.getSize() == 0 ? List.of() : List.of(result);
         for (int i = 0; i < sites.size(); i++) {
             Site site = sites.get(i);
-            code.target(cases.get(i), locals, resultOnStack()).storeAll(results, temporary);
+            code.target(cases.get(i), locals, List.of());
             for (int slot = 0; slot < site.state.locals().size(); slot++) {
                 Object local = site.state.locals().get(slot);
                 if (!TOP.equals(local)) {
@@ -169,10 +176,6 @@ final class RecursionLoop {
 
     private Emit changeDepth(int opcode) {
         return new Emit().load(Type.LONG_TYPE, depth).op(LCONST_1).op(opcode).store(Type.LONG_TYPE, depth);
-    }
-
-    private List<Object> resultOnStack() {
-        return result.getSize() == 0 ? List.of() : List.of(Types.toVerification(result));
     }
 
     private List<Object> extend(List<Object> locals) {
