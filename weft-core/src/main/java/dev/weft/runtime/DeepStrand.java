@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The strand of one call from plain code to a {@code @Deep} method, and of all the recursion under it.
+ * The strand of {@code @Deep} recursion that has gone too deep for the thread's stack, or has left its class.
  *
  * <p>It suspends after every so many calls, which moves whatever is on the thread's stack to the heap, and goes straight
  * on. Counting calls, where depth would be exact, leaves nothing to do on a return or an exception.
@@ -130,12 +130,8 @@ public final class DeepStrand extends Strand {
         return unmended;
     }
 
+    /** The first run ended without suspending. */
     public void exit() {
         releaseCarrier();
-    }
-
-    public static @Nullable Throwable exit(Throwable thrown, DeepStrand strand) {
-        strand.releaseCarrier();
-        return thrown;
     }
 }

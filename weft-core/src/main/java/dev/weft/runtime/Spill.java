@@ -32,7 +32,7 @@ public final class Spill {
     // These two take the stack last, since the value is on the operand stack already.
 
     public static void push(long value, Spill stack) {
-        if (stack.bitCount == stack.bits.length) {
+        if (stack.bitCount >= stack.bits.length) {
             stack.nextBits();
         }
         stack.bits[stack.bitCount++] = value;

@@ -71,7 +71,7 @@ class DeepTest {
         assertThat(isEven(10 * MILLION + 1)).isFalse();
         assertThat(catchThrowable(() -> countDown(MILLION)).getStackTrace())
                 .filteredOn(element -> element.getMethodName().equals("countDown"))
-                .hasSizeLessThan(260);
+                .hasSizeLessThan(600);
     }
 
     @Deep
@@ -295,8 +295,26 @@ class DeepTest {
                 return super.count(n) + (int) sum(300) - 45_149;
             }
         };
+        assertThat(new Base().count(200_000)).isEqualTo(200_000);
         assertThat(marked.count(200_000)).isEqualTo(400_001);
         assertThat(plain.count(600)).isEqualTo(1201);
+    }
+
+    interface Counter {
+        @Deep
+        default int down(int n) {
+            return n == 0 ? 0 : 1 + step(n);
+        }
+
+        @Deep
+        private int step(int n) {
+            return down(n - 1);
+        }
+    }
+
+    @Test
+    void worksInAnInterface() {
+        assertThat(new Counter() {}.down(100_000)).isEqualTo(100_000);
     }
 
     record Chain(Chain next) {

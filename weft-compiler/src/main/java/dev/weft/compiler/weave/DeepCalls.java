@@ -89,8 +89,19 @@ final class DeepCalls {
     private Optional<MethodNode> bound(MethodInsnNode call) {
         return own(call)
                 .filter(method -> (method.access & ACC_ABSTRACT) == 0)
-                .filter(method -> (method.access & (ACC_STATIC | ACC_PRIVATE | ACC_FINAL)) != 0
-                        || (owner.access & ACC_FINAL) != 0);
+                .filter(method -> isBound(owner, method));
+    }
+
+    /** Whether a method cannot be overridden. */
+    static boolean isBound(ClassNode owner, MethodNode method) {
+        return (method.access & (ACC_STATIC | ACC_PRIVATE | ACC_FINAL)) != 0 || (owner.access & ACC_FINAL) != 0;
+    }
+
+    /** Whether a call names a deep method whose code is in this class. */
+    boolean staysInClass(MethodInsnNode call) {
+        return own(call)
+                .filter(method -> isDeep(method) && (method.access & (ACC_ABSTRACT | ACC_NATIVE)) == 0)
+                .isPresent();
     }
 
     /** A call from {@code method} to a method of this class that lacks the mark, and that leads back to it. */

@@ -18,8 +18,9 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Weaves a {@code @Deep} method. Unless {@link SelfRecursion} suits it, it becomes a state machine like any other, on a {@code DeepStrand}. Its suspension
- * points are its own entry, where that strand now and then suspends, and its calls to other deep methods, less tail calls.
+ * Weaves a {@code @Deep} method. It stays on the thread's stack while it is shallow: see {@link DeepEntries}. On the heap,
+ * one that calls only itself is a {@link RecursionLoop}. Any other is a state machine on a {@code DeepStrand}, whose
+ * suspension points are its own entry, where that strand now and then suspends, and its deep calls, less tail calls.
  */
 final class DeepWeaver {
     private final ClassNode owner;
@@ -67,16 +68,53 @@ final class DeepWeaver {
     }
 
     List<Woven.Point> weave(int ordinal) {
+        String suffix = Abi.MARK + "$" + ordinal;
         findCalls();
-        Stubs stubs = new Stubs(owner, method);
+        DeepEntries entries = new DeepEntries(owner, method, suffix);
+        boolean counts = links.keySet().stream().allMatch(new DeepCalls(owner, calls)::staysInClass);
+        if (counts) {
+            MethodNode copy = copy(method.access & ACC_SYNTHETIC);
+            entries.addCounting(copy, callsIn(copy));
+        } else {
+            entries.addUncounted();
+        }
+        List<Woven.Point> report = List.of();
+        if (RecursionLoop.suits(owner, method, links.keySet(), calls.hierarchy())) {
+            MethodNode loop = copy(ACC_SYNTHETIC);
+            new RecursionLoop(owner, loop, callsIn(loop)).rewrite();
+            entries.addHeapInLoop(loop);
+        } else {
+            report = addStateMachine(suffix, counts);
+            entries.addHeapOnStrand();
+        }
+        entries.writeStub();
         if (Types.isStatic(method) && (method.access & ACC_PRIVATE) == 0) {
-            stubs.addGateway();
+            new Stubs(owner, method).addGateway();
         }
-        SelfRecursion simple = new SelfRecursion(owner, method);
-        if (simple.suits(links, calls.hierarchy())) {
-            simple.weave(links.keySet(), stubs);
-            return List.of();
-        }
+        return report;
+    }
+
+    /** A private method with the same code. Coverage tools should see one copy, so the others are synthetic. */
+    private MethodNode copy(int synthetic) {
+        int access = ACC_PRIVATE | synthetic | (method.access & (ACC_STATIC | ACC_STRICT));
+        MethodNode code = new MethodNode(access, method.name, method.desc, null, null);
+        code.instructions = method.instructions;
+        code.tryCatchBlocks = method.tryCatchBlocks;
+        code.localVariables = method.localVariables;
+        code.maxLocals = method.maxLocals;
+        MethodNode copy = new MethodNode(access, method.name, method.desc, null, null);
+        code.accept(copy);
+        method.instructions.resetLabels();
+        return copy;
+    }
+
+    private List<MethodInsnNode> callsIn(MethodNode copy) {
+        return links.keySet().stream()
+                .map(call -> (MethodInsnNode) copy.instructions.get(method.instructions.indexOf(call)))
+                .toList();
+    }
+
+    private List<Woven.Point> addStateMachine(String suffix, boolean isSecondCopy) {
         MethodInsnNode entry = onStrand("enter");
         method.instructions.insert(entry);
         points.add(entry);
@@ -88,14 +126,13 @@ final class DeepWeaver {
             method.instructions.insert(call, drop.list);
         }
 
-        MethodNode twin = stubs.detachTwin(
+        MethodNode twin = new Stubs(owner, method).detachTwin(
                 layout.smuggled().stream().map(Layout.Smuggled::type).toList());
-        String suffix = Abi.MARK + "$" + ordinal;
+        twin.access |= isSecondCopy ? ACC_SYNTHETIC : 0;
         new StateMachine(owner, method, twin, layout).emit(links, calls, suffix);
         owner.methods.stream()
                 .filter(each -> each.name.equals("resume" + suffix))
                 .forEach(resume -> bypassOnFailure(resume, layout));
-        stubs.writeDeepStub();
         return layout.points().stream()
                 .filter(point -> point.call() != entry)
                 .map(Layout.Point::report)

@@ -2,6 +2,7 @@ package dev.weft.compiler.weave;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.weave.TypeFlow.State;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -64,6 +66,23 @@ final class RecursionLoop {
         this.stack = method.maxLocals;
         this.depth = stack + 1;
         this.temporary = depth + 2;
+    }
+
+    /** Whether it suits a method with these deep calls: all go to itself, outside any try, over values it may cast. */
+    static boolean suits(ClassNode owner, MethodNode method, Set<MethodInsnNode> calls, Hierarchy hierarchy) {
+        boolean closed = DeepCalls.isBound(owner, method)
+                && calls.stream()
+                        .allMatch(call -> call.owner.equals(owner.name)
+                                && call.name.equals(method.name)
+                                && call.desc.equals(method.desc)
+                                && Instructions.handlers(method, call).isEmpty());
+        int results = Math.min(1, Type.getReturnType(method.desc).getSize());
+        return closed
+                && TypeFlow.before(owner.name, method, calls::contains).values().stream()
+                        .flatMap(state -> Stream.concat(state.locals().stream(), state.stack().stream()))
+                        .allMatch(type -> Types.isNameable(Types.fromVerification(type), hierarchy))
+                && TypeFlow.before(owner.name, method, Instructions::isReturn).values().stream()
+                        .allMatch(state -> state.stack().size() == results);
     }
 
     void rewrite() {

@@ -79,34 +79,7 @@ final class Stubs {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
             code.add(Abi.claim()).add(runIfClaimed());
         }
-        setStub(code.add(runOnNewStrand(stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND)));
-    }
-
-    /** The same for a {@code @Deep} method, which takes only a strand of its own kind. */
-    void writeDeepStub() {
-        Emit code = isVirtual() ? claimDeep().add(runIfClaimed()) : new Emit();
-        setStub(code.add(runOnNewStrand(Abi.DEEP_STRAND)));
-    }
-
-    /** The same for one that needs no strand. It still takes any offer, which would otherwise linger. */
-    void writeForwardingStub(Emit forward) {
-        setStub((isVirtual() ? claimDeep().op(POP) : new Emit()).add(forward));
-    }
-
-    private boolean isVirtual() {
-        return (source.access & (ACC_STATIC | ACC_PRIVATE)) == 0;
-    }
-
-    private Emit claimDeep() {
-        return new Emit()
-                .aload(0)
-                .constant(Type.getObjectType(owner.name))
-                .constant(Abi.methodId(source.name, source.desc))
-                .add(Abi.invoke(Abi.DEEP_STRAND, "claim", Abi.STRAND_TYPE, Abi.OBJECT_TYPE, Type.getType(Class.class), Type.LONG_TYPE));
-    }
-
-    private void setStub(Emit code) {
-        source.instructions = code.list;
+        source.instructions = code.add(runOnNewStrand(stress)).list;
         source.visitAnnotation(Names.descriptor(Names.GENERATED_STUB), false);
     }
 
@@ -121,7 +94,8 @@ final class Stubs {
                 .target(plain, Types.toVerification(parameters), List.of());
     }
 
-    private Emit runOnNewStrand(String strand) {
+    private Emit runOnNewStrand(boolean stress) {
+        String strand = stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND;
         List<Object> locals = Types.toVerification(parameters);
         locals.add(strand);
         LabelNode start = new LabelNode();
@@ -132,7 +106,7 @@ final class Stubs {
         Emit code =
                 new Emit().type(NEW, strand).op(DUP).add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
         code.astore(strandSlot).add(start).add(callTwin());
-        if (!strand.equals(Abi.PLAIN_STRAND)) {
+        if (stress) {
             LabelNode done = new LabelNode();
             code.aload(strandSlot).add(Abi.unwinding()).jump(IFEQ, done).pop(result);
             code.aload(strandSlot).add(new MethodInsnNode(INVOKEVIRTUAL, strand, "finish", "()V"));
