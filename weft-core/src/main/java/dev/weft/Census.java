@@ -84,7 +84,8 @@ final class Census {
         String reason = wait == null ? null : reasons.computeIfAbsent(reasonOf(wait), first -> first);
         boolean waiting = wait != null && job.isParked() && job.waiting == wait;
         State state = waiting ? State.WAITING : job.begun ? State.RUNNABLE : State.NEW;
-        return new TaskInfo(job.name, job.hashCode(), state, job.has(Parking.CANCELLED), waiting ? reason : null, stack);
+        return new TaskInfo(
+                job.name, job.hashCode(), state, job.has(Parking.CANCELLED), waiting ? reason : null, stack);
     }
 
     private List<StackTraceElement> stackOf(Job job) {

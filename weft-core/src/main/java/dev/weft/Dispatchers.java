@@ -2,6 +2,7 @@ package dev.weft;
 
 import dev.weft.internal.DispatcherThread;
 import dev.weft.internal.ElasticPool;
+import dev.weft.internal.Environment;
 import dev.weft.internal.LimitedExecutor;
 import dev.weft.internal.WorkStealingPool;
 import java.lang.invoke.MethodHandle;
@@ -32,12 +33,21 @@ public final class Dispatchers {
                 new WorkStealingPool("weft-cpu", Runtime.getRuntime().availableProcessors());
     }
 
-    private static final class Io {
+    private static final class Io implements Executor {
         private static final int MAX_THREADS = 1024;
         private static final AtomicInteger THREADS = new AtomicInteger();
-        static final Executor POOL = Runtime.version().feature() >= 21
+        static final Executor POOL = new Io();
+
+        private final Executor threads = Runtime.version().feature() >= 21
                 ? bind("java.lang.Thread", "startVirtualThread", Thread.class)
                 : new ElasticPool(Io::newThread, MAX_THREADS, Duration.ofSeconds(60));
+
+        @Override
+        public void execute(Runnable task) {
+            if (!Environment.divert(this, task)) {
+                threads.execute(task);
+            }
+        }
 
         private static Thread newThread(Runnable loop) {
             Thread thread = new Thread(null, loop, "weft-io-" + THREADS.incrementAndGet(), 0, false);
@@ -115,7 +125,9 @@ public final class Dispatchers {
     record SingleThread(ExecutorService thread) implements Single {
         @Override
         public void execute(Runnable task) {
-            thread.execute(task);
+            if (!Environment.divert(this, task)) {
+                thread.execute(task);
+            }
         }
 
         @Override

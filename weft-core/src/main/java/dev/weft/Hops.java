@@ -16,7 +16,7 @@ final class Hops {
         Bodies.requireWoven(body);
         Job job = Job.checkpoint(Strand.current());
         if (job instanceof ThreadJob) {
-            return inChild(executor, body);
+            return inChild(job, executor, body);
         }
         Executor home = job.context.executor();
         Context away = job.context.on(executor);
@@ -37,7 +37,7 @@ final class Hops {
     /** A thread cannot move, so a task takes its place; but the body's outcome comes back as if it had run here. */
     @Suspends
     @SuppressWarnings("NullAway")
-    private static <T extends @Nullable Object> T inChild(Executor executor, SuspendingSupplier<T, ?> body) {
+    private static <T extends @Nullable Object> T inChild(Job job, Executor executor, SuspendingSupplier<T, ?> body) {
         Outcome<T> outcome = new Outcome<>();
         Weft.scope(scope -> scope.launch(executor, () -> {
             try {
@@ -47,7 +47,7 @@ final class Hops {
             }
         }));
         if (outcome.failure != null) {
-            throw Strand.<RuntimeException>rethrow(outcome.failure);
+            throw Strand.<RuntimeException>rethrow(Crossings.awaited(outcome.failure, job));
         }
         return outcome.value;
     }

@@ -130,7 +130,7 @@ abstract class Parking extends Strand {
             try {
                 value = wait.result();
             } catch (Throwable thrown) {
-                failure = thrown;
+                failure = Crossings.resumed(thrown, this);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.PlainStrand;
@@ -17,7 +18,9 @@ final class Preemption {
     /** Shown while there is no thread. No strand ever remembers it, so the first to look starts one. */
     private static final byte STOPPED = -1;
 
-    /** Written under the lock of this class, as is {@code watched}. */
+    private static final int SIMULATED_ODDS = 32;
+
+    /** Never zero, which is a new strand's tick. Written under the lock of this class, as is {@code watched}. */
     private static volatile byte now = STOPPED;
 
     private static boolean watched;
@@ -35,6 +38,13 @@ final class Preemption {
         Strand strand = Strand.current();
         if (strand instanceof Job || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
             Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
+        }
+        if (strand instanceof TaskJob<?> task && task.context.environment() != Environment.REAL) {
+            // A simulation goes by its seed. The strand remembers no tick, so every poll comes here.
+            if (task.context.environment().random(SIMULATED_ODDS) == 0) {
+                task.park(Pause.YIELD);
+            }
+            return;
         }
         strand.tick = watch();
         if (strand instanceof Job job && job instanceof TaskJob && job.isSpentByTick()) {
@@ -61,7 +71,7 @@ final class Preemption {
     }
 
     private static synchronized boolean tick() {
-        now = watched ? (byte) ((now + 1) & Byte.MAX_VALUE) : STOPPED;
+        now = watched ? (byte) (now % Byte.MAX_VALUE + 1) : STOPPED;
         watched = false;
         return now != STOPPED;
     }

@@ -57,7 +57,7 @@ final class Regions {
     private static void throwIfUnfinished(Job job, Scope scope, @Nullable Cancelled bodyCancelled, boolean hasResult) {
         Throwable failure = scope.failure();
         if (failure != null) {
-            throw Strand.<RuntimeException>rethrow(failure);
+            throw Strand.<RuntimeException>rethrow(Crossings.awaited(failure, job));
         }
         boolean cutShort = bodyCancelled != null || scope.wasChildCutShort();
         if (cutShort && scope.isCancelled() && !scope.ownsCancellation(job)) {

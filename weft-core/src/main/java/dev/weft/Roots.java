@@ -28,6 +28,7 @@ final class Roots {
 
     @SuppressWarnings("deprecation") // threadId() is not in Java 17.
     static Entry add(Family scope) {
+        Monitoring.poll();
         sweep();
         Roots ring = ALL[(int) Thread.currentThread().getId() & (STRIPES - 1)];
         Entry entry = new Entry(scope, ring);

@@ -30,7 +30,14 @@ final class Stagehand extends Backstage {
 
     @Override
     public void runNonBlocking(Runnable work) {
-        ThreadState.current().runNonBlocking(work);
+        ThreadState thread = ThreadState.current();
+        boolean wasMarked = thread.marked;
+        thread.marked = true;
+        try {
+            work.run();
+        } finally {
+            thread.marked = wasMarked;
+        }
     }
 
     @Override
@@ -64,6 +71,11 @@ final class Stagehand extends Backstage {
             return Reach.SHARED;
         }
         return inside ? Reach.INSIDE : Reach.OUTSIDE;
+    }
+
+    @Override
+    public Throwable awaitedByThread(Throwable failure) {
+        return Crossings.awaitedByThread(failure);
     }
 
     @Override

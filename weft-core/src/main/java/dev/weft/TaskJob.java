@@ -151,6 +151,9 @@ final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, 
         if (real != null) {
             failure = real;
         }
+        if (Monitoring.recording) {
+            Flight.ended(this, failure);
+        }
         parent.childEnded(this, real, failure instanceof Cancelled);
     }
 
@@ -175,7 +178,7 @@ final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, 
             return (T) value;
         }
         if (!(thrown instanceof Cancelled)) {
-            throw Failures.propagate(thrown);
+            throw Failures.propagate(awaiter == null ? thrown : Crossings.awaited(thrown, awaiter));
         }
         if (awaiter != null && Cancellation.isComingFor(awaiter, awaiter.region)) {
             throw new Cancelled();

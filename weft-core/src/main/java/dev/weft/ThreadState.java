@@ -69,20 +69,15 @@ final class ThreadState {
         }
     }
 
-    void runNonBlocking(Runnable work) {
-        nesting++;
-        try {
-            work.run();
-        } finally {
-            nesting--;
-        }
-    }
-
     private void takeTurn(TaskJob<?> job) {
         nesting++;
         Bindings outer = switchTo(job.context.bindings());
         try {
-            job.takeTurn();
+            if (Monitoring.recording) {
+                Flight.takeTurn(job);
+            } else {
+                job.takeTurn();
+            }
         } finally {
             switchTo(outer);
             nesting--;

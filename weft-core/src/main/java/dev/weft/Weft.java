@@ -134,7 +134,7 @@ public final class Weft {
         Objects.requireNonNull(awaitable, "awaitable");
         Job job = Job.checkpoint(Strand.current());
         if (awaitable.isReady()) {
-            return job.ready(awaitable.onResume());
+            return job.ready(Crossings.onResume(awaitable, job));
         }
         return job.park(new AwaitableWait<>(job, awaitable));
     }

@@ -54,6 +54,9 @@ public abstract class Backstage {
     /** Classifies a wait that was given to {@link Environment#park}, or that of a task which is between turns. */
     public abstract Reach reach(Object waitOrTask, Environment environment);
 
+    /** Adds this thread's stack to a task's failure, and returns the failure. */
+    public abstract Throwable awaitedByThread(Throwable failure);
+
     /** Whether this is a dispatcher from {@code Dispatchers.single} that has been closed. */
     public abstract boolean isClosed(Executor dispatcher);
 }

@@ -57,9 +57,14 @@ public class Environment {
         return false;
     }
 
-    /** Offers plain work that was given straight to one of Weft's dispatchers. Returns true if this will run it. */
-    public boolean divert(Executor dispatcher, Runnable work) {
-        return false;
+    /** Offers work that was given straight to one of Weft's dispatchers. Returns true if a simulation will run it. */
+    public static boolean divert(Executor dispatcher, Runnable work) {
+        Environment current = current();
+        if (current == REAL || work instanceof Placed || current.hasEnded()) {
+            return false;
+        }
+        current.resolve(dispatcher).execute(work);
+        return true;
     }
 
     /** How many operations may succeed without waiting, in the turn that is starting, before others get one. */

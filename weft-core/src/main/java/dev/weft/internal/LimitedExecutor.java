@@ -27,6 +27,9 @@ public final class LimitedExecutor implements Executor {
     @Override
     public void execute(Runnable task) {
         Objects.requireNonNull(task, "task");
+        if (Environment.divert(this, task)) {
+            return;
+        }
         lock.lock();
         try {
             if (active == limit) {
@@ -38,7 +41,7 @@ public final class LimitedExecutor implements Executor {
             lock.unlock();
         }
         try {
-            underlying.execute(() -> drain(task));
+            underlying.execute((Placed) () -> drain(task));
         } catch (RuntimeException | Error rejection) {
             // Tasks that came in the meantime were counting on this slot.
             for (Runnable stranded = nextOrRelease(); stranded != null; stranded = nextOrRelease()) {

@@ -29,6 +29,9 @@ public final class WorkStealingPool implements Executor {
         Objects.requireNonNull(task, "task");
         Worker worker = currentWorker();
         if (worker == null) {
+            if (Environment.divert(this, task)) {
+                return;
+            }
             shared.add(task);
         } else {
             worker.ready.push(task);
@@ -65,6 +68,27 @@ public final class WorkStealingPool implements Executor {
         } else {
             worker.requeue(task);
         }
+    }
+
+    public int size() {
+        return workers.length;
+    }
+
+    /** How many workers are running or looking for work. Like the next count, it is an estimate. */
+    public int awakeCount() {
+        int awake = 0;
+        for (Worker worker : workers) {
+            awake += worker.asleep ? 0 : 1;
+        }
+        return awake;
+    }
+
+    public long queuedCount() {
+        long queued = shared.size();
+        for (Worker worker : workers) {
+            queued += worker.ready.size() + worker.spawned.size() + (worker.hasRunNext() ? 1L : 0L);
+        }
+        return queued;
     }
 
     private @Nullable Worker currentWorker() {

@@ -2,6 +2,7 @@ package dev.weft.runtime;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,20 @@ public final class Traces {
     /** As many elements as the JVM itself records. */
     public static final int MAX_DEPTH = 1024;
 
-    private static final int MAX_CAUSES = 8;
+    /** How many exceptions one mending looks at, counting causes and suppressed ones, which may form a cycle. */
+    private static final int MAX_RELATED = 32;
+
+    private static final String BOUNDARY = "<async>";
     private static final String STRAND = Strand.class.getName();
 
-    private static final Set<String> PLUMBING =
-            Set.of("dev.weft.Regions", "dev.weft.Hops", "dev.weft.Bodies", "dev.weft.test.Trial", "dev.weft.test.Simulation$Options");
+    private static final Set<String> PLUMBING = Set.of(
+            "dev.weft.Regions",
+            "dev.weft.Hops",
+            "dev.weft.Bodies",
+            "dev.weft.Crossings",
+            "dev.weft.test.Trial",
+            "dev.weft.test.SimulatedMethod",
+            "dev.weft.test.Simulation$Options");
 
     private Traces() {}
 
@@ -28,8 +38,9 @@ public final class Traces {
     public static List<StackTraceElement> of(@Nullable Frame innermost) {
         List<StackTraceElement> trace = new ArrayList<>();
         for (Frame frame = innermost; frame != null && trace.size() < MAX_DEPTH; frame = frame.caller) {
-            if (!frame.code.name().contains(Linker.MARK)) {
-                trace.add(frame.toStackTraceElement());
+            StackTraceElement element = frame.toStackTraceElement();
+            if (isShown(element)) {
+                trace.add(element);
             }
         }
         return trace;
@@ -40,33 +51,67 @@ public final class Traces {
         return !element.getMethodName().contains(Linker.MARK) && !PLUMBING.contains(element.getClassName());
     }
 
-    /** Mends an exception, and its causes, that arose in the current run of {@code strand}. */
+    /** The program's stack at this call, which {@code strand} is running; with null, just the thread's. */
+    public static List<StackTraceElement> here(@Nullable Strand strand) {
+        Throwable probe = new Throwable();
+        if (strand != null) {
+            mendOne(probe, strand);
+        }
+        return tidy(Arrays.asList(probe.getStackTrace()));
+    }
+
+    /** Stands between the stacks of two parties to an exception, as in {@code <async>.awaitedBy(task "reader")}. */
+    public static StackTraceElement boundary(String relation, Object party) {
+        return new StackTraceElement(BOUNDARY, relation, party.toString(), -1);
+    }
+
+    public static boolean isBoundary(StackTraceElement element) {
+        return element.getClassName().equals(BOUNDARY);
+    }
+
+    /** The part of a trace above the first driver loop; all of it if there is none. */
+    public static List<StackTraceElement> aboveDriver(List<StackTraceElement> trace) {
+        int driver = indexOfDriver(trace);
+        // Just above the driver is its way into the program: Strand.start, or the method that resumes a frame.
+        return driver < 0 ? trace : trace.subList(0, driver - 1);
+    }
+
+    /** Mends an exception that arose in the current run of {@code strand}, and those that it carries. */
     static void mend(Throwable thrown, Strand strand) {
         if (strand instanceof PlainStrand || (strand instanceof DeepStrand deep && !deep.isUnmended(thrown))) {
             return;
         }
         try {
-            Throwable each = thrown;
-            for (int i = 0; each != null && i < MAX_CAUSES && mendOne(each, strand); i++) {
-                each = each.getCause();
+            if (mendOne(thrown, strand) || mendStray(thrown, strand) || thrown.getCause() != null) {
+                mendRelated(thrown, strand);
             }
-        } catch (VirtualMachineError exhausted) {
+        } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
             // The exception matters more than its trace.
+        }
+    }
+
+    private static void mendRelated(Throwable thrown, Strand strand) {
+        List<Throwable> related = new ArrayList<>(List.of(thrown));
+        for (int i = 0; i < related.size() && i < MAX_RELATED; i++) {
+            Throwable each = related.get(i);
+            if (i == 0 || mendOne(each, strand)) {
+                Throwable cause = each.getCause();
+                if (cause != null) {
+                    related.add(cause);
+                }
+                Collections.addAll(related, each.getSuppressed());
+            }
         }
     }
 
     private static boolean mendOne(Throwable thrown, Strand strand) {
         List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
-        int driver = 0;
-        while (driver < trace.size() && !isDriver(trace.get(driver))) {
-            driver++;
-        }
-        if (driver == 0 || driver == trace.size() || !isDriverOf(strand, trace, driver)) {
+        int driver = indexOfDriver(trace);
+        if (driver < 0 || !isDriverOf(strand, trace, driver)) {
             return false;
         }
         Frame running = strand.top;
-        // Just above the driver is its way into the program: Strand.start, or the method that resumes a frame.
-        List<StackTraceElement> mended = withoutStubs(trace.subList(0, driver - 1));
+        List<StackTraceElement> mended = tidy(aboveDriver(trace));
         if (running != null) {
             mended.addAll(of(running.caller));
         }
@@ -79,6 +124,34 @@ public final class Traces {
         }
         thrown.setStackTrace(mended.toArray(StackTraceElement[]::new));
         return true;
+    }
+
+    /**
+     * Mends an exception that a task throws, but that was made under another frame: before a suspension, by a callee that
+     * has returned it, or by another task. Nothing recorded that frame's callers, so the thrower's take their place.
+     */
+    private static boolean mendStray(Throwable thrown, Strand strand) {
+        if (strand.isCalledByResumer()) {
+            return false;
+        }
+        List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
+        if (indexOfDriver(trace) < 0 || countDrivers(trace) > 1) {
+            return false;
+        }
+        List<StackTraceElement> mended = tidy(aboveDriver(trace));
+        mended.add(boundary("thrownBy", strand));
+        mended.addAll(of(strand.top));
+        thrown.setStackTrace(mended.toArray(StackTraceElement[]::new));
+        return true;
+    }
+
+    private static int indexOfDriver(List<StackTraceElement> trace) {
+        for (int i = 0; i < trace.size(); i++) {
+            if (isDriver(trace.get(i))) {
+                return i == 0 ? -1 : i;
+            }
+        }
+        return -1;
     }
 
     /** Whether the first driver in a trace is this run's, and not that of an outer strand or of an earlier run. */
@@ -113,7 +186,8 @@ public final class Traces {
         return false;
     }
 
-    private static List<StackTraceElement> withoutStubs(List<StackTraceElement> trace) {
+    /** A copy without stubs and plumbing, unless plumbing is where the exception was made. */
+    public static List<StackTraceElement> tidy(List<StackTraceElement> trace) {
         List<StackTraceElement> kept = new ArrayList<>();
         StackTraceElement callee = null;
         for (StackTraceElement element : trace) {
@@ -122,7 +196,8 @@ public final class Traces {
                     && callee.getLineNumber() >= 0
                     && element.getMethodName().equals(callee.getMethodName())
                     && element.getClassName().equals(callee.getClassName());
-            if (!isStub && !element.getMethodName().contains(Linker.MARK)) {
+            boolean isOrigin = kept.isEmpty() && !element.getMethodName().contains(Linker.MARK);
+            if (!isStub && (isOrigin || isShown(element))) {
                 kept.add(element);
                 callee = element;
             }

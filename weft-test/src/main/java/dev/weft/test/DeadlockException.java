@@ -8,8 +8,8 @@ public final class DeadlockException extends RuntimeException {
 
     private final transient Dump dump;
 
-    DeadlockException(String message, Dump dump) {
-        super(message + dump);
+    DeadlockException(String message, Dump dump, String threads) {
+        super(message + dump + threads);
         this.dump = dump;
     }
 

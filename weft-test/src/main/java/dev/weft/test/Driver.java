@@ -38,6 +38,7 @@ final class Driver {
     private final boolean isolated;
     private long busySteps;
     private int mostTasks;
+    private long lastCharge = System.nanoTime();
     private long graceLeft = GRACE_NANOS;
 
     /** Whether the latest lull was spent waiting for the outside. */
@@ -85,18 +86,26 @@ final class Driver {
         graceLeft = GRACE_NANOS;
         mostTasks = Math.max(mostTasks, world.roster.size());
         if (++busySteps > FREE_STEPS + FREE_STEPS_PER_TASK * mostTasks) {
-            world.advance(world.now().plusNanos(STEP_NANOS));
+            chargeStep();
         }
         return world.agenda.take();
+    }
+
+    private void chargeStep() {
+        long real = System.nanoTime();
+        world.advance(world.now().plusNanos(awaitsOutside() ? Math.min(STEP_NANOS, real - lastCharge) : STEP_NANOS));
+        lastCharge = real;
+    }
+
+    private boolean awaitsOutside() {
+        return world.roster.anyAway() || (!isolated && world.roster.any(Reach.OUTSIDE));
     }
 
     /** Returns false if nothing can ever happen. */
     private boolean passTime() {
         Instant due = world.timeline.nextDue();
         boolean shared = !isolated && world.roster.any(Reach.SHARED);
-        paced = world.roster.anyAway()
-                || (!isolated && world.roster.any(Reach.OUTSIDE))
-                || (shared && world.outsiders.anyAlive());
+        paced = awaitsOutside() || (shared && world.outsiders.anyAlive());
         if (paced) {
             Instant now = world.now();
             boolean soon = due != null && due.isBefore(now.plus(POLL));

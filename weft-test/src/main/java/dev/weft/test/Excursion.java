@@ -1,7 +1,10 @@
 package dev.weft.test;
 
+import dev.weft.Task;
 import dev.weft.internal.Environment;
-import dev.weft.internal.Uncaught;
+import dev.weft.runtime.Traces;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,10 @@ final class Excursion implements Runnable {
     private State state = State.ACTIVE;
     private @Nullable Thread thread;
     private boolean permit;
+    private volatile boolean dismissed;
+
+    /** What it is parked on, until its thread has really left {@link #park}. */
+    private @Nullable Object wait;
 
     Excursion(World world, Turn turn) {
         this.world = world;
@@ -56,7 +63,18 @@ final class Excursion implements Runnable {
             world.excursions.put(thread, this);
         }
         try {
-            Uncaught.run(turn.work());
+            // An executor may run it in place, where a wait could never end.
+            if (world.isOnItsThread()) {
+                World.BACKSTAGE.runNonBlocking(turn.work());
+            } else {
+                turn.work().run();
+            }
+        } catch (Throwable failure) {
+            if (!dismissed
+                    || !(failure instanceof CancellationException
+                            || failure.getCause() instanceof InterruptedException)) {
+                world.uncaught(failure);
+            }
         } finally {
             World.BACKSTAGE.enter(outer);
             end();
@@ -79,14 +97,20 @@ final class Excursion implements Runnable {
             int blocked = 0;
             for (int polls = 0; state == State.ACTIVE && polls < MAX_POLLS && blocked < BLOCKED_POLLS; polls++) {
                 world.pause(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-                blocked = thread != null && thread.getState() != Thread.State.RUNNABLE ? blocked + 1 : 0;
+                blocked = looksBlocked() ? blocked + 1 : 0;
             }
             world.accompanied = null;
         }
     }
 
+    /** A thread that is short of a core, or of the world's lock, does not. */
+    private boolean looksBlocked() {
+        Thread.State seen = thread == null || wait != null ? null : thread.getState();
+        return seen == Thread.State.WAITING || seen == Thread.State.TIMED_WAITING;
+    }
+
     /** Called on the excursion's thread. An interrupt ends the wait, but not before the simulation gets to it. */
-    void park(Object wait) {
+    void park(Object reason) {
         boolean interrupted = false;
         synchronized (world) {
             if (permit) {
@@ -94,7 +118,8 @@ final class Excursion implements Runnable {
                 return;
             }
             state = State.PARKED;
-            world.roster.await(this, World.BACKSTAGE.reach(wait, world));
+            wait = reason;
+            world.roster.await(this, World.BACKSTAGE.reach(reason, world));
             world.notifyAll();
             while (state != State.ACTIVE && !world.hasEnded()) {
                 try {
@@ -104,6 +129,7 @@ final class Excursion implements Runnable {
                     unpark();
                 }
             }
+            wait = null;
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
@@ -118,6 +144,32 @@ final class Excursion implements Runnable {
         } else if (state == State.ACTIVE) {
             permit = true;
         }
+    }
+
+    /** Interrupts plain work that has outlasted every task, once. Giving up for that reason is no failure. */
+    void dismiss() {
+        if (thread != null && !dismissed && !(turn.work() instanceof Task)) {
+            dismissed = true;
+            world.interrupt(thread);
+        }
+    }
+
+    /** Its wait and stack, as a dump would give a task's. */
+    String describe() {
+        Thread running;
+        Object reason;
+        synchronized (world) {
+            running = thread;
+            reason = wait;
+        }
+        if (running == null) {
+            return "";
+        }
+        StringBuilder text = new StringBuilder("thread \"" + running.getName() + "\" ");
+        text.append(reason == null ? "is running" : "waits for " + reason).append('\n');
+        Traces.tidy(Arrays.asList(running.getStackTrace()))
+                .forEach(element -> text.append("    at ").append(element).append('\n'));
+        return text.toString();
     }
 
     private void proceed() {

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -52,7 +53,7 @@ final class Lane implements Executor {
         if (World.BACKSTAGE.isClosed(base())) {
             throw new RejectedExecutionException("The dispatcher has been closed");
         }
-        world.submit(new Turn(world, this, work));
+        world.submit(new Turn(world, this, work, base() instanceof ExecutorService service && !service.isShutdown()));
     }
 
     boolean isIn(World other) {

@@ -1,17 +1,19 @@
 package dev.weft.test;
 
-import dev.weft.internal.DispatcherThread;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.ForkJoinWorkerThread;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that simulated code starts, any of which may yet use a channel or lock that a task waits on.
+ * The threads that may yet use a channel or lock that a task waits on: those that simulated code makes, and those that
+ * the test started beforehand to run code of its own class.
  *
  * <p>An inheritable thread-local tells of each thread as it is constructed, though not which it is. So from the first one
  * on, every platform thread that is new counts; one that a parallel test made can only slow this simulation down. Virtual
@@ -32,21 +34,39 @@ final class Outsiders {
     };
 
     private final List<WeakReference<Object>> virtual = new ArrayList<>();
+    private final @Nullable ForkJoinPool runner = ForkJoinTask.getPool();
+    private final Class<?> test;
 
     /** The threads that there were before the first new one; null until then. */
     private @Nullable Set<Thread> older;
 
+    /** Null until it is first needed. */
+    private @Nullable List<Thread> helpers;
+
     private long lastCollection = System.nanoTime();
+
+    Outsiders(Class<?> test) {
+        this.test = test;
+    }
 
     /** Has the current thread tell of the threads that it makes, whenever it is in a simulation. */
     static void watch() {
-        WATCH.set(Boolean.TRUE);
+        if (WATCH.get() != WATCH) {
+            WATCH.set(WATCH);
+            EntryPoints.exempt(Thread.currentThread());
+        }
     }
 
     private synchronized void noteConstruction(Object token) {
-        if (StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals("java.lang.VirtualThread")
-                        && frame.getMethodName().equals("<init>")))) {
+        List<String> makers = StackWalker.getInstance()
+                .walk(frames -> frames.limit(16)
+                        .map(StackWalker.StackFrame::getClassName)
+                        .toList());
+        if (makers.contains("dev.weft.FiberThreads")) {
+            // A fiber runs only while its resumer stands still.
+            return;
+        }
+        if (makers.contains("java.lang.VirtualThread") || makers.contains("java.lang.BaseVirtualThread")) {
             virtual.add(new WeakReference<>(token));
         } else if (older == null) {
             older = new HashSet<>(platformThreads());
@@ -54,8 +74,14 @@ final class Outsiders {
     }
 
     synchronized boolean anyAlive() {
+        if (helpers == null) {
+            helpers = new ArrayList<>(platformThreads());
+        }
+        helpers.removeIf(thread -> !thread.isAlive() || !EntryPoints.mayBeIn(thread, test));
         Set<Thread> before = older;
-        return (before != null && platformThreads().stream().anyMatch(each -> !before.contains(each) && mayAct(each)))
+        return !helpers.isEmpty()
+                || (before != null
+                        && platformThreads().stream().anyMatch(each -> !before.contains(each) && mayAct(each)))
                 || anyVirtualAlive();
     }
 
@@ -68,25 +94,18 @@ final class Outsiders {
         return !virtual.isEmpty();
     }
 
-    /** A pool's thread outlives its work, so it counts only while it has some. */
-    private static boolean mayAct(Thread thread) {
-        if (thread instanceof DispatcherThread || thread.getName().startsWith("weft-")) {
+    /** The threads of shared pools outlive their work, so they count only while they have some. */
+    private boolean mayAct(Thread thread) {
+        if (thread.getName().startsWith("weft-") || thread.getClass().getName().startsWith("jdk.internal.")) {
             return false;
         }
         if (thread instanceof ForkJoinWorkerThread worker) {
-            return !worker.getPool().isQuiescent();
+            return worker.getPool() != runner && !worker.getPool().isQuiescent();
         }
-        boolean timed = thread.getState() == Thread.State.TIMED_WAITING;
-        for (StackTraceElement element : thread.getStackTrace()) {
-            if (timed && element.getClassName().endsWith("$DelayedWorkQueue")) {
-                return true;
-            }
-            if (element.getClassName().equals("java.util.concurrent.ThreadPoolExecutor")
-                    && element.getMethodName().equals("getTask")) {
-                return false;
-            }
-        }
-        return true;
+        return !thread.isDaemon()
+                || Arrays.stream(thread.getStackTrace())
+                        .noneMatch(element -> element.getClassName().equals("java.util.concurrent.ThreadPoolExecutor")
+                                && element.getMethodName().equals("getTask"));
     }
 
     private static List<Thread> platformThreads() {

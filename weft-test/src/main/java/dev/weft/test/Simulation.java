@@ -121,8 +121,12 @@ public final class Simulation {
 
         /** As {@link Simulation#run}. */
         public <E extends Throwable> void run(long seed, SuspendingConsumer<Scope, E> body) throws E {
-            Objects.requireNonNull(body, "body");
-            new Trial<@Nullable Void>(seed, this).run(() -> {
+            run(seed, body, Objects.requireNonNull(body, "body").getClass());
+        }
+
+        /** The class is that of the test, whose own threads count as outside work. */
+        void run(long seed, SuspendingConsumer<Scope, ?> body, Class<?> test) {
+            new Trial<@Nullable Void>(seed, this, test).run(() -> {
                 Weft.scope(body);
                 return null;
             });
@@ -132,7 +136,7 @@ public final class Simulation {
         public <T extends @Nullable Object, E extends Throwable> T call(long seed, SuspendingFunction<Scope, T, E> body)
                 throws E {
             Objects.requireNonNull(body, "body");
-            return new Trial<T>(seed, this).run(() -> Weft.scoped(body));
+            return new Trial<T>(seed, this, body.getClass()).run(() -> Weft.scoped(body));
         }
 
         /** As {@link Simulation#explore}. */

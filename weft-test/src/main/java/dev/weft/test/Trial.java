@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one seed: the body, then the unwinding of whatever is left, then the outcome. */
@@ -37,10 +38,10 @@ final class Trial<T extends @Nullable Object> {
     private @Nullable T result;
     private @Nullable Throwable failure;
 
-    Trial(long seed, Simulation.Options options) {
+    Trial(long seed, Simulation.Options options, Class<?> test) {
         this.seed = seed;
         this.limit = options.limit;
-        this.world = new World(seed, options.start);
+        this.world = new World(seed, options.start, test);
         this.driver = new Driver(world, options.isolated);
     }
 
@@ -69,7 +70,7 @@ final class Trial<T extends @Nullable Object> {
         return result;
     }
 
-    /** Cancels what is left, and anything that those tasks start as they unwind. */
+    /** Cancels what is left, and anything that those tasks start as they unwind; and then interrupts any plain work. */
     private void unwind() {
         while (!isEmpty()) {
             List<Task<?>> left;
@@ -77,8 +78,7 @@ final class Trial<T extends @Nullable Object> {
                 left = world.roster.tasks();
             }
             left.stream().filter(cancelled::add).forEach(Task::cancel);
-            Newcomers newcomers = new Newcomers(left);
-            if (!drive(newcomers::areAllThatIsLeft, abort == null ? limit : AFTERMATH)) {
+            if (!drive(() -> haveEnded(left), abort == null ? limit : AFTERMATH)) {
                 return;
             }
         }
@@ -90,21 +90,19 @@ final class Trial<T extends @Nullable Object> {
         }
     }
 
-    /** Tells when the tasks of one round of cancellation have ended. */
-    private final class Newcomers {
-        private final List<Task<?>> round;
-        private int ended;
-
-        Newcomers(List<Task<?>> round) {
-            this.round = round;
+    /** Drops the tasks that have ended. Returns true if that was all of them, and the next round is due. */
+    private boolean haveEnded(List<Task<?>> round) {
+        while (!round.isEmpty() && round.get(round.size() - 1).isDone()) {
+            round.remove(round.size() - 1);
         }
-
-        boolean areAllThatIsLeft() {
-            while (ended < round.size() && round.get(ended).isDone()) {
-                ended++;
-            }
-            return ended == round.size() && (!round.isEmpty() || isEmpty());
+        if (!round.isEmpty()) {
+            return false;
         }
+        List<Task<?>> left = world.roster.tasks();
+        if (left.isEmpty()) {
+            world.excursions.values().forEach(Excursion::dismiss);
+        }
+        return isEmpty() || !cancelled.containsAll(left);
     }
 
     /** Returns true if it got to {@code done}. */
@@ -129,14 +127,22 @@ final class Trial<T extends @Nullable Object> {
         }
         if (verdict == Driver.Verdict.DEADLOCK && stuckAt == null) {
             String phase = cancelled.isEmpty() ? "" : " after the body ended and they were cancelled";
-            return new DeadlockException("No task can ever run again" + phase + when, Weft.dump());
+            return new DeadlockException("No task can ever run again" + phase + when, Weft.dump(), threads());
         }
         String advice = !driver.paced
                 ? ""
                 : "Its clock was keeping to real time, because something outside might have ended a wait. If only tasks"
                         + " complete the futures and callbacks in this test, make the simulation isolated. ";
         return new TimeLimitException("The simulation did not end within " + limit + " of real time" + when
-                + (stuckAt != null ? stuckAt : advice + Weft.dump()));
+                + (stuckAt != null ? stuckAt : advice + Weft.dump() + threads()));
+    }
+
+    private String threads() {
+        List<Excursion> excursions;
+        synchronized (world) {
+            excursions = List.copyOf(world.excursions.values());
+        }
+        return excursions.stream().map(Excursion::describe).collect(Collectors.joining());
     }
 
     private void throwFailures() {
@@ -155,7 +161,7 @@ final class Trial<T extends @Nullable Object> {
             Throwable first = failures.get(0);
             seen.add(first);
             failures.stream().filter(seen::add).forEach(first::addSuppressed);
-            throw Strand.<RuntimeException>rethrow(first);
+            throw Strand.<RuntimeException>rethrow(first == abort ? first : World.BACKSTAGE.awaitedByThread(first));
         }
     }
 }

@@ -2,13 +2,19 @@ package dev.weft.test;
 
 import dev.weft.Dispatchers;
 import dev.weft.Task;
+import dev.weft.internal.Environment;
 import dev.weft.internal.Rejectable;
 import dev.weft.internal.Uncaught;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** One piece of work that was given to a dispatcher: a turn of a task, or plain code. */
-record Turn(World world, Lane lane, Runnable work) implements Runnable {
+/**
+ * One piece of work that was given to a dispatcher: a turn of a task, or plain code.
+ *
+ * @param accepted whether it is for an {@link ExecutorService} that had not been shut down at the time
+ */
+record Turn(World world, Lane lane, Runnable work, boolean accepted) implements Runnable {
     /** Platform threads, whose state tells whether they are blocked. */
     private static final Executor BLOCKING = Executors.newCachedThreadPool(loop -> {
         Thread thread = new Thread(null, loop, "weft-simulated-io", 0, false);
@@ -25,6 +31,9 @@ record Turn(World world, Lane lane, Runnable work) implements Runnable {
         } else if (base == Dispatchers.cpu() || base == Dispatchers.io() || base instanceof Dispatchers.Single) {
             Uncaught.run(work instanceof Task ? work : () -> World.BACKSTAGE.runNonBlocking(work));
             world.finish(this);
+        } else if (accepted && ((ExecutorService) base).isShutdown()) {
+            // In production it would have been in the queue by then, and a shutdown runs what is there.
+            runOn(BLOCKING);
         } else {
             runOn(base);
         }
@@ -33,7 +42,7 @@ record Turn(World world, Lane lane, Runnable work) implements Runnable {
     private void runOn(Executor executor) {
         Excursion excursion = new Excursion(world, this);
         try {
-            executor.execute(excursion);
+            handOver(executor, excursion);
         } catch (RuntimeException refusal) {
             if (work instanceof Rejectable rejectable) {
                 rejectable.reject(refusal);
@@ -43,5 +52,15 @@ record Turn(World world, Lane lane, Runnable work) implements Runnable {
             excursion.end();
         }
         excursion.accompany();
+    }
+
+    /** What the executor does to get it running, such as making a thread or calling another executor, is for real. */
+    private void handOver(Executor executor, Excursion excursion) {
+        World.BACKSTAGE.enter(Environment.REAL);
+        try {
+            executor.execute(excursion);
+        } finally {
+            World.BACKSTAGE.enter(world);
+        }
     }
 }

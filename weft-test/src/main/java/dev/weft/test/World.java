@@ -8,8 +8,8 @@ import dev.weft.internal.Uncaught;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -32,9 +32,9 @@ final class World extends Environment {
     final Agenda agenda;
     final Timeline timeline;
     final Roster roster = new Roster();
-    final Outsiders outsiders = new Outsiders();
+    final Outsiders outsiders;
     final Queue<Runnable> arrivals = new ArrayDeque<>();
-    final Map<Thread, Excursion> excursions = new HashMap<>();
+    final Map<Thread, Excursion> excursions = new LinkedHashMap<>();
     final List<Throwable> uncaught = new ArrayList<>();
 
     /** The excursion that the simulation's thread is standing still for. */
@@ -49,7 +49,8 @@ final class World extends Environment {
     private final SplittableRandom random;
     private volatile boolean ended;
 
-    World(long seed, Instant start) {
+    World(long seed, Instant start, Class<?> test) {
+        outsiders = new Outsiders(test);
         random = new SplittableRandom(seed);
         agenda = new Agenda(random);
         timeline = new Timeline(start);
@@ -101,15 +102,6 @@ final class World extends Environment {
         return ((Lane) resolved).dispatcher;
     }
 
-    @Override
-    public boolean divert(Executor dispatcher, Runnable work) {
-        if (work instanceof Excursion || ended) {
-            return false;
-        }
-        resolve(dispatcher).execute(work);
-        return true;
-    }
-
     synchronized void submit(Turn turn) {
         if (turn.work() instanceof Task<?> task) {
             roster.queue(task);
@@ -117,9 +109,12 @@ final class World extends Environment {
         arrive(() -> turn.lane().admit(turn));
     }
 
+    boolean isOnItsThread() {
+        return Thread.currentThread() == thread;
+    }
+
     void arrive(Runnable admission) {
-        Thread caller = Thread.currentThread();
-        if (caller == thread || (accompanied != null && accompanied == excursions.get(caller))) {
+        if (isOnItsThread() || (accompanied != null && accompanied == excursions.get(Thread.currentThread()))) {
             admission.run();
         } else {
             arrivals.add(admission);
@@ -190,8 +185,9 @@ final class World extends Environment {
         }
     }
 
+    /** Under the lock, or the target could notice first, and wake as if from outside. */
     @Override
-    public void interrupt(Thread target) {
+    public synchronized void interrupt(Thread target) {
         target.interrupt();
         unpark(target);
     }

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Dispatchers;
+import dev.weft.Preemptible;
 import dev.weft.RetryPolicy;
 import dev.weft.Scope;
 import dev.weft.SuspendingFunction;
+import dev.weft.Suspends;
 import dev.weft.Task;
 import dev.weft.TimedOutException;
 import dev.weft.Weft;
@@ -139,6 +141,24 @@ class SimulationTest {
                 .containsOnly(1, 2);
     }
 
+    @Preemptible
+    @Suspends
+    private static void scribble(StringBuilder page, char letter) {
+        for (int i = 0; i < 200; i++) {
+            page.append(letter);
+        }
+    }
+
+    @Test
+    void theSeedFixesPreemption() {
+        assertThat(outcomes(20, scope -> {
+                    StringBuilder page = new StringBuilder();
+                    Weft.scope(inner -> "ab".chars().forEach(name -> inner.launch(() -> scribble(page, (char) name))));
+                    return page.toString();
+                }))
+                .hasSizeGreaterThan(10);
+    }
+
     @Test
     void theSeedFixesJitter() {
         assertThat(outcomes(10, scope -> {
@@ -205,14 +225,16 @@ class SimulationTest {
     @Test
     void anExceptionThatNobodyReceivesFailsTheSimulation() {
         IllegalStateException failure = new IllegalStateException();
-        assertThatThrownBy(() -> Simulation.run(1, scope -> Weft.future(() -> {
-                            try {
-                                Weft.sleep(ofDays(1));
-                            } catch (dev.weft.Cancelled cancelled) {
-                                throw failure;
-                            }
-                        })
-                        .cancel(true)))
+        assertThatThrownBy(() -> Simulation.run(
+                        1,
+                        scope -> Weft.future(() -> {
+                                    try {
+                                        Weft.sleep(ofDays(1));
+                                    } catch (dev.weft.Cancelled cancelled) {
+                                        throw failure;
+                                    }
+                                })
+                                .cancel(true)))
                 .isSameAs(failure);
     }
 
@@ -253,12 +275,14 @@ class SimulationTest {
     void simulationsInParallelDoNotDisturbEachOther() {
         SuspendingFunction<Scope, String, RuntimeException> body = scope -> {
             StringBuilder log = new StringBuilder();
-            Weft.scope(inner -> "abcde".chars().forEach(name -> inner.launch(() -> {
-                for (int i = 0; i < 20; i++) {
-                    Weft.sleep(ofSeconds(1));
-                    log.append((char) name).append(Weft.dump().tasks().size());
-                }
-            })));
+            Weft.scope(inner -> "abcde"
+                    .chars()
+                    .forEach(name -> inner.launch(() -> {
+                        for (int i = 0; i < 20; i++) {
+                            Weft.sleep(ofSeconds(1));
+                            log.append((char) name).append(Weft.dump().tasks().size());
+                        }
+                    })));
             return log + " " + Simulation.elapsed();
         };
         List<String> alone = LongStream.range(0, 100)

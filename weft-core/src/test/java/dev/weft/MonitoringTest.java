@@ -1,0 +1,137 @@
+package dev.weft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import javax.management.JMX;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MonitoringTest {
+    @TempDir
+    Path folder;
+
+    @Suspends
+    private static void hog() throws InterruptedException {
+        Weft.yieldNow();
+        Thread.sleep(60);
+        Weft.yieldNow();
+    }
+
+    private List<RecordedEvent> record(Consumer<Recording> settings) throws IOException {
+        Path file = folder.resolve("recording.jfr");
+        try (Recording recording = new Recording()) {
+            settings.accept(recording);
+            recording.start();
+            Weft.run(root -> Weft.supervise(failure -> {}, scope -> {
+                scope.launch("hog", () -> hog());
+                scope.launch("sleeper", () -> Weft.sleep(Manual.FOREVER)).cancel();
+                scope.launch("failing", () -> {
+                    throw new IOException();
+                });
+            }));
+            recording.stop();
+            recording.dump(file);
+        }
+        assertThat(Monitoring.recording).isFalse();
+        return RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.hasField("taskName") && event.getString("taskName") != null)
+                .toList();
+    }
+
+    @Test
+    void eventsAreOffByDefault() throws IOException {
+        assertThat(record(recording -> {})).isEmpty();
+    }
+
+    @Test
+    void recordsStartsAndEnds() throws IOException {
+        assertThat(record(recording -> {
+                    recording.enable("dev.weft.TaskStart");
+                    recording.enable("dev.weft.TaskEnd");
+                }))
+                .extracting(event -> event.getString("taskName") + " "
+                        + (event.hasField("outcome") ? event.getString("outcome") : "started"))
+                .containsExactlyInAnyOrder(
+                        "hog started",
+                        "sleeper started",
+                        "failing started",
+                        "hog completed",
+                        "sleeper cancelled",
+                        "failing java.io.IOException");
+    }
+
+    @Test
+    void recordsALongTurnWithItsPlace() throws IOException {
+        assertThat(record(recording -> recording.enable("dev.weft.LongTurn")))
+                .allMatch(event -> event.getDuration().compareTo(Duration.ofMillis(20)) >= 0)
+                .anySatisfy(event -> {
+                    assertThat(event.getString("taskName")).isEqualTo("hog");
+                    assertThat(event.getDuration()).isGreaterThan(Duration.ofMillis(50));
+                    assertThat(event.getString("resumedAt")).contains("MonitoringTest.hog(");
+                });
+    }
+
+    @Test
+    void theBeanAppearsByItself() throws Exception {
+        int workers = Runtime.getRuntime().availableProcessors();
+        CountDownLatch busy = new CountDownLatch(workers);
+        CountDownLatch release = new CountDownLatch(1);
+        try (Scope scope = Scope.open(Dispatchers.cpu(), Throwable::printStackTrace)) {
+            for (int i = 0; i < workers; i++) {
+                scope.launch("busy", () -> {
+                    busy.countDown();
+                    release.await();
+                });
+            }
+            busy.await();
+            CompletableFuture<Integer> queued = Weft.future(() -> 1);
+            MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+            ObjectName name = new ObjectName("dev.weft:type=Scheduler");
+            while (!server.isRegistered(name)) {
+                Thread.sleep(10);
+            }
+            SchedulerMXBean bean = JMX.newMXBeanProxy(server, name, SchedulerMXBean.class);
+            assertThat(bean.getParallelism()).isEqualTo(workers);
+            assertThat(bean.getActiveWorkerCount()).isEqualTo(workers);
+            assertThat(bean.getQueuedTaskCount()).isPositive();
+            assertThat(bean.countTasks()).isGreaterThan(workers);
+            assertThat(bean.dump()).contains("task \"busy\" is runnable");
+            assertThat(queued).isNotDone();
+        } finally {
+            release.countDown();
+        }
+    }
+
+    /** Its own JVM's program. */
+    public static final class Bare {
+        public static void main(String[] args) {
+            Weft.run(scope -> Weft.sleep(Duration.ofMillis(2_500)));
+            System.out.print(Weft.dump());
+        }
+    }
+
+    @Test
+    void neitherModuleIsRequired() throws Exception {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String classPath = System.getProperty("java.class.path");
+        Process process = new ProcessBuilder(
+                        java, "--limit-modules", "java.base", "-cp", classPath, Bare.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(process.inputReader().lines()).containsExactly("0 tasks");
+        assertThat(process.waitFor()).isZero();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.weft.test;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * Marks a JUnit test that runs in a {@link Simulation}, once for each seed, until one fails. The method may be {@link
+ * dev.weft.Suspends}, and may take a {@link dev.weft.Scope} among its parameters. Each seed is a test of its own, with its
+ * own instance and {@code BeforeEach} methods, which run outside the simulation.
+ *
+ * <p>The JUnit configuration parameter or system property {@code weft.seed} makes every test run just that seed.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@TestTemplate
+@ExtendWith(Seeds.class)
+public @interface CoroutineTest {
+    /** How many seeds to try. */
+    int seeds() default 10;
+
+    /** The first of them; the rest follow it. */
+    long firstSeed() default 1;
+
+    /** How much real time each may take. One that takes longer fails with a dump of its tasks. */
+    int limitSeconds() default 30;
+
+    /** See {@link Simulation.Options#isolated}. */
+    boolean isolated() default false;
+}
