@@ -12,6 +12,7 @@ import java.util.PrimitiveIterator;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.infra.Blackhole;
 
 /** An element of the in-order walk of a full binary tree. */
@@ -20,6 +21,12 @@ public class TreeWalk extends Row {
     static final int DEPTH = 22;
 
     private final Tree root = Tree.full(DEPTH);
+
+    /** A full collection keeps the nodes in order. Young ones would copy them again and again, in a new order each run. */
+    @Setup
+    public void settleTree() {
+        System.gc();
+    }
 
     @Benchmark
     @Goal(value = "Recursive in-order walk of a tree of depth 22", times = 2)
