@@ -3,8 +3,10 @@ package dev.weft.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -12,67 +14,86 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Runs Commons Lang's own suite on the original jar and on the stress-woven one, and compares test by test. */
+/**
+ * Runs Commons Lang's own suite on the original jar and on the stress-woven one, and compares test by test. {@code
+ * -Dlang.classes=REGEX} runs a part; most of the time goes on the {@code FastDateParser} tests.
+ */
 @Tag("stress")
 class LangSuiteTest {
     private static final Path WORK = Path.of("target/lang-suite").toAbsolutePath();
 
-    /** The tests whose outcome may differ, by a part of their id, each with the reason. */
-    private static final Map<String, String> ACCOUNTED_FOR = Map.of();
+    /** The tests that pass only on the original, by a part of their id, each with a part of its failure. */
+    private static final Map<String, String> ACCOUNTED_FOR = Map.of(
+            // It holds every method that reflection finds to a naming rule, and so meets the synthetic entry points.
+            "testStringUtilsCharSequenceContract", "$weft(");
 
     @Test
     void everyDifferenceIsAccountedFor() throws Exception {
         Path stressed = WORK.resolve("classes");
         Program.jarOf(StringUtils.class).stressed().writeTo(stressed);
 
-        Properties before = runSuite("original", Javac.CLASS_PATH);
-        Properties after = runSuite("stressed", stressed + File.pathSeparator + Javac.CLASS_PATH);
+        Properties before;
+        Properties after;
+        try (var original = Run.start("original", Javac.CLASS_PATH);
+                var rewritten = Run.start("stressed", stressed + File.pathSeparator + Javac.CLASS_PATH)) {
+            before = original.outcomes();
+            after = rewritten.outcomes();
+        }
 
         var differences = new TreeMap<String, String>();
         for (String test : before.stringPropertyNames()) {
-            String was = before.getProperty(test);
-            String is = after.getProperty(test, "not run");
-            if (was.equals(SuiteRunner.PASSED) != is.equals(SuiteRunner.PASSED)) {
-                differences.put(test, was + " became " + is);
+            String outcome = after.getProperty(test, "not run");
+            if (before.getProperty(test).equals(SuiteRunner.PASSED) != outcome.equals(SuiteRunner.PASSED)) {
+                differences.put(test, outcome);
             }
         }
-        long passed = after.values().stream().filter(SuiteRunner.PASSED::equals).count();
+        int passed = Collections.frequency(after.values(), SuiteRunner.PASSED);
         System.out.printf(
                 "Commons Lang: %d of %d pass under stress; %d differ%n", passed, after.size(), differences.size());
-        differences.keySet().removeIf(test -> ACCOUNTED_FOR.keySet().stream().anyMatch(test::contains));
+        ACCOUNTED_FOR.forEach((test, failure) -> differences
+                .entrySet()
+                .removeIf(
+                        each -> each.getKey().contains(test) && each.getValue().contains(failure)));
 
-        assertThat(passed).isGreaterThan(9000);
         assertThat(differences).isEmpty();
+        assertThat(after.size()).as("tests run").isGreaterThan(1).isEqualTo(before.size());
+        assertThat(passed).as("tests passed").isGreaterThan(after.size() * 9 / 10);
     }
 
-    private static Properties runSuite(String name, String classPath) throws Exception {
-        Path results = WORK.resolve(name + ".properties");
-        Path log = WORK.resolve(name + ".log");
-        Process jvm = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m", // this and the next three are what the suite's own build passes
-                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                        "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-                        "--add-opens=java.base/java.util=ALL-UNNAMED",
-                        "-cp",
-                        classPath,
-                        SuiteRunner.class.getName(),
-                        Program.locationOf(Class.forName("org.apache.commons.lang3.AbstractLangTest"))
-                                .toString(),
-                        results.toString())
-                .directory(WORK.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
+    /** The suite, in a JVM of its own. */
+    private record Run(Process jvm, Path results, Path log) implements AutoCloseable {
+        static Run start(String name, String classPath) throws IOException, ClassNotFoundException {
+            Path suite = Program.locationOf(Class.forName("org.apache.commons.lang3.AbstractLangTest"));
+            Path results = WORK.resolve(name + ".properties");
+            Path log = WORK.resolve(name + ".log");
+            var command = new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-Xmx512m", // this and the next three are what the suite's own build passes
+                    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                    "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+                    "--add-opens=java.base/java.util=ALL-UNNAMED",
+                    "-cp",
+                    classPath,
+                    SuiteRunner.class.getName(),
+                    suite.toString(),
+                    System.getProperty("lang.classes", ".*Test"),
+                    results.toString());
+            command.directory(WORK.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+            return new Run(command.start(), results, log);
+        }
+
+        Properties outcomes() throws IOException, InterruptedException {
             assertThat(jvm.waitFor()).as("exit status; see " + log).isZero();
-        } finally {
+            var outcomes = new Properties();
+            try (var in = Files.newInputStream(results)) {
+                outcomes.load(in);
+            }
+            return outcomes;
+        }
+
+        @Override
+        public void close() {
             jvm.destroyForcibly();
         }
-        var outcomes = new Properties();
-        try (var in = Files.newInputStream(results)) {
-            outcomes.load(in);
-        }
-        return outcomes;
     }
 }

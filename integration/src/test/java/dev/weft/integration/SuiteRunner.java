@@ -26,8 +26,7 @@ final class SuiteRunner {
         var request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectClasspathRoots(Set.of(Path.of(args[0]))))
                 .filters(
-                        ClassNameFilter.includeClassNamePatterns(args[1]),
-                        EngineFilter.includeEngines("junit-jupiter"))
+                        ClassNameFilter.includeClassNamePatterns(args[1]), EngineFilter.includeEngines("junit-jupiter"))
                 .build();
         LauncherFactory.create().execute(request, new TestExecutionListener() {
             @Override

@@ -29,7 +29,8 @@ public final class Main {
                 // The first touch of a heap page can cost more than everything that is allocated in it.
                 .jvmArgsPrepend(
                         "-Xms2g",
-                        "-Xmx2g", "-Xmn1g",
+                        "-Xmx2g",
+                        "-Xmn1g",
                         "-XX:+UseG1GC",
                         "-XX:+AlwaysPreTouch",
                         "--sun-misc-unsafe-memory-access=allow")
