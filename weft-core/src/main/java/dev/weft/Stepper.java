@@ -146,7 +146,8 @@ abstract class Stepper extends Strand {
 
     /** Releases the next element, for {@link #takeObject} or {@link #takeBits}. */
     final void release() {
-        if (!advance()) {
+        // A test of its own has a profile of its own: after hasNext(), the JIT leaves out a second copy of the body.
+        if (state != HOLDING && !advance()) {
             throw new NoSuchElementException("The generator has no more elements");
         }
         state = SUSPENDED;

@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * <p>The compiler picks the smallest of the classes below that has enough reference fields ({@code r0}, {@code r1}, …)
  * and primitive fields ({@code p0}, {@code p1}, …), so weaving adds no classes to a program. {@link Point} says what
  * each field holds.
+ *
+ * <p>Woven code saves a reference through the method of the field's name, which stores only a change. Most locals are the
+ * same from one suspension to the next, and a comparison costs far less than the collector's write barrier.
  */
+@SuppressWarnings("ReferenceEquality")
 public class Frame {
     final Code code;
 
@@ -42,6 +46,18 @@ public class Frame {
         public R2(Code code) {
             super(code);
         }
+
+        public final void r0(@Nullable Object value) {
+            if (r0 != value) {
+                r0 = value;
+            }
+        }
+
+        public final void r1(@Nullable Object value) {
+            if (r1 != value) {
+                r1 = value;
+            }
+        }
     }
 
     /** Two references and one primitive: 40 bytes. */
@@ -61,6 +77,18 @@ public class Frame {
         public R4P2(Code code) {
             super(code);
         }
+
+        public final void r2(@Nullable Object value) {
+            if (r2 != value) {
+                r2 = value;
+            }
+        }
+
+        public final void r3(@Nullable Object value) {
+            if (r3 != value) {
+                r3 = value;
+            }
+        }
     }
 
     /** Six references and three primitives: 72 bytes. */
@@ -71,6 +99,18 @@ public class Frame {
         public R6P3(Code code) {
             super(code);
         }
+
+        public final void r4(@Nullable Object value) {
+            if (r4 != value) {
+                r4 = value;
+            }
+        }
+
+        public final void r5(@Nullable Object value) {
+            if (r5 != value) {
+                r5 = value;
+            }
+        }
     }
 
     /** Ten references and six primitives: 112 bytes. */
@@ -80,6 +120,30 @@ public class Frame {
 
         public R10P6(Code code) {
             super(code);
+        }
+
+        public final void r6(@Nullable Object value) {
+            if (r6 != value) {
+                r6 = value;
+            }
+        }
+
+        public final void r7(@Nullable Object value) {
+            if (r7 != value) {
+                r7 = value;
+            }
+        }
+
+        public final void r8(@Nullable Object value) {
+            if (r8 != value) {
+                r8 = value;
+            }
+        }
+
+        public final void r9(@Nullable Object value) {
+            if (r9 != value) {
+                r9 = value;
+            }
         }
     }
 

@@ -87,7 +87,9 @@ public abstract class Strand {
 
     final boolean suspended() {
         unwinding = false;
-        pushed = null;
+        if (pushed != null) { // even a null passes through the collector's barrier
+            pushed = null;
+        }
         releaseCarrier();
         return false;
     }

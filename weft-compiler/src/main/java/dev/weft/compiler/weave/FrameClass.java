@@ -70,6 +70,17 @@ record FrameClass(String name, int references, int primitives, int moreReference
                 : emit.add(stored).add(field(PUTFIELD, type, field));
     }
 
+    /** Like {@link #put}, for a frame that may hold the value already. */
+    Emit update(Type type, int field, Emit value) {
+        if (!Types.isReference(type) || isInArray(type, field)) {
+            return put(type, field, value);
+        }
+        return new Emit()
+                .op(DUP)
+                .add(value)
+                .add(new MethodInsnNode(INVOKEVIRTUAL, name, "r" + field, "(Ljava/lang/Object;)V"));
+    }
+
     static FieldInsnNode point(int opcode) {
         return new FieldInsnNode(opcode, Abi.FRAME, "point", "I");
     }

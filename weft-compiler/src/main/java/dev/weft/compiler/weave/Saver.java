@@ -133,12 +133,12 @@ final class Saver {
                 stale.clear(value.field());
             }
             if (!layout.isFixed(value)) {
-                code.add(frame.put(
+                code.add(frame.update(
                         value.type(), value.field(), new Emit().load(value.type(), slotOf.applyAsInt(value))));
             }
         }
         // What an earlier point left behind must not outlive its last use.
-        stale.stream().forEach(field -> code.add(frame.put(Abi.OBJECT_TYPE, field, new Emit().op(ACONST_NULL))));
+        stale.stream().forEach(field -> code.add(frame.update(Abi.OBJECT_TYPE, field, new Emit().op(ACONST_NULL))));
         return code.op(POP).zero(result).returning(result);
     }
 }
