@@ -33,7 +33,8 @@
     <asm.version>9.11.1</asm.version>
     <errorprone.version>2.53.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
+    <!-- Off: identity is what this code compares, yield is its API, and its spin loops call Thread.yield(). -->
+    <errorprone.options>-Xep:ReferenceEquality:OFF -Xep:NamedLikeContextualKeyword:OFF -Xep:ThreadPriorityCheck:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <excludedGroups>stress</excludedGroups>
     <test.timeout>60 s</test.timeout>
     <surefire.timeout>480</surefire.timeout>

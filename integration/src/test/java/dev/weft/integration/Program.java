@@ -117,7 +117,7 @@ record Program(Map<String, byte[]> classes) {
         } catch (InvocationTargetException e) {
             throw new AssertionError(className + " failed after printing:\n" + printed.toString(UTF_8), e.getCause());
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
+            throw new LinkageError("Cannot call " + className + ".main", e);
         } finally {
             System.setOut(console);
         }

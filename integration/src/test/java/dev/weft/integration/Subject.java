@@ -24,7 +24,7 @@ final class Subject {
                 public static void main(String[] args) throws Exception {
                     try (Generator<String> pauses = Generator.of(out -> {
                         Probe.out = out;
-                        %1$s.run();
+                        SUBJECT.run();
                     })) {
                         for (String pause : pauses) System.out.println(pause);
                     }
@@ -33,7 +33,7 @@ final class Subject {
                 @dev.weft.Blocking
                 public static class Direct {
                     public static void main(String[] args) throws Exception {
-                        %1$s.run();
+                        SUBJECT.run();
                     }
                 }
             }
@@ -45,7 +45,7 @@ final class Subject {
 
     Subject(String source) {
         sources.add(source);
-        sources.add(DRIVER.formatted(Javac.publicType(source)));
+        sources.add(DRIVER.replace("SUBJECT", Javac.publicType(source)));
         filesIn(RESOURCES.resolve("rewriting/support")).forEach(file -> sources.add(read(file)));
         plain = Javac.plain(sources, "-g");
         expected = plain.run("Driver$Direct");

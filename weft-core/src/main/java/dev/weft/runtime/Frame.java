@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Woven code saves a reference through the method of the field's name, which stores only a change. Most locals are the
  * same from one suspension to the next, and a comparison costs far less than the collector's write barrier.
  */
-@SuppressWarnings("ReferenceEquality")
 public class Frame {
     final Code code;
 
