@@ -2,6 +2,12 @@ package dev.weft.benchmarks.tasks;
 
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Row;
+import dev.weft.Suspends;
+import dev.weft.Task;
+import dev.weft.Weft;
+import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.Reference;
+import java.util.concurrent.ForkJoinPool;
 import java.util.ArrayList;
 import java.util.concurrent.Future;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -12,6 +18,40 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 public class Skynet extends Row {
     private static final int LEAVES = 1_000_000;
     private static final long SUM = 499_999_500_000L;
+
+    @Benchmark
+    @Goal(value = "Skynet, a task", times = 2)
+    public long weft() {
+        return expect(SUM, Weft.call(() -> onTasks(0, LEAVES)));
+    }
+
+    @Benchmark
+    @Reference
+    public long weftOnForkJoinPool() {
+        try (var pool = new ForkJoinPool()) {
+            return expect(SUM, Weft.call(pool, () -> onTasks(0, LEAVES)));
+        }
+    }
+
+    @Suspends
+    private static long onTasks(int first, int size) {
+        if (size == 1) {
+            return first;
+        }
+        return Weft.scoped(scope -> {
+            int part = size / 10;
+            var children = new ArrayList<Task<Long>>(10);
+            for (int n = 0; n < 10; n++) {
+                int start = first + n * part;
+                children.add(scope.async(() -> onTasks(start, part)));
+            }
+            long sum = 0;
+            for (Task<Long> child : children) {
+                sum += child.await();
+            }
+            return sum;
+        });
+    }
 
     @Benchmark
     public long kotlin() {

@@ -2,6 +2,9 @@ package dev.weft.benchmarks.tasks;
 
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Row;
+import dev.weft.Weft;
+import dev.weft.benchmarks.report.Goal;
+import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -11,6 +14,22 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 @OperationsPerInvocation(Timeouts.COUNT)
 public class Timeouts extends Row {
     static final int COUNT = 100_000;
+
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @Benchmark
+    @Goal("Start and cancel a timeout")
+    public long weft() {
+        return expect(COUNT, Weft.call(() -> {
+            long[] finished = {0};
+            for (int n = 0; n < COUNT; n++) {
+                Weft.timeout(MINUTE, () -> {
+                    finished[0]++;
+                });
+            }
+            return finished[0];
+        }));
+    }
 
     @Benchmark
     public long kotlin() {
