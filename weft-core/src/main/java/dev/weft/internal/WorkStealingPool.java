@@ -33,10 +33,10 @@ public final class WorkStealingPool implements Executor {
                 return;
             }
             shared.add(task);
+            idle.signal();
         } else {
-            worker.ready.push(task);
+            worker.offer(task, worker.ready);
         }
-        idle.signal();
     }
 
     /** Queues a new task. A worker runs its newest first, so a tree of tasks unfolds depth first and stays small. */
@@ -45,8 +45,7 @@ public final class WorkStealingPool implements Executor {
         if (worker == null) {
             execute(task);
         } else {
-            worker.spawned.push(task);
-            idle.signal();
+            worker.offer(task, worker.spawned);
         }
     }
 

@@ -69,12 +69,27 @@ final class Worker extends DispatcherThread {
         return next != null;
     }
 
+    private boolean hasNothingWaiting() {
+        return next == null && ready.isEmpty() && spawned.isEmpty();
+    }
+
+    /** Whoever starts a single task often waits for it next, and then it is best run here. A second calls for help. */
+    void offer(Runnable task, WorkQueue queue) {
+        if (hasNothingWaiting()) {
+            runNext(task);
+        } else {
+            queue.push(task);
+            pool.idle.signal();
+        }
+    }
+
     void runNext(Runnable task) {
         if (next == null) {
             next = task;
             pool.idle.signalRunNext();
         } else {
-            pool.execute(task);
+            ready.push(task);
+            pool.idle.signal();
         }
     }
 
@@ -84,7 +99,7 @@ final class Worker extends DispatcherThread {
         if (other != null) {
             ready.push(other);
         }
-        boolean alone = next == null && ready.isEmpty() && spawned.isEmpty();
+        boolean alone = hasNothingWaiting();
         ready.push(task);
         preferSpawned = true;
         if (!alone) {

@@ -1,14 +1,14 @@
 package dev.weft.benchmarks.tasks;
 
-import dev.weft.benchmarks.KotlinTasks;
-import dev.weft.benchmarks.report.Row;
 import dev.weft.Suspends;
 import dev.weft.Task;
 import dev.weft.Weft;
+import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Reference;
-import java.util.concurrent.ForkJoinPool;
+import dev.weft.benchmarks.report.Row;
 import java.util.ArrayList;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

@@ -1,9 +1,9 @@
 package dev.weft.benchmarks.tasks;
 
-import dev.weft.benchmarks.KotlinTasks;
-import dev.weft.benchmarks.report.Row;
 import dev.weft.Weft;
+import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.Row;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
