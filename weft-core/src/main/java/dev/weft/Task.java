@@ -69,6 +69,17 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
     /** A future of the outcome. Cancelling or completing that future cancels the task. */
     CompletableFuture<T> toFuture();
 
+    /** A clause for {@link Select} that acts as {@link #await()}, and gives the result to the handler. */
+    default <R extends @Nullable Object, E extends Throwable> Clause<R, E> onAwait(
+            SuspendingFunction<? super T, ? extends R, E> handler) {
+        return new Clause.Await<>((TaskJob<T>) this, Clause.Shape.FUNCTION, handler);
+    }
+
+    /** Like {@link #onAwait}, with no result. */
+    default <E extends Throwable> Clause<@Nullable Void, E> onAwaitDo(SuspendingConsumer<? super T, E> handler) {
+        return new Clause.Await<>((TaskJob<T>) this, Clause.Shape.CONSUMER, handler);
+    }
+
     /** Awaits each task in turn, and returns the results in that order. Cancellation acts as on {@link #await()}. */
     @Suspends
     static <T extends @Nullable Object> List<T> awaitAll(Collection<? extends Task<? extends T>> tasks) {

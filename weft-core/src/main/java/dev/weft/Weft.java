@@ -233,6 +233,26 @@ public final class Weft {
     }
 
     /**
+     * Throws {@link Cancelled} if the coroutine is cancelled, and now and then lets other tasks run. Every waiting
+     * operation does this much even when it need not wait; call it from one of your own that skips {@link #await}.
+     */
+    @Suspends
+    @Frameless
+    public static void checkpoint() {
+        Job.checkpoint(Strand.current()).<@Nullable Void>ready(null);
+    }
+
+    /**
+     * The identity of the caller, such as a lock records for its holder: the running {@link Task}, or the {@link Thread}
+     * under plain code. It never waits, and cancellation does not affect it.
+     */
+    @Suspends
+    public static Object self() {
+        Job job = Job.of(Strand.current());
+        return job instanceof ThreadJob ? Thread.currentThread() : job;
+    }
+
+    /**
      * Runs plain code on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this throws {@link
      * Cancelled} if the code gives up for that reason, and otherwise returns or throws what the code does.
      */

@@ -1,0 +1,58 @@
+package dev.weft.sync;
+
+import dev.weft.Suspends;
+import dev.weft.Weft;
+
+/** A gate that opens, for good, when it has been counted down to zero. */
+public final class Latch {
+    private final WaitQueue queue = new WaitQueue();
+
+    /** Under the queue's monitor. */
+    private int count;
+
+    /** Makes a latch that opens after this many calls to {@link #countDown}; with zero, it is open. */
+    public Latch(int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("count must not be negative: " + count);
+        }
+        this.count = count;
+    }
+
+    /** Waits until the latch is open. Cancellation ends the wait. */
+    @Suspends
+    public void await() {
+        Weft.await(new Waiter(queue) {
+            @Override
+            boolean tryPass() {
+                return count == 0;
+            }
+
+            @Override
+            public String toString() {
+                return Latch.this.toString();
+            }
+        });
+    }
+
+    /** Lowers the count by one, unless it is zero. Any code may call it. */
+    public void countDown() {
+        synchronized (queue) {
+            if (count == 0 || --count > 0) {
+                return;
+            }
+        }
+        queue.resumeAll();
+    }
+
+    /** How many calls to {@link #countDown} are still needed. */
+    public int count() {
+        synchronized (queue) {
+            return count;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "a latch with a count of " + count();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.weft.sync;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The waiters of one lock, oldest first. Its monitor guards the links, and whatever state of the lock decides who waits.
+ * Nobody is resumed under the monitor, since a dispatcher may run the resumed task on the spot.
+ */
+final class WaitQueue {
+    private @Nullable Waiter first;
+    private @Nullable Waiter last;
+
+    @Nullable
+    Waiter first() {
+        return first;
+    }
+
+    void addLast(Waiter waiter) {
+        link(last, waiter);
+        link(waiter, null);
+    }
+
+    void addFirst(Waiter waiter) {
+        link(waiter, first);
+        link(null, waiter);
+    }
+
+    @Nullable
+    Waiter poll() {
+        Waiter oldest = first;
+        if (oldest != null) {
+            remove(oldest);
+        }
+        return oldest;
+    }
+
+    /** Returns false if the waiter is not in the queue. */
+    boolean remove(Waiter waiter) {
+        if (waiter.previous == null && waiter != first) {
+            return false;
+        }
+        link(waiter.previous, waiter.next);
+        waiter.previous = waiter.next = null;
+        return true;
+    }
+
+    /** Makes two waiters neighbours; null stands for an end of the queue. */
+    private void link(@Nullable Waiter before, @Nullable Waiter after) {
+        if (before == null) {
+            first = after;
+        } else {
+            before.next = after;
+        }
+        if (after == null) {
+            last = before;
+        } else {
+            after.previous = before;
+        }
+    }
+
+    /** Resumes those who are waiting now, and none who come later. The caller does not hold the monitor. */
+    void resumeAll() {
+        var all = new ArrayList<Waiter>();
+        synchronized (this) {
+            for (Waiter each = poll(); each != null; each = poll()) {
+                all.add(each);
+            }
+        }
+        all.forEach(Waiter::resume);
+    }
+}

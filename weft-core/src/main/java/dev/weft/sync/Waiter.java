@@ -1,0 +1,71 @@
+package dev.weft.sync;
+
+import dev.weft.Awaitable;
+import dev.weft.Handle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One wait in a {@link WaitQueue}. Whoever takes it off the queue decides how it ends: cancellation withdraws it, and
+ * anyone else must resume it. So what was handed to a waiter always reaches it, even if it is cancelled on the way.
+ */
+abstract class Waiter implements Awaitable<@Nullable Void> {
+    private final WaitQueue queue;
+    private @Nullable Handle handle;
+
+    @Nullable
+    Waiter previous;
+
+    @Nullable
+    Waiter next;
+
+    Waiter(WaitQueue queue) {
+        this.queue = queue;
+    }
+
+    /** Under the monitor: takes what this waits for, if it can be had now. */
+    abstract boolean tryPass();
+
+    /** Under the monitor: joins the queue. */
+    void enqueue() {
+        queue.addLast(this);
+    }
+
+    @Override
+    public boolean isReady() {
+        synchronized (queue) {
+            return tryPass();
+        }
+    }
+
+    @Override
+    public void onSuspend(Handle suspended) {
+        synchronized (queue) {
+            if (!tryPass()) {
+                handle = suspended;
+                enqueue();
+                return;
+            }
+        }
+        suspended.resume();
+    }
+
+    @Override
+    public boolean onCancel() {
+        synchronized (queue) {
+            return queue.remove(this);
+        }
+    }
+
+    @Override
+    public final @Nullable Void onResume() {
+        return null;
+    }
+
+    final void resume() {
+        Objects.requireNonNull(handle).resume();
+    }
+
+    @Override
+    public abstract String toString();
+}
