@@ -48,7 +48,10 @@ public final class Traces {
 
     /** Whether an element is the program's own, and not the compiler's or part of how Weft runs a body. */
     public static boolean isShown(StackTraceElement element) {
-        return !element.getMethodName().contains(Linker.MARK) && !PLUMBING.contains(element.getClassName());
+        String type = element.getClassName();
+        String method = element.getMethodName();
+        boolean isAdapter = type.equals("dev.weft.Weft") && method.startsWith("lambda$");
+        return !isAdapter && !method.contains(Linker.MARK) && !PLUMBING.contains(type);
     }
 
     /** The program's stack at this call, which {@code strand} is running; with null, just the thread's. */

@@ -41,12 +41,12 @@ final class SimulatedFuture<T extends @Nullable Object> extends CompletableFutur
     }
 
     @Override
-    public CompletableFuture<@Nullable Void> thenAccept(Consumer<? super T> action) {
+    public CompletableFuture<Void> thenAccept(Consumer<? super T> action) {
         return adopt(super.thenAccept(action));
     }
 
     @Override
-    public CompletableFuture<@Nullable Void> thenRun(Runnable action) {
+    public CompletableFuture<Void> thenRun(Runnable action) {
         return adopt(super.thenRun(action));
     }
 

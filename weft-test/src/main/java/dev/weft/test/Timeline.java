@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ final class Timeline {
             Comparator.comparing(Alarm::due).thenComparingLong(Alarm::order);
 
     /** Timers that have been neither cancelled nor claimed. Those that are due have left the queue, but not this. */
-    private final Map<Timer, Alarm> pending = new IdentityHashMap<>();
+    private final IdentityHashMap<Timer, Alarm> pending = new IdentityHashMap<>();
 
     private final TreeSet<Alarm> queue = new TreeSet<>(EARLIEST_FIRST);
     private final Instant start;

@@ -45,7 +45,7 @@ final class World extends Environment {
     boolean interrupted;
 
     private final Thread thread = Thread.currentThread();
-    private final Map<Executor, Lane> lanes = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Executor, Lane> lanes = new IdentityHashMap<>(4);
     private final SplittableRandom random;
     private volatile boolean ended;
 

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.Cancelled;
 import dev.weft.Dispatchers;
 import dev.weft.Preemptible;
 import dev.weft.RetryPolicy;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -230,7 +232,7 @@ class SimulationTest {
                         scope -> Weft.future(() -> {
                                     try {
                                         Weft.sleep(ofDays(1));
-                                    } catch (dev.weft.Cancelled cancelled) {
+                                    } catch (Cancelled cancelled) {
                                         throw failure;
                                     }
                                 })
@@ -289,7 +291,7 @@ class SimulationTest {
                 .mapToObj(seed -> Simulation.call(seed, body))
                 .toList();
         var threads = LongStream.range(0, 4)
-                .mapToObj(thread -> java.util.concurrent.CompletableFuture.supplyAsync(
+                .mapToObj(thread -> CompletableFuture.supplyAsync(
                         () -> LongStream.range(0, 100)
                                 .mapToObj(seed -> Simulation.call(seed, body))
                                 .toList(),
