@@ -1,5 +1,6 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -9,6 +10,12 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 /** An element sent from four producers to four consumers through one channel with a buffer of 64. */
 @OperationsPerInvocation(Pipes.ELEMENTS)
 public class FourToFour extends Row {
+    @Benchmark
+    @Goal("Four producers and four consumers on one channel")
+    public void weft() {
+        Pipes.weft(4);
+    }
+
     @Benchmark
     public void kotlin() {
         Pipes.kotlin(4);

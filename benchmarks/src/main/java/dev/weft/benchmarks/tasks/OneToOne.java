@@ -1,5 +1,6 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -9,6 +10,12 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 /** An element sent from one producer to one consumer through one channel with a buffer of 64. */
 @OperationsPerInvocation(Pipes.ELEMENTS)
 public class OneToOne extends Row {
+    @Benchmark
+    @Goal(value = "Producer and consumer, buffer of 64", times = 1.3)
+    public void weft() {
+        Pipes.weft(1);
+    }
+
     @Benchmark
     public void kotlin() {
         Pipes.kotlin(1);

@@ -1,12 +1,16 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.Channel;
+import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
+import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -27,6 +31,27 @@ public class ParkedTasks extends Row {
             ManagementFactory.getMemoryMXBean().gc();
             return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         }
+    }
+
+    @Benchmark
+    @Goal(value = "Heap for a task parked in `receive`", atMost = 160)
+    public void weft(Heap heap) {
+        Channel<Object> channel = Channel.rendezvous();
+        var started = new AtomicInteger();
+        long before = Heap.live();
+        Weft.run(scope -> {
+            for (int n = 0; n < TASKS; n++) {
+                scope.launch(() -> {
+                    started.incrementAndGet();
+                    channel.receive();
+                });
+            }
+            while (started.get() < TASKS) {
+                Weft.yieldNow();
+            }
+            heap.retainedBytes = (Heap.live() - before) / TASKS;
+            scope.cancel();
+        });
     }
 
     @Benchmark

@@ -1,6 +1,9 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.Channel;
+import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
+import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.SynchronousQueue;
@@ -11,6 +14,26 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 @OperationsPerInvocation(PingPong.TRIPS)
 public class PingPong extends Row {
     static final int TRIPS = 100_000;
+
+    @Benchmark
+    @Goal(value = "Rendezvous ping-pong round trip", times = 2)
+    public void weft() {
+        Channel<Object> ping = Channel.rendezvous();
+        Channel<Object> pong = Channel.rendezvous();
+        Weft.run(scope -> {
+            scope.launch(() -> {
+                for (int n = 0; n < TRIPS; n++) {
+                    ping.send(this);
+                    pong.receive();
+                }
+            });
+            scope.launch(() -> {
+                for (int n = 0; n < TRIPS; n++) {
+                    pong.send(ping.receive());
+                }
+            });
+        });
+    }
 
     @Benchmark
     public void kotlin() {

@@ -1,5 +1,7 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.Channel;
+import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import java.util.concurrent.BlockingQueue;
 
@@ -11,6 +13,25 @@ final class Pipes {
     private static final Object TOKEN = new Object();
 
     private Pipes() {}
+
+    static void weft(int pairs) {
+        int each = ELEMENTS / pairs;
+        Channel<Object> channel = Channel.buffered(CAPACITY);
+        Weft.run(scope -> {
+            for (int pair = 0; pair < pairs; pair++) {
+                scope.launch(() -> {
+                    for (int n = 0; n < each; n++) {
+                        channel.send(TOKEN);
+                    }
+                });
+                scope.launch(() -> {
+                    for (int n = 0; n < each; n++) {
+                        channel.receive();
+                    }
+                });
+            }
+        });
+    }
 
     static void kotlin(int pairs) {
         KotlinTasks.pipe(pairs, ELEMENTS / pairs, CAPACITY);

@@ -1,7 +1,12 @@
 package dev.weft.benchmarks.tasks;
 
+import dev.weft.Channel;
+import dev.weft.Select;
+import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
+import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
+import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
@@ -9,6 +14,27 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 @OperationsPerInvocation(4 * SelectOfFour.EACH)
 public class SelectOfFour extends Row {
     static final int EACH = 50_000;
+
+    @Benchmark
+    @Goal("Select over four channels")
+    public void weft() {
+        Channel<Object> a = Channel.buffered(Pipes.CAPACITY);
+        Channel<Object> b = Channel.buffered(Pipes.CAPACITY);
+        Channel<Object> c = Channel.buffered(Pipes.CAPACITY);
+        Channel<Object> d = Channel.buffered(Pipes.CAPACITY);
+        Weft.run(scope -> {
+            for (Channel<Object> source : List.of(a, b, c, d)) {
+                scope.launch(() -> {
+                    for (int n = 0; n < EACH; n++) {
+                        source.send(this);
+                    }
+                });
+            }
+            for (int n = 0; n < 4 * EACH; n++) {
+                Select.of(a.onReceive(v -> v), b.onReceive(v -> v), c.onReceive(v -> v), d.onReceive(v -> v));
+            }
+        });
+    }
 
     @Benchmark
     public void kotlin() {
