@@ -34,7 +34,7 @@ class PreemptibleTest {
             }
             case 2 -> {
                 do {
-                    x += Long.toString(x).length();
+                    new StringBuilder(x > 0 ? "a" : "b").append(x); // A frame names this object by the loop's label.
                 } while (!stop);
             }
             case 3 -> {

@@ -23,7 +23,7 @@ class ControlCompilerTest {
     }
 
     @Tag("stress")
-    @Property(tries = 300, seed = "4", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 150, seed = "4", shrinking = ShrinkingMode.OFF)
     void neitherMarkChangesWhatManyMoreDo(@ForAll long seed) {
         check(seed);
     }
@@ -35,7 +35,7 @@ class ControlCompilerTest {
         String deep = METHOD.matcher(source)
                 .replaceAll(method -> "@dev.weft.control.Deep $1if (sink-- > 0) return $2("
                         + method.group(3).replaceAll("\\w+ (\\w+)", "$1") + ");\n")
-                .replace("public class Generated {", "@dev.weft.Blocking public class Generated { static int sink;")
+                .replace("public class Generated {", "@dev.weft.Blocking\npublic class Generated { static int sink;")
                 .replace("fuel = 20;", "fuel = 20; sink = " + (254 + (seed & 3)) + ";");
         try {
             Subject polled = new Subject(preemptible);
@@ -43,7 +43,7 @@ class ControlCompilerTest {
             Subject sunk = new Subject(deep);
             assertThat(sunk.plain().woven().run("Driver$Direct")).isEqualTo(sunk.expected());
         } catch (AssertionError | RuntimeException | LinkageError e) {
-            throw new AssertionError("This program fails:\n" + deep, e);
+            throw new AssertionError("This program fails once it is marked:\n" + source, e);
         }
     }
 

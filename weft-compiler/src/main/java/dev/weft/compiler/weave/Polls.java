@@ -58,7 +58,11 @@ final class Polls {
                 addWithLambdas(owner, method, covered);
             }
         }
-        covered.stream().filter(calls::suspends).forEach(method -> new Polls(method).insert());
+        covered.stream().filter(calls::suspends).forEach(method -> {
+            // This defers nothing, but gives a "new" at the head of a loop its own label, so that code can go before it.
+            Constructions.deferAcross(Set.of(), owner.name, method);
+            new Polls(method).insert();
+        });
     }
 
     private static void addWithLambdas(ClassNode owner, MethodNode method, Set<MethodNode> covered) {
