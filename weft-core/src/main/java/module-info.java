@@ -1,5 +1,5 @@
 /** Generators, coroutines, tasks and channels. Code that suspends must be compiled with {@code weft-compiler}. */
-@SuppressWarnings("module") // dev.weft.test is compiled later.
+@SuppressWarnings("module") // The friends of dev.weft.internal are compiled later.
 module dev.weft {
     requires static java.management;
     requires static jdk.jfr;
@@ -10,5 +10,6 @@ module dev.weft {
     exports dev.weft.runtime;
     exports dev.weft.sync;
     exports dev.weft.internal to
+            dev.weft.durable,
             dev.weft.test;
 }

@@ -72,8 +72,10 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     private static final AtomicLong IDS = new AtomicLong();
 
     private final long id = IDS.incrementAndGet();
-    private final Stepper driver;
-    private @Nullable Coroutine<? super O, O> successor;
+    final Stepper driver;
+
+    @Nullable
+    Coroutine<? super O, O> successor;
 
     private Coroutine(Stepper driver) {
         this.driver = driver;

@@ -65,7 +65,7 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         }
     }
 
-    private final Stepper stepper;
+    final Stepper stepper;
 
     private DoubleGenerator(Stepper stepper) {
         this.stepper = stepper;
@@ -79,7 +79,8 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     /** Makes a generator whose body runs on a {@link Fiber}, and can yield from under any frames. */
     public static DoubleGenerator stackful(@Blocking StackfulBody body) {
         Objects.requireNonNull(body, "body");
-        return new DoubleGenerator(FiberDriver.generator(handoff -> body.run(element -> handoff.yieldBits(Double.doubleToRawLongBits(element)))));
+        return new DoubleGenerator(FiberDriver.generator(
+                handoff -> body.run(element -> handoff.yieldBits(Double.doubleToRawLongBits(element)))));
     }
 
     public boolean hasNext() {

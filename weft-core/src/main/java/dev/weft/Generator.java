@@ -79,7 +79,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         return elements instanceof DoubleGenerator doubles ? doubles::close : null;
     }
 
-    private final Stepper stepper;
+    final Stepper stepper;
 
     private Generator(Stepper stepper) {
         this.stepper = stepper;

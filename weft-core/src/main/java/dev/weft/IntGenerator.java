@@ -65,7 +65,7 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
         }
     }
 
-    private final Stepper stepper;
+    final Stepper stepper;
 
     private IntGenerator(Stepper stepper) {
         this.stepper = stepper;

@@ -65,7 +65,7 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
         }
     }
 
-    private final Stepper stepper;
+    final Stepper stepper;
 
     private LongGenerator(Stepper stepper) {
         this.stepper = stepper;

@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.runtime.Copies;
+import dev.weft.runtime.Frame;
 import dev.weft.runtime.PlainStrand;
 import dev.weft.runtime.Strand;
 import java.util.Iterator;
@@ -171,6 +172,18 @@ abstract class Stepper extends Strand {
                 return Stepper.this;
             }
         };
+    }
+
+    final @Nullable Object held(boolean primitive) {
+        return primitive ? Long.valueOf(bits) : value;
+    }
+
+    /** Takes over frames and an element from a snapshot. */
+    final void restore(byte restored, Frame innermost, @Nullable Object element, long elementBits) {
+        adopt(innermost);
+        state = restored;
+        value = element;
+        bits = elementBits;
     }
 
     final void traverseOnce() {

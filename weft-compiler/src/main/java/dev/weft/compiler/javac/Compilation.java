@@ -35,6 +35,7 @@ final class Compilation implements TaskListener {
     private final Trees trees;
     private final Marks marks;
     private final Symbols symbols;
+    private final Durables durables;
     private @Nullable ClassOutput output;
     private boolean failed;
 
@@ -45,6 +46,7 @@ final class Compilation implements TaskListener {
         this.trees = Trees.instance(task);
         this.marks = new Marks(task.getElements());
         this.symbols = new Symbols(task.getElements(), task.getTypes(), marks);
+        this.durables = new Durables(task, marks, symbols);
     }
 
     @Override
@@ -73,6 +75,7 @@ final class Compilation implements TaskListener {
         }
         for (SourceClass found : SourceScan.check(task, trees, marks, unit, topLevel)) {
             symbols.add(found.element());
+            durables.check(found.element());
             if (found.needsWeaving()) {
                 toWeave.put(found.element(), found);
             }
@@ -93,7 +96,8 @@ final class Compilation implements TaskListener {
         ModuleElement module = task.getElements().getModuleOf(source.element());
         Path file = output.locate(symbols.internalName(source.element()), module, unit.getSourceFile());
         try {
-            weave(file, weavers.computeIfAbsent(module, from -> new Weaver(symbols.resolver(from))));
+            weave(file, weavers.computeIfAbsent(module, from -> new Weaver(durables.extend(symbols.resolver(from)))));
+            durables.index(symbols.internalName(source.element()), file);
         } catch (WeaveException e) {
             fail(unit, source, String.valueOf(e.getMessage()), e.line());
         } catch (IOException e) {

@@ -116,7 +116,7 @@ final class Symbols {
                                 && exports.getPackage().equals(elements.getPackageOf(type)));
     }
 
-    private MethodInfo describe(ExecutableElement method) {
+    MethodInfo describe(ExecutableElement method) {
         ExecutableType erased = (ExecutableType) types.erasure(method.asType());
         StringBuilder descriptor = new StringBuilder("(");
         erased.getParameterTypes().forEach(parameter -> descriptor.append(descriptor(parameter)));
@@ -126,7 +126,12 @@ final class Symbols {
             access |= flag(modifier);
         }
         return new MethodInfo(
-                method.getSimpleName().toString(), descriptor.toString(), access, marks.suspends(method), Marks.has(method, Names.DEEP), null);
+                method.getSimpleName().toString(),
+                descriptor.toString(),
+                access,
+                marks.suspends(method),
+                Marks.has(method, Names.DEEP),
+                null);
     }
 
     private String descriptor(TypeMirror erased) {

@@ -24,6 +24,10 @@ public final class Hierarchy {
         this.toleratesMissing = toleratesMissing;
     }
 
+    public Resolver resolver() {
+        return resolver;
+    }
+
     public ClassInfo self() {
         return self;
     }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
@@ -95,6 +96,14 @@ final class ControlFlow {
             }
         }
         return index -> live[index];
+    }
+
+    /** Whether no instruction outside a range leads into it, other than to its first. */
+    boolean isEnteredOnlyAt(int first, int last) {
+        return IntStream.range(0, code.size())
+                .filter(index -> index < first || index > last)
+                .flatMap(index -> Arrays.stream(successors.get(index)))
+                .noneMatch(target -> first < target && target <= last);
     }
 
     /** The instructions that run inside a {@code synchronized} block. */

@@ -56,12 +56,16 @@ final class MethodWeaver {
         Map<MethodInsnNode, Link> links = findCalls();
         Set<MethodInsnNode> points = isFrameless(links.keySet()) ? Set.of() : links.keySet();
         Constructions.deferAcross(points, owner.name, method);
+        Resumables.markIfForwarding(method, points);
+        DurablePoints.Prepared durable =
+                stress ? DurablePoints.NONE : new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
         Layout layout = new Planner(owner, method, points, calls.hierarchy()).plan();
 
         Stubs stubs = new Stubs(owner, method);
         MethodNode twin = stubs.detachTwin(
                 layout.smuggled().stream().map(Layout.Smuggled::type).toList());
         new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.MARK + "$" + ordinal);
+        Resumables.describe(owner, twin, durable, layout, Abi.MARK + "$" + ordinal);
         addEntries(stubs, lambdaId);
         return layout.points().stream().map(Layout.Point::report).toList();
     }
