@@ -11,7 +11,10 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code weft} command. It exits with 1 for bad input, with 2 for bad usage, and otherwise as the program does. */
-@Command(name = "weft", description = "Compiles, runs and explains Java programs that use Weft's coroutines.")
+@Command(
+        name = "weft",
+        description = "Compiles, runs and explains Java programs that use Weft's coroutines.",
+        footer = "  runs     List, show and check the runs of a durable engine.")
 public final class Main {
     private final PrintWriter out;
     private final PrintWriter err;

@@ -1,0 +1,391 @@
+package dev.weft.durable;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import dev.weft.durable.store.Database;
+import dev.weft.durable.store.Postgres;
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Summary;
+import dev.weft.durable.store.Runs;
+import dev.weft.durable.store.Sqlite;
+import dev.weft.internal.Environment;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs workflows, and keeps each run's suspended stack in a database, so that it goes on after a crash or a deploy. An
+ * engine that registers no workflow is a client: it can do everything else.
+ *
+ * <p>Any coroutine or {@link dev.weft.Blocking} thread may call it. Each method returns once its effect is on disk, and
+ * throws {@link DatabaseException} if the database fails. Cancelling a caller before the call has no effect on any run;
+ * after that, only {@link #result} and {@link #drain} stop waiting. An engine that is opened in a simulation follows its
+ * clock.
+ */
+public final class Engine implements AutoCloseable {
+    /** A reference to a {@link Durable} method, or a lambda that does nothing but call one. */
+    @FunctionalInterface
+    public interface Workflow<I extends @Nullable Object, O extends @Nullable Object> {
+        @Suspends
+        O run(Run run, I input) throws Exception;
+    }
+
+    /** A {@link Workflow} with no result. */
+    @FunctionalInterface
+    public interface VoidWorkflow<I extends @Nullable Object> {
+        @Suspends
+        void run(Run run, I input) throws Exception;
+    }
+
+    /**
+     * How much an engine takes on.
+     *
+     * @param concurrency how many runs it executes at once; waiting ones do not count
+     * @param lease on PostgreSQL, how long a worker may be silent before its runs are taken over, and how long a
+     *     transaction may idle
+     */
+    public record Options(int concurrency, Duration lease) {
+        /** 64 runs at once, and leases of 30 seconds. */
+        public static final Options DEFAULT = new Options(64, Duration.ofSeconds(30));
+
+        public Options {
+            if (concurrency < 1) {
+                throw new IllegalArgumentException("concurrency must be at least 1, but is " + concurrency);
+            }
+            if (lease.compareTo(Duration.ofMillis(200)) < 0 || lease.compareTo(Duration.ofDays(1)) > 0) {
+                throw new IllegalArgumentException("lease must be from 200 ms to a day, but is " + lease);
+            }
+        }
+    }
+
+    private interface Call<T> {
+        T make() throws SQLException;
+    }
+
+    private final Snapshots snapshots;
+    private final Runs runs;
+    private final Worker worker;
+    private final Survey survey;
+
+    private Engine(Database database, Snapshots snapshots, Options options) {
+        this.snapshots = snapshots;
+        this.runs = new Runs(database);
+        this.worker = new Worker(database, runs, snapshots, options.concurrency());
+        this.survey = new Survey(runs, snapshots, worker::isRegistered);
+    }
+
+    /** Opens or creates a SQLite file, for runs that hold only the JDK's values. */
+    public static Engine sqlite(Path file) {
+        return sqlite(file, Snapshots.builder().build());
+    }
+
+    /** Opens or creates a SQLite file. One engine at a time may register workflows on it. */
+    public static Engine sqlite(Path file, Snapshots snapshots) {
+        return sqlite(file, snapshots, Options.DEFAULT);
+    }
+
+    public static Engine sqlite(Path file, Snapshots snapshots, Options options) {
+        requireNonNull(snapshots, "snapshots");
+        requireNonNull(options, "options");
+        Environment environment = Environment.current();
+        Database database = now(
+                "open " + requireNonNull(file, "file"),
+                () -> Sqlite.open(file, () -> environment.now().toEpochMilli()));
+        return new Engine(database, snapshots, options);
+    }
+
+    /** Opens a PostgreSQL database, for runs that hold only the JDK's values. */
+    public static Engine postgres(DataSource source) {
+        return postgres(source, Snapshots.builder().build());
+    }
+
+    /**
+     * Opens a PostgreSQL database, which any number of engines may share, and creates the tables if they are missing. The
+     * engine keeps two connections and borrows others, so {@code source} should be a pool of at least four.
+     */
+    public static Engine postgres(DataSource source, Snapshots snapshots) {
+        return postgres(source, snapshots, Options.DEFAULT);
+    }
+
+    public static Engine postgres(DataSource source, Snapshots snapshots, Options options) {
+        requireNonNull(source, "source");
+        requireNonNull(snapshots, "snapshots");
+        if (Environment.current() != Environment.REAL) {
+            throw new IllegalStateException("PostgreSQL keeps its own time. In a simulation, use Engine.sqlite");
+        }
+        return new Engine(
+                now(
+                        "open the database",
+                        () -> Postgres.open(source, options.lease().toMillis())),
+                snapshots,
+                options);
+    }
+
+    /**
+     * Makes this engine a worker for a workflow. Its stored runs resume at once.
+     *
+     * @throws IllegalStateException if another engine is the worker of this SQLite file
+     */
+    @SuppressWarnings("unchecked")
+    public <I extends @Nullable Object, O extends @Nullable Object> void register(
+            String name, Workflow<I, O> workflow) {
+        Checks.name(name, "name");
+        snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
+        requireOpen();
+        now("register " + name, () -> {
+            worker.register(name, (Workflow<@Nullable Object, ?>) workflow);
+            return true;
+        });
+    }
+
+    /** The same for a workflow with no result. */
+    public <I extends @Nullable Object> void registerDo(String name, VoidWorkflow<I> workflow) {
+        snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
+        this.<I, @Nullable Void>register(name, (run, input) -> {
+            workflow.run(run, input);
+            return null;
+        });
+    }
+
+    /**
+     * Starts a run, which any engine that registers the workflow may execute.
+     *
+     * @return false if there is already a run with this id, which is left as it is
+     * @throws IllegalArgumentException if that run is of another workflow
+     * @throws SnapshotException if the input cannot be stored
+     */
+    @Suspends
+    public boolean start(String workflow, String id, @Nullable Object input) {
+        Checks.name(workflow, "workflow");
+        Checks.name(id, "id");
+        byte[] state = Snapshots.refusing("save the input", () -> RunStrand.pack(snapshots, RunStrand.RUN, input));
+        return write("start " + id, () -> {
+            boolean started = runs.start(id, workflow, state);
+            String existing =
+                    started ? workflow : runs.find(id).map(Summary::workflow).orElse(workflow);
+            if (!existing.equals(workflow)) {
+                throw new IllegalArgumentException("The id " + id + " belongs to a run of \"" + existing + "\"");
+            }
+            return started;
+        });
+    }
+
+    /**
+     * Stores a signal for {@link Run#awaitSignal}, whether or not the run is waiting for it yet.
+     *
+     * @return false if the run is done or cancelled
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public boolean signal(String id, String name, Object payload) {
+        return send(id, name, payload, null);
+    }
+
+    /** The same, but a run gets one signal for each key, so a sender that is unsure can send again. */
+    @Suspends
+    public boolean signal(String id, String name, Object payload, String key) {
+        return send(id, name, payload, Checks.name(key, "key"));
+    }
+
+    @Suspends
+    private boolean send(String id, String name, Object payload, @Nullable String key) {
+        Checks.name(id, "id");
+        Checks.name(name, "name");
+        requireNonNull(payload, "payload");
+        byte[] bytes =
+                Snapshots.refusing("save the signal", () -> RunStrand.pack(snapshots, RunStrand.SIGNAL, payload));
+        return write("signal " + id, () -> {
+            Runs.Delivery delivery = runs.signal(id, name, bytes, key);
+            if (delivery == Runs.Delivery.NO_SUCH_RUN) {
+                throw noSuchRun(id);
+            }
+            return delivery != Runs.Delivery.RUN_HAS_ENDED;
+        });
+    }
+
+    /**
+     * Waits for a run to end, in whichever process. Cancelling the caller leaves the run alone.
+     *
+     * @throws RunFailedException if it failed; or on SQLite, where no other worker could help, if it is stuck
+     * @throws CancellationException if it was cancelled
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"})
+    public <T extends @Nullable Object> T result(String id) {
+        worker.startLoop();
+        while (true) {
+            CompletableFuture<Boolean> changed = worker.watchers.add(Checks.name(id, "id"));
+            try {
+                Summary run = stored(id);
+                if (run.status() == Status.DONE) {
+                    return (T) Snapshots.<@Nullable Object>refusing(
+                            "load the result", () -> RunStrand.unpack(snapshots, run.state()));
+                } else if (run.status() == Status.CANCELLED) {
+                    throw new CancellationException(
+                            "Run " + id + " was cancelled" + (run.error() == null ? "" : ": " + run.error()));
+                } else if (run.status() == Status.FAILED) {
+                    throw new RunFailedException("Run " + id + " failed: " + run.error());
+                } else if (run.status() == Status.STUCK && worker.hasGivenUpOn(run)) {
+                    throw new RunFailedException("Run " + id + " is stuck. " + run.error());
+                }
+                Weft.await(changed);
+            } finally {
+                worker.watchers.remove(id, changed);
+            }
+        }
+    }
+
+    /**
+     * Asks a run to stop: it throws {@link dev.weft.Cancelled} once, as {@link Run} describes, so its {@code catch} and
+     * {@code finally} blocks run. Asking again changes nothing.
+     *
+     * @return false if it has ended
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public boolean cancel(String id) {
+        return write("cancel " + Checks.name(id, "id"), () -> runs.cancel(id) || absent(id));
+    }
+
+    /**
+     * Resumes a failed or stuck run from its last checkpoint. A step there keeps its key, and gets all its attempts again.
+     *
+     * @return false if it is neither
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public boolean retry(String id) {
+        return write("retry " + Checks.name(id, "id"), () -> runs.retry(id) || absent(id));
+    }
+
+    /** Deletes a run that has ended or is stuck, which frees its id. Returns false if there is no such run. */
+    @Suspends
+    public boolean purge(String id) {
+        boolean purged = write("purge " + Checks.name(id, "id"), () -> runs.purge(id));
+        worker.watchers.wake(id);
+        return purged;
+    }
+
+    /** Deletes the runs that were done or cancelled at least this long ago, and counts them. Failed ones stay. */
+    @Suspends
+    public long purge(Duration age) {
+        if (requireNonNull(age, "age").isNegative()) {
+            throw new IllegalArgumentException("age must not be negative, but is " + age);
+        }
+        return call("purge runs", () -> runs.purge(Checks.millis(age, "age")));
+    }
+
+    @Suspends
+    public Optional<RunInfo> find(String id) {
+        return call("read " + Checks.name(id, "id"), () -> runs.find(id).map(survey::describe));
+    }
+
+    /** Every run, by id. Idle runs of registered workflows are tried, so one that could not resume shows as stuck. */
+    @Suspends
+    public List<RunInfo> list() {
+        return list(EnumSet.allOf(RunInfo.Status.class), "", Integer.MAX_VALUE);
+    }
+
+    /** A page of {@link #list()}: runs with one of these statuses and an id after {@code afterId}, which may be empty. */
+    @Suspends
+    public List<RunInfo> list(Set<RunInfo.Status> statuses, String afterId, int limit) {
+        Set<RunInfo.Status> wanted = Set.copyOf(statuses);
+        if (limit < 0) {
+            throw new IllegalArgumentException("limit must not be negative, but is " + limit);
+        }
+        String after = afterId.isEmpty() ? afterId : Checks.name(afterId, "afterId");
+        return call("list runs", () -> survey.list(wanted, after, limit));
+    }
+
+    /** The unfinished runs that this program could not resume, each with the reason. It changes and executes nothing. */
+    @Suspends
+    public List<RunInfo> check() {
+        return call("check runs", survey::unloadable);
+    }
+
+    /**
+     * A run's last checkpoint or its result, as {@link Snapshots#describe} shows it.
+     *
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public String describe(String id) {
+        return snapshots.describe(stored(Checks.name(id, "id")).state());
+    }
+
+    /** Stops taking runs, and waits while each one in progress finishes its step and is handed back. */
+    @Suspends
+    public void drain() {
+        worker.drain();
+    }
+
+    /**
+     * Hands back the runs in progress and closes the database. Their steps are cancelled and not waited for, and will be
+     * taken again; {@link #drain} first to avoid that.
+     */
+    @Override
+    public void close() {
+        now("close the database", () -> {
+            worker.close();
+            return true;
+        });
+    }
+
+    @Suspends
+    private Summary stored(String id) {
+        return call("read " + id, () -> runs.find(id)).orElseThrow(() -> noSuchRun(id));
+    }
+
+    private boolean absent(String id) throws SQLException {
+        runs.find(id).orElseThrow(() -> noSuchRun(id));
+        return false;
+    }
+
+    private static NoSuchElementException noSuchRun(String id) {
+        return new NoSuchElementException("There is no run with the id " + id);
+    }
+
+    @Suspends
+    private boolean write(String action, Call<Boolean> call) {
+        return call(action, () -> {
+            boolean changed = call.make();
+            worker.wake();
+            worker.database.hint();
+            return changed;
+        });
+    }
+
+    /** Shielded, since an interrupt in mid-commit would leave the caller not knowing what had happened. */
+    @Suspends
+    private <T> T call(String action, Call<T> call) {
+        requireOpen();
+        Weft.await(CompletableFuture.completedFuture(true)); // Throws if the caller is cancelled.
+        return Weft.shield(() -> Weft.blocking(() -> now(action, call)));
+    }
+
+    private void requireOpen() {
+        if (worker.isClosed()) {
+            throw new IllegalStateException("The engine is closed");
+        }
+    }
+
+    private static <T> T now(String action, Call<T> call) {
+        try {
+            return call.make();
+        } catch (SQLException e) {
+            throw new DatabaseException(action, e);
+        }
+    }
+}

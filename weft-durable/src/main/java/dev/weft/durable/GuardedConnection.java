@@ -1,0 +1,69 @@
+package dev.weft.durable;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
+
+/** The connection that a transaction's body sees. Ending the transaction would part the user's SQL from its checkpoint. */
+final class GuardedConnection implements InvocationHandler {
+    /** Carries whatever the body threw out through the store. */
+    static final class Thrown extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final Throwable thrown;
+
+        Thrown(Throwable thrown) {
+            super(thrown);
+            this.thrown = thrown;
+        }
+    }
+
+    private final Connection connection;
+    private volatile boolean returned;
+
+    private GuardedConnection(Connection connection) {
+        this.connection = connection;
+    }
+
+    static @Nullable Object lend(Connection connection, Run.Transaction<?, ?> body) {
+        GuardedConnection guard = new GuardedConnection(connection);
+        try {
+            return body.run((Connection)
+                    Proxy.newProxyInstance(Run.class.getClassLoader(), new Class<?>[] {Connection.class}, guard));
+        } catch (Throwable thrown) {
+            throw new Thrown(thrown);
+        } finally {
+            guard.returned = true;
+        }
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
+            throws Throwable {
+        String name = method.getName();
+        boolean autoCommit = name.equals("setAutoCommit") && arguments != null && Boolean.TRUE.equals(arguments[0]);
+        if (returned && method.getDeclaringClass() != Object.class) {
+            throw new IllegalStateException("This connection belonged to a transaction that has ended");
+        }
+        if (autoCommit
+                || name.equals("commit")
+                || name.equals("abort")
+                || (name.equals("rollback") && arguments == null)) {
+            throw new IllegalStateException("Cannot call " + name + " here: the engine commits when the body returns,"
+                    + " and rolls back when it throws");
+        }
+        try {
+            return switch (name) {
+                case "close", "setAutoCommit" -> null;
+                case "getAutoCommit" -> false;
+                case "equals" -> arguments != null && proxy == arguments[0];
+                default -> method.invoke(connection, arguments);
+            };
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weft.durable;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run as it was when it was read.
+ *
+ * @param place the method and label of its last checkpoint, such as {@code order: charge}; empty if there is none
+ * @param attempts how often the step there has failed so far
+ * @param deadline when its sleep, its timeout or its pause before a retry ends
+ * @param error why it failed or is stuck, or what its step last threw
+ */
+public record RunInfo(
+        String id,
+        String workflow,
+        Status status,
+        String place,
+        int attempts,
+        @Nullable Instant deadline,
+        @Nullable String error,
+        Instant created,
+        Instant updated) {
+
+    /** Where a run is in its life. */
+    public enum Status {
+        /** It can go on as soon as a worker has room. */
+        READY,
+        /** A worker holds it, or did until it died. */
+        RUNNING,
+        /** It is sleeping, awaiting a signal, or pausing before a retry. */
+        WAITING,
+        /** It has been due for over a minute. No worker has registered its workflow, or all are busy. */
+        OVERDUE,
+        /** Today's code cannot load it. Its bytes are kept, and each worker that starts has a try. */
+        STUCK,
+        DONE,
+        /** An exception ended it. {@link Engine#retry} resumes it from its last checkpoint. */
+        FAILED,
+        CANCELLED
+    }
+}

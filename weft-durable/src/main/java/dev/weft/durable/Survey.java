@@ -1,0 +1,111 @@
+package dev.weft.durable;
+
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Summary;
+import dev.weft.durable.store.Runs;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports on runs. A worker finds that it cannot load a run only when that comes due, which may be weeks after the deploy;
+ * so a report tries each one now.
+ */
+final class Survey {
+    private static final int PAGE = 200;
+    private static final long OVERDUE_MILLIS = 60_000;
+    private static final Set<Status> UNFINISHED =
+            EnumSet.of(Status.READY, Status.RUNNING, Status.WAITING, Status.STUCK);
+
+    private final Runs runs;
+    private final Snapshots snapshots;
+    private final Predicate<String> triesWorkflow;
+
+    Survey(Runs runs, Snapshots snapshots, Predicate<String> triesWorkflow) {
+        this.runs = runs;
+        this.snapshots = snapshots;
+        this.triesWorkflow = triesWorkflow;
+    }
+
+    List<RunInfo> list(Set<RunInfo.Status> wanted, String after, int limit) throws SQLException {
+        Set<Status> stored = EnumSet.noneOf(Status.class);
+        for (RunInfo.Status status : wanted) {
+            boolean derived = status == RunInfo.Status.STUCK || status == RunInfo.Status.OVERDUE;
+            stored.addAll(derived ? UNFINISHED : Set.of(Status.valueOf(status.name())));
+        }
+        return scan(stored, after, limit, run -> {
+            RunInfo info = describe(run);
+            return wanted.contains(info.status()) ? info : null;
+        });
+    }
+
+    /** The unfinished runs that this program could not load, whatever other workers have made of them. */
+    List<RunInfo> unloadable() throws SQLException {
+        return scan(UNFINISHED, "", Integer.MAX_VALUE, run -> {
+            String problem = problem(run);
+            return problem == null ? null : info(run, RunInfo.Status.STUCK, problem);
+        });
+    }
+
+    private List<RunInfo> scan(Set<Status> stored, String after, int limit, Function<Summary, @Nullable RunInfo> report)
+            throws SQLException {
+        List<RunInfo> found = new ArrayList<>();
+        for (String last = after; found.size() < limit && !stored.isEmpty(); ) {
+            List<Summary> page = runs.page(stored, last, PAGE);
+            page.stream()
+                    .map(report)
+                    .filter(Objects::nonNull)
+                    .limit(limit - found.size())
+                    .forEach(found::add);
+            if (page.size() < PAGE) {
+                break;
+            }
+            last = page.get(PAGE - 1).id();
+        }
+        return found;
+    }
+
+    RunInfo describe(Summary run) {
+        boolean idle = run.status() == Status.READY || run.status() == Status.WAITING;
+        String problem = idle && triesWorkflow.test(run.workflow()) ? problem(run) : null;
+        if (problem != null) {
+            return info(run, RunInfo.Status.STUCK, problem);
+        }
+        boolean overdue = run.due() != null && run.now() - run.due() > OVERDUE_MILLIS;
+        return info(
+                run,
+                overdue
+                        ? RunInfo.Status.OVERDUE
+                        : RunInfo.Status.valueOf(run.status().name()),
+                run.error());
+    }
+
+    private @Nullable String problem(Summary run) {
+        try {
+            RunStrand unused = new RunStrand(snapshots, run.id(), run.state());
+            return null;
+        } catch (RuntimeException | LinkageError e) {
+            return Execution.whyStuck(e);
+        }
+    }
+
+    private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {
+        return new RunInfo(
+                run.id(),
+                run.workflow(),
+                status,
+                run.place(),
+                run.attempts(),
+                run.deadline() == null ? null : Instant.ofEpochMilli(run.deadline()),
+                error,
+                Instant.ofEpochMilli(run.created()),
+                Instant.ofEpochMilli(run.updated()));
+    }
+}

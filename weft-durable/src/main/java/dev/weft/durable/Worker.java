@@ -1,0 +1,259 @@
+package dev.weft.durable;
+
+import dev.weft.Dispatchers;
+import dev.weft.Scope;
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import dev.weft.durable.store.Database;
+import dev.weft.durable.store.Leases;
+import dev.weft.durable.store.Rows.Claim;
+import dev.weft.durable.store.Rows.Lease;
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Summary;
+import dev.weft.durable.store.Runs;
+import dev.weft.internal.Environment;
+import java.lang.System.Logger.Level;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine's tasks: a loop that claims runs as they come due and watches for those that callers await, and an {@link
+ * Execution} for each claim. They call the database directly, since they are on {@code io()}.
+ *
+ * <p>The loop sleeps until the next run is due or something in this process wakes it. In real time it also looks once a
+ * second, for what other processes did; a simulation has none, so its clock can jump days at a time.
+ */
+final class Worker {
+    private static final long POLL_MILLIS = 1_000;
+
+    /** A run that is due and was not claimed is locked by someone else. */
+    private static final long CONTENDED_MILLIS = 10;
+
+    final Database database;
+    final Snapshots snapshots;
+    final Trouble trouble = new Trouble();
+    final Watchers watchers;
+
+    private final Environment environment = Environment.current();
+    private final Leases leases;
+    private final Runs runs;
+    private final int concurrency;
+    private final Map<String, Engine.Workflow<@Nullable Object, ?>> workflows = new ConcurrentHashMap<>();
+    private final Set<Lease> held = ConcurrentHashMap.newKeySet();
+    private final Scope loop = Scope.open(Dispatchers.io(), Worker::logCrash);
+    private final Scope executions = Scope.open(Dispatchers.io(), Worker::logCrash);
+
+    /** Held to claim and to change state, so that nothing is claimed once draining or closing has begun. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private volatile boolean looping;
+    private volatile boolean draining;
+    private volatile boolean closed;
+    private volatile boolean newsFromOutside;
+    private volatile boolean stuckUntried;
+    private volatile CompletableFuture<Boolean> wakeUp = environment.newFuture();
+
+    Worker(Database database, Runs runs, Snapshots snapshots, int concurrency) {
+        this.database = database;
+        this.runs = runs;
+        this.snapshots = snapshots;
+        this.concurrency = concurrency;
+        this.leases = new Leases(database);
+        this.watchers = new Watchers(environment);
+    }
+
+    void register(String name, Engine.Workflow<@Nullable Object, ?> workflow) throws SQLException {
+        lock.lock();
+        try {
+            if (workflows.containsKey(name)) {
+                throw new IllegalArgumentException("A workflow named \"" + name + "\" is already registered");
+            }
+            if (workflows.isEmpty()) {
+                database.enlist(held);
+            }
+            workflows.put(name, workflow);
+            stuckUntried = true;
+        } finally {
+            lock.unlock();
+        }
+        startLoop();
+        wake();
+    }
+
+    void startLoop() {
+        if (looping) {
+            return;
+        }
+        lock.lock();
+        try {
+            if (!looping && !closed) {
+                looping = true;
+                database.listen(() -> {
+                    newsFromOutside = true;
+                    wake();
+                });
+                loop.launch("durable engine", this::loop);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void wake() {
+        wakeUp.complete(true);
+    }
+
+    @Suspends
+    private void loop() {
+        boolean polls = environment == Environment.REAL;
+        long lastPoll = System.nanoTime();
+        while (!closed) {
+            // Replaced before looking, so that whatever happens from here on ends the wait below.
+            CompletableFuture<Boolean> woken = environment.newFuture();
+            wakeUp = woken;
+            if (polls && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastPoll) >= POLL_MILLIS) {
+                lastPoll = System.nanoTime();
+                newsFromOutside = true;
+                stuckUntried = true;
+            }
+            long pause;
+            try {
+                pause = Math.min(look(), polls ? POLL_MILLIS : Long.MAX_VALUE);
+            } catch (SQLException | RuntimeException failure) {
+                trouble.report("The engine is waiting for the database", failure);
+                Weft.sleep(Duration.ofMillis(POLL_MILLIS / 4));
+                continue;
+            }
+            if (pause == Long.MAX_VALUE) {
+                Weft.await(woken);
+            } else {
+                Weft.timeoutOrNull(Duration.ofMillis(pause), () -> Weft.await(woken));
+            }
+        }
+    }
+
+    /** Returns how long nothing more will be due for. */
+    private long look() throws SQLException {
+        if (newsFromOutside) {
+            newsFromOutside = false;
+            runs.settled(watchers.ids()).forEach(watchers::wake);
+        }
+        List<String> names = List.copyOf(workflows.keySet());
+        lock.lock();
+        try {
+            if (names.isEmpty() || draining || room() == 0) {
+                return Long.MAX_VALUE;
+            }
+            if (stuckUntried) {
+                int room = room();
+                List<Claim> stuck = leases.claimStuck(names, room);
+                stuckUntried = stuck.size() == room || names.size() != workflows.size();
+                stuck.forEach(this::execute);
+            }
+            int room = room();
+            List<Claim> due = room == 0 ? List.of() : leases.claim(names, room);
+            due.forEach(this::execute);
+            if (due.size() == room) {
+                return Long.MAX_VALUE; // Each of those wakes the loop as it ends.
+            }
+        } finally {
+            lock.unlock();
+        }
+        Optional<Long> next = leases.nextDue(names);
+        return next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE);
+    }
+
+    private int room() {
+        return concurrency - held.size();
+    }
+
+    private void execute(Claim claim) {
+        Engine.Workflow<@Nullable Object, ?> workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
+        held.add(claim.lease());
+        executions.launch("run " + claim.lease().id(), () -> {
+            try {
+                Execution.run(this, claim, new Journal(database, leases, trouble, claim), workflow);
+            } finally {
+                if (!closed) {
+                    held.remove(claim.lease());
+                    watchers.wake(claim.lease().id());
+                    database.hint();
+                    wake();
+                }
+            }
+        });
+    }
+
+    boolean isRegistered(String workflow) {
+        return workflows.containsKey(workflow);
+    }
+
+    /** Whether nobody is left to try a stuck run. This worker may not yet have, if it has just started. */
+    boolean hasGivenUpOn(Summary run) {
+        return !database.isShared() && (!isRegistered(run.workflow()) || leases.hasRefused(run));
+    }
+
+    boolean isDraining() {
+        return draining;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    @Suspends
+    void drain() {
+        Weft.blocking(this::stopClaiming);
+        executions.join();
+    }
+
+    private void stopClaiming() {
+        lock.lock();
+        draining = true;
+        lock.unlock();
+    }
+
+    /** Hands back the runs that are in progress, which fences off whatever their tasks do while they unwind. */
+    void close() throws SQLException {
+        lock.lock();
+        try (Database closing = closed ? null : database) {
+            if (closing == null) {
+                return;
+            }
+            draining = true;
+            closed = true;
+            trouble.mute();
+            loop.close();
+            executions.close();
+            watchers.ids().forEach(watchers::wake);
+            handBack();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void handBack() {
+        try {
+            for (Lease lease : held) {
+                leases.abandon(lease, Status.READY, 0, null);
+                database.hint();
+            }
+        } catch (SQLException e) {
+            Trouble.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
+        }
+    }
+
+    private static void logCrash(Throwable failure) {
+        Trouble.LOG.log(Level.ERROR, "A task of the durable engine crashed", failure);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.weft.durable.cli;
+
+import dev.weft.Blocking;
+import dev.weft.durable.DatabaseException;
+import dev.weft.durable.Engine;
+import dev.weft.durable.RunInfo;
+import dev.weft.durable.SnapshotException;
+import dev.weft.durable.Snapshots;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** {@code weft runs}. It exits with 1 for bad input or a failed check, and with 2 for bad usage. */
+@Blocking
+@Command(name = "weft runs", description = "Looks at the runs in a durable engine's database.")
+public final class Main {
+    private static final String DATABASE = "A SQLite file, or a jdbc:postgresql: URL.";
+    private static final int PAGE = 1_000;
+
+    private final PrintWriter out;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main(PrintWriter out) {
+        this.out = out;
+    }
+
+    @SuppressWarnings("DefaultCharset") // The terminal's own is the right one.
+    public static void main(String[] args) {
+        System.exit(execute(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+    }
+
+    /** Runs the command in this JVM, and returns the exit status. */
+    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+        return new CommandLine(new Main(out))
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((exception, command, parsed) -> {
+                    if (!(exception instanceof IllegalArgumentException
+                            || exception instanceof NoSuchElementException
+                            || exception instanceof DatabaseException
+                            || exception instanceof SnapshotException)) {
+                        throw exception;
+                    }
+                    err.println("weft: " + printable(String.valueOf(exception.getMessage())));
+                    return 1;
+                })
+                .execute(args);
+    }
+
+    @Command(name = "list", description = "List runs, one to a line, with tabs between the columns.")
+    void list(
+            @Parameters(paramLabel = "DATABASE", description = DATABASE) String database,
+            @Option(
+                            names = "--status",
+                            split = ",",
+                            paramLabel = "STATUS",
+                            description = "Only these: ${COMPLETION-CANDIDATES}.")
+                    @Nullable
+                    List<RunInfo.Status> statuses) {
+        Set<RunInfo.Status> wanted = statuses == null ? EnumSet.allOf(RunInfo.Status.class) : Set.copyOf(statuses);
+        try (Engine engine = open(database, Snapshots.builder().build())) {
+            out.println("ID\tWORKFLOW\tSTATUS\tPLACE\tUNTIL\tERROR");
+            List<RunInfo> page = engine.list(wanted, "", PAGE);
+            while (!page.isEmpty()) {
+                for (RunInfo run : page) {
+                    String until = run.deadline() == null ? "" : run.deadline().toString();
+                    String error = run.error() == null
+                            ? ""
+                            : run.error().lines().findFirst().orElse("");
+                    out.println(Stream.of(run.id(), run.workflow(), run.status().name(), run.place(), until, error)
+                            .map(Main::printable)
+                            .collect(Collectors.joining("\t")));
+                }
+                page = engine.list(wanted, page.get(page.size() - 1).id(), PAGE);
+            }
+        }
+    }
+
+    @Command(name = "show", description = "Show where a run is suspended, and its variables.")
+    void show(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = "The run's id.") String id) {
+        try (Engine engine =
+                open(database, Snapshots.builder().maxBytes(Integer.MAX_VALUE).build())) {
+            RunInfo run =
+                    engine.find(id).orElseThrow(() -> new NoSuchElementException("There is no run with the id " + id));
+            out.println(printable(run.id() + " (" + run.workflow() + ") is " + run.status())
+                    + (run.status() == RunInfo.Status.WAITING && run.deadline() != null
+                            ? " until " + run.deadline()
+                            : ""));
+            if (run.error() != null) {
+                run.error().lines().forEach(line -> out.println(printable(line.replace("\t", "    "))));
+            }
+            out.println(engine.describe(id));
+        }
+    }
+
+    @Command(
+            name = "check",
+            description = "List the unfinished runs that a build could not resume, and fail if there are any.")
+    int check(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(
+                            index = "1",
+                            paramLabel = "CLASS[#METHOD]",
+                            description =
+                                    "The build's static method that returns its Snapshots; if it makes none, any of its classes.")
+                    String factory,
+            @Option(
+                            names = {"-cp", "--class-path"},
+                            paramLabel = "PATH",
+                            defaultValue = "",
+                            description = "The build's jars and folders, as for java.")
+                    String classPath)
+            throws IOException {
+        try (URLClassLoader loader = Build.loader(classPath);
+                Engine engine = open(database, Build.snapshots(factory, loader))) {
+            List<RunInfo> refused = engine.check();
+            refused.forEach(run -> out.println(printable(run.id() + ": " + run.error())));
+            out.println(
+                    refused.isEmpty()
+                            ? "This build can resume every unfinished run."
+                            : "Runs that this build cannot resume: " + refused.size());
+            return refused.isEmpty() ? 0 : 1;
+        }
+    }
+
+    private static Engine open(String database, Snapshots snapshots) {
+        if (database.startsWith("jdbc:postgresql:")) {
+            PGSimpleDataSource source = new PGSimpleDataSource();
+            source.setUrl(database);
+            return Engine.postgres(source, snapshots);
+        }
+        if (!Files.isRegularFile(Path.of(database))) {
+            throw new IllegalArgumentException(database + " is neither a file nor a jdbc:postgresql: URL");
+        }
+        return Engine.sqlite(Path.of(database), snapshots);
+    }
+
+    /** Ids and messages are other people's text, and are headed for a terminal. */
+    private static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", "?");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.weft.durable.runtime;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** The compiler puts this on a synthetic method that returns the {@code Code} of one {@code @Durable} method. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Resumable {
+    String name();
+
+    At[] points();
+
+    /** A suspension point at which the frame may be stored. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface At {
+        int index();
+
+        String label();
+
+        /** Such as {@code Run.sleep}. */
+        String callee();
+
+        /** The descriptor of the call's type in source. */
+        String result();
+
+        Local[] locals();
+    }
+
+    /** A variable, or the position of a for-each loop. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({})
+    @interface Local {
+        Kind kind();
+
+        String name();
+
+        /** As snapshots spell it. */
+        String type();
+
+        String descriptor();
+
+        /** Its indices among the frame's references and primitives. */
+        int[] fields();
+
+        /** Whether the code may read it before it assigns it again. */
+        boolean needed();
+    }
+
+    /** What a local's fields hold. */
+    enum Kind {
+        /** The value. */
+        VARIABLE,
+        /** The array, its length, and the index of the current element. */
+        ARRAY_LOOP,
+        /** The iterator, its source, and how many elements have been taken. */
+        ITERABLE_LOOP
+    }
+}

@@ -1,0 +1,126 @@
+package dev.weft.durable.stack;
+
+import dev.weft.durable.format.Refusal;
+import dev.weft.durable.runtime.Resumable;
+import dev.weft.runtime.Code;
+import dev.weft.runtime.Forwards;
+import dev.weft.runtime.Frame;
+import dev.weft.runtime.Point;
+import dev.weft.runtime.Values;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code @Durable} method of the running program, as the compiler described it. */
+record StoredMethod(String name, Code code, List<Place> places) {
+    /** A point at which the method may be stored. */
+    record Place(int index, int line, String label, String callee, Class<?> result, List<Slot> slots) {}
+
+    /** A variable or a loop; {@link Resumable.Kind} says what its values are. */
+    record Slot(
+            Resumable.Kind kind, String name, String type, Class<?> erased, List<Point.Value> values, boolean needed) {
+        @Nullable
+        Object get(Frame frame, int part) {
+            return Values.get(frame, values.get(part));
+        }
+
+        void set(Frame frame, int part, @Nullable Object value) {
+            Values.set(frame, values.get(part), value);
+        }
+    }
+
+    /** {@code forwarders} has the name and descriptor of each lambda that is marked {@link Forwards}. */
+    private record Declared(List<StoredMethod> methods, Set<String> forwarders) {}
+
+    private static final ClassValue<Declared> DECLARED = new ClassValue<>() {
+        @Override
+        protected Declared computeValue(Class<?> type) {
+            Declared declared = new Declared(new ArrayList<>(), new HashSet<>());
+            for (Method method : type.getDeclaredMethods()) {
+                Resumable description = method.getAnnotation(Resumable.class);
+                if (description != null) {
+                    declared.methods.add(read(method, description));
+                } else if (method.isAnnotationPresent(Forwards.class)) {
+                    MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+                    declared.forwarders.add(method.getName() + signature.descriptorString());
+                }
+            }
+            return declared;
+        }
+    };
+
+    static List<StoredMethod> in(Class<?> type) {
+        return DECLARED.get(type).methods;
+    }
+
+    static Optional<StoredMethod> of(Code code) {
+        return in(code.owner()).stream().filter(method -> method.code == code).findFirst();
+    }
+
+    static boolean forwards(Code code) {
+        return DECLARED.get(code.owner()).forwarders.contains(code.name() + code.descriptor());
+    }
+
+    Optional<Place> at(int index) {
+        return places.stream().filter(place -> place.index == index).findFirst();
+    }
+
+    Optional<Place> at(@Nullable String label) {
+        return places.stream().filter(place -> place.label.equals(label)).findFirst();
+    }
+
+    /** The descriptor of the method's result. */
+    String result() {
+        return code.descriptor().substring(code.descriptor().indexOf(')') + 1);
+    }
+
+    private static StoredMethod read(Method getter, Resumable description) {
+        Class<?> owner = getter.getDeclaringClass();
+        if (!getter.trySetAccessible()) {
+            throw new Refusal("the module of " + owner.getName() + " must open its package to dev.weft.durable");
+        }
+        try {
+            Code code = (Code) getter.invoke(null);
+            List<Place> places = Stream.of(description.points())
+                    .map(at -> new Place(
+                            at.index(),
+                            code.point(at.index()).line(),
+                            at.label(),
+                            at.callee(),
+                            resolve(at.result(), owner),
+                            Stream.of(at.locals())
+                                    .map(local -> slot(local, owner))
+                                    .toList()))
+                    .toList();
+            return new StoredMethod(description.name(), code, places);
+        } catch (ReflectiveOperationException e) {
+            throw new Refusal(owner.getName() + " cannot be linked: " + e.getCause(), e);
+        }
+    }
+
+    private static Slot slot(Resumable.Local local, Class<?> owner) {
+        List<String> descriptors = switch (local.kind()) {
+            case VARIABLE -> List.of(local.descriptor());
+            case ARRAY_LOOP -> List.of(local.descriptor(), "I", "I");
+            case ITERABLE_LOOP -> List.of("Ljava/util/Iterator;", "Ljava/lang/Object;", "I");
+        };
+        List<Point.Value> values = new ArrayList<>();
+        for (int field : local.fields()) {
+            values.add(new Point.Value(Point.Role.LOCAL, field, descriptors.get(values.size()), local.name()));
+        }
+        return new Slot(
+                local.kind(), local.name(), local.type(), resolve(local.descriptor(), owner), values, local.needed());
+    }
+
+    /** The descriptor comes from the program's own class file, never from a snapshot. */
+    private static Class<?> resolve(String descriptor, Class<?> owner) {
+        return MethodType.fromMethodDescriptorString("()" + descriptor, owner.getClassLoader())
+                .returnType();
+    }
+}

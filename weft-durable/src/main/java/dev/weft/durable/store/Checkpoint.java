@@ -1,0 +1,53 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Rows.Change;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The statement that writes checkpoints. It takes them from a relation {@code c} that has the {@link #COLUMNS}. */
+final class Checkpoint {
+    /** {@code type} is PostgreSQL's. */
+    record Column(String name, String type, Function<Change, @Nullable Object> value) {}
+
+    static final List<Column> COLUMNS = List.of(
+            new Column("id", "text", change -> change.lease().id()),
+            new Column("epoch", "int8", change -> change.lease().epoch()),
+            new Column("status", "text", change -> change.status().name()),
+            new Column("state", "bytea", Change::state),
+            new Column("place", "text", change -> change.progress().place()),
+            new Column("sequence", "int8", change -> change.progress().sequence()),
+            new Column("attempts", "int8", change -> (long) change.progress().attempts()),
+            new Column("cancels_seen", "int8", change -> change.progress().cancelsSeen()),
+            new Column("deadline", "int8", change -> change.wake().deadline()),
+            new Column("delay", "int8", change -> change.wake().delay()),
+            new Column("awaits", "text", change -> change.wake().signal()),
+            new Column("signals_seen", "int8", change -> change.wake().signalsSeen()),
+            new Column("consumed", "int8", Change::consumed),
+            new Column("error", "text", Change::error));
+
+    private Checkpoint() {}
+
+    /**
+     * A signal or a cancellation may arrive after the run has looked and before this is written, when its sender still
+     * sees a running run and wakes nothing. The counters on the row catch that, since the row is read under its lock.
+     */
+    static String update(String source, String now, String dueWhileRunning) {
+        return """
+                UPDATE weft_run SET
+                  status = c.status, state = coalesce(c.state, weft_run.state), place = c.place, sequence = c.sequence,
+                  attempts = c.attempts, cancels_seen = c.cancels_seen, awaits = c.awaits, error = c.error,
+                  refused_by = '', updated = {now}, deadline = coalesce(c.deadline, {now} + c.delay),
+                  due = CASE
+                    WHEN c.status = 'RUNNING' THEN {running}
+                    WHEN c.status = 'READY' THEN {now}
+                    WHEN c.status <> 'WAITING' THEN NULL
+                    WHEN cancels > c.cancels_seen OR (c.awaits IS NOT NULL AND signals > c.signals_seen) THEN {now}
+                    ELSE coalesce(c.deadline, {now} + c.delay) END
+                FROM {source}
+                WHERE weft_run.id = c.id AND weft_run.epoch = c.epoch AND weft_run.status = 'RUNNING'
+                """.replace("{source}", source)
+                .replace("{running}", dueWhileRunning)
+                .replace("{now}", now);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.Lease;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+
+/** What differs between SQLite and PostgreSQL: connections, commits, the clock, and how workers learn of each other. */
+public interface Database extends AutoCloseable {
+    /** Statements on one connection. */
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    /** Whether workers in other processes may hold runs too. */
+    boolean isShared();
+
+    /** SQL for the time. */
+    String now();
+
+    /** SQL for when a lease that is taken now lapses. */
+    String leaseEnd();
+
+    /** What a subquery adds to lock the rows that it finds, and pass over those that are locked. */
+    String skipLocked();
+
+    <T> T read(Work<T> work) throws SQLException;
+
+    /** Runs a transaction, and returns once it is on disk. The work may be run again if a first try is rolled back. */
+    <T> T write(Work<T> work) throws SQLException;
+
+    /** The same for a single statement, by the worker. */
+    <T> T writeOne(Work<T> work) throws SQLException;
+
+    /** Commits a checkpoint, with any others that are waiting. Empty if its lease has ended. */
+    Optional<Counters> checkpoint(Change change) throws SQLException;
+
+    /** Runs the user's work on this thread, and commits it with the checkpoint that it returns, or not at all. */
+    Optional<Counters> transact(Work<Change> work) throws SQLException;
+
+    /** Whether a failure is the database's trouble, or leaves the outcome in doubt, as opposed to a statement's fault. */
+    boolean isTransient(SQLException failure);
+
+    /**
+     * Makes this process a worker, and keeps alive the leases that are in a live set.
+     *
+     * @throws IllegalStateException if there may be only one worker, and there is another
+     */
+    void enlist(Set<Lease> held) throws SQLException;
+
+    /** Runs {@code listener} when another process has hinted. Hints may be lost. */
+    void listen(Runnable listener);
+
+    /** Tells other processes that a run has become due, or has ended. */
+    void hint();
+
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,67 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Database.Work;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that stays out of its pool, so that checkpoints and renewals never queue behind the user's transactions.
+ * It is replaced after any failure. One thread uses it at a time.
+ */
+final class HeldConnection {
+    private final DataSource source;
+    private final long leaseMillis;
+    private @Nullable Connection connection;
+    private boolean closed;
+
+    HeldConnection(DataSource source, long leaseMillis) {
+        this.source = source;
+        this.leaseMillis = leaseMillis;
+    }
+
+    /** How long to wait for an answer. A statement may wait out a frozen worker's transaction, which takes a lease. */
+    static int timeout(long leaseMillis) {
+        return (int) Math.min(Integer.MAX_VALUE, 2 * leaseMillis + 10_000);
+    }
+
+    boolean isOpen() {
+        return connection != null;
+    }
+
+    <T> T use(Work<T> work) throws SQLException {
+        if (closed) {
+            throw new SQLException("the engine is closed", "08003");
+        }
+        try {
+            Connection current = connection;
+            if (current == null) {
+                connection = current = source.getConnection();
+                current.setAutoCommit(true);
+                current.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                current.setNetworkTimeout(Runnable::run, timeout(leaseMillis));
+            }
+            return work.run(current);
+        } catch (SQLException failure) {
+            discard();
+            throw failure;
+        }
+    }
+
+    void close() {
+        closed = true;
+        discard();
+    }
+
+    private void discard() {
+        try (Connection old = connection) {
+            connection = null;
+            if (old != null) {
+                Sql.execute(old, "UNLISTEN *");
+            }
+        } catch (SQLException ignored) {
+            // It is broken, which is why it is going.
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.Lease;
+import java.lang.reflect.Array;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+
+/**
+ * Any number of workers on one PostgreSQL schema. Two rules keep a frozen or slow worker from holding up the others:
+ *
+ * <ul>
+ *   <li>a write is one statement, or else a transaction that the server ends if it idles for as long as a lease;
+ *   <li>only a worker's checkpoints wait for more than one run's row, and those rows are its own.
+ * </ul>
+ */
+public final class Postgres implements Database {
+    static final String NOW = "(extract(epoch FROM statement_timestamp()) * 1000)::bigint";
+
+    // Spare room in each page lets a checkpoint replace its row without touching an index.
+    private static final Schema.Dialect DIALECT = new Schema.Dialect(
+            "COLLATE \"C\"", "BYTEA", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "WITH (fillfactor = 70)");
+
+    /** Lost connections, rollbacks, lack of resources, shutdowns, I/O errors, idling too long, and a standby. */
+    private static final List<String> TRANSIENT = List.of("08", "40", "53", "57P", "58", "25P03", "25006");
+
+    private static final long SCHEMA_LOCK = 0x7765_6674;
+
+    private final DataSource source;
+    private final long leaseMillis;
+    private final String checkpoint;
+    private final HeldConnection writer;
+    private final Keeper keeper;
+    private final ReentrantLock writing = new ReentrantLock(true);
+    private final GroupCommit<Change, Optional<Counters>> commits;
+
+    private Postgres(DataSource source, long leaseMillis) {
+        this.source = source;
+        this.leaseMillis = leaseMillis;
+        this.writer = new HeldConnection(source, leaseMillis);
+        this.keeper = new Keeper(new HeldConnection(source, leaseMillis), leaseMillis);
+        this.commits = new GroupCommit<>(
+                writing, group -> writer.use(connection -> apply(connection, group)), failure -> !isTransient(failure));
+        String changes = Checkpoint.COLUMNS.stream()
+                        .map(column -> "?::" + column.type() + "[]")
+                        .collect(Collectors.joining(", ", "unnest(", ")"))
+                + Checkpoint.COLUMNS.stream()
+                        .map(Checkpoint.Column::name)
+                        .collect(Collectors.joining(", ", " AS c(", ")"));
+        // The keeper passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
+        String renewed = "CASE WHEN due < %s + %d THEN %s ELSE due END".formatted(NOW, leaseMillis / 2, leaseEnd());
+        this.checkpoint = """
+                WITH written AS (%s RETURNING c.id, c.epoch, signals, cancels, c.consumed),
+                  dropped AS (DELETE FROM weft_signal
+                    WHERE sequence = ANY (ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL)) AND once IS NULL),
+                  emptied AS (UPDATE weft_signal SET payload = NULL
+                    WHERE sequence = ANY (ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL)) AND once IS NOT NULL)
+                SELECT id, epoch, signals, cancels FROM written""".formatted(Checkpoint.update(changes, NOW, renewed));
+    }
+
+    /** Creates the tables, in the connections' current schema, if they are missing. */
+    public static Postgres open(DataSource source, long leaseMillis) throws SQLException {
+        Postgres database = new Postgres(source, leaseMillis);
+        database.write(connection -> {
+            Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
+            String find = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'weft_schema'";
+            return Schema.install(
+                    connection, !Sql.query(connection, find, row -> 1).isEmpty(), DIALECT);
+        });
+        return database;
+    }
+
+    @Override
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
+    public String now() {
+        return NOW;
+    }
+
+    @Override
+    public String leaseEnd() {
+        return NOW + " + " + leaseMillis;
+    }
+
+    @Override
+    public String skipLocked() {
+        return " FOR UPDATE SKIP LOCKED";
+    }
+
+    @Override
+    public <T> T read(Work<T> work) throws SQLException {
+        try (Connection connection = source.getConnection()) {
+            connection.setAutoCommit(true);
+            connection.setNetworkTimeout(Runnable::run, HeldConnection.timeout(leaseMillis));
+            return work.run(connection);
+        }
+    }
+
+    @Override
+    public <T> T write(Work<T> work) throws SQLException {
+        return inTransaction(connection -> {
+            connection.setNetworkTimeout(Runnable::run, HeldConnection.timeout(leaseMillis));
+            Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + limitIdling());
+            return work.run(connection);
+        });
+    }
+
+    @Override
+    public <T> T writeOne(Work<T> work) throws SQLException {
+        writing.lock();
+        try {
+            return writer.use(work);
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    @Override
+    public Optional<Counters> checkpoint(Change change) throws SQLException {
+        return commits.submit(change);
+    }
+
+    @Override
+    public Optional<Counters> transact(Work<Change> work) throws SQLException {
+        return inTransaction(connection -> {
+            Sql.execute(connection, limitIdling());
+            Optional<Counters> counters =
+                    apply(connection, List.of(work.run(connection))).get(0);
+            if (counters.isEmpty()) {
+                connection.rollback();
+            }
+            return counters;
+        });
+    }
+
+    private String limitIdling() {
+        return "SET LOCAL idle_in_transaction_session_timeout = " + leaseMillis;
+    }
+
+    private <T> T inTransaction(Work<T> work) throws SQLException {
+        try (Connection connection = source.getConnection()) {
+            connection.setAutoCommit(false);
+            try {
+                T result = work.run(connection);
+                connection.commit();
+                return result;
+            } catch (SQLException | RuntimeException | Error failure) {
+                try {
+                    connection.rollback();
+                } catch (SQLException lost) {
+                    throw new SQLException("the connection was lost: " + failure.getMessage(), "08006", failure);
+                }
+                throw failure;
+            }
+        }
+    }
+
+    private List<Optional<Counters>> apply(Connection connection, List<Change> group) throws SQLException {
+        Object[] arrays = new Object[Checkpoint.COLUMNS.size()];
+        for (int i = 0; i < arrays.length; i++) {
+            Checkpoint.Column column = Checkpoint.COLUMNS.get(i);
+            Class<?> type = switch (column.type()) {
+                case "text" -> String.class;
+                case "int8" -> Long.class;
+                default -> byte[].class;
+            };
+            Object[] values =
+                    group.stream().map(column.value()).toArray(size -> (Object[]) Array.newInstance(type, size));
+            arrays[i] = connection.createArrayOf(column.type(), values);
+        }
+        Map<Lease, Counters> written = new HashMap<>();
+        Sql.query(
+                        connection,
+                        checkpoint,
+                        row -> Map.entry(
+                                new Lease(row.getString(1), row.getLong(2)),
+                                new Counters(row.getLong(3), row.getLong(4))),
+                        arrays)
+                .forEach(entry -> written.put(entry.getKey(), entry.getValue()));
+        return group.stream()
+                .map(change -> Optional.ofNullable(written.get(change.lease())))
+                .toList();
+    }
+
+    /** Without a state, the server did not answer. */
+    @Override
+    public boolean isTransient(SQLException failure) {
+        String state = failure.getSQLState();
+        return state == null || TRANSIENT.stream().anyMatch(state::startsWith);
+    }
+
+    @Override
+    public void enlist(Set<Lease> held) {
+        keeper.renew(held);
+    }
+
+    @Override
+    public void listen(Runnable listener) {
+        keeper.listen(listener);
+    }
+
+    @Override
+    public void hint() {
+        keeper.hint();
+    }
+
+    @Override
+    public void close() {
+        keeper.close();
+        writing.lock();
+        try {
+            writer.close();
+        } finally {
+            writing.unlock();
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.Lease;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.Function;
+import org.sqlite.SQLiteConfig;
+
+/** One file in WAL mode, synced at every commit. One connection writes, in groups, and another reads. */
+public final class Sqlite implements Database {
+    private static final Schema.Dialect DIALECT =
+            new Schema.Dialect("", "BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "");
+    private static final String NOW = "weft_now()";
+    private static final int BUSY_MILLIS = 10_000;
+    private static final int BUSY = 5;
+
+    /** Busy, locked, no memory, read-only, I/O error, corrupt, full, cannot open, locking protocol. */
+    private static final Set<Integer> TRANSIENT = Set.of(BUSY, 6, 7, 8, 10, 11, 13, 14, 15);
+
+    private static final String CHECKPOINT = Checkpoint.update(
+                    Checkpoint.COLUMNS.stream()
+                            .map(column -> "? AS " + column.name())
+                            .collect(Collectors.joining(", ", "(SELECT ", ") AS c")),
+                    NOW,
+                    "NULL")
+            + "RETURNING signals, cancels";
+
+    private final Path file;
+    private final Connection writer;
+    private final Connection reader;
+    private final ReentrantLock writing = new ReentrantLock(true);
+    private final ReentrantLock reading = new ReentrantLock();
+    private final GroupCommit<Work<?>, Object> commits =
+            new GroupCommit<>(writing, this::writeAll, failure -> (failure.getErrorCode() & 0xFF) != BUSY);
+    private @Nullable WorkerLock workerLock;
+
+    private Sqlite(Path file, Connection writer, Connection reader) {
+        this.file = file;
+        this.writer = writer;
+        this.reader = reader;
+    }
+
+    /** Creates the file, its folder and the tables if they are missing. */
+    public static Sqlite open(Path path, LongSupplier clock) throws SQLException {
+        Path file = path.toAbsolutePath();
+        try {
+            if (file.getParent() != null && !Files.isDirectory(file.getParent())) {
+                Files.createDirectories(file.getParent());
+            }
+        } catch (IOException e) {
+            throw new SQLException("its folder cannot be made: " + e, e);
+        }
+        Connection writer = connect(file, clock);
+        try {
+            Sql.execute(writer, "BEGIN IMMEDIATE");
+            String find = "SELECT 1 FROM sqlite_schema WHERE name = 'weft_schema'";
+            Schema.install(writer, !Sql.query(writer, find, row -> 1).isEmpty(), DIALECT);
+            Sql.execute(writer, "COMMIT");
+            return new Sqlite(file, writer, connect(file, clock));
+        } catch (SQLException e) {
+            writer.close();
+            throw e;
+        }
+    }
+
+    private static Connection connect(Path file, LongSupplier clock) throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.enableFullSync(true); // Without it, macOS does not flush the drive's cache.
+        config.enforceForeignKeys(true);
+        Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+        Function now = new Function() {
+            @Override
+            protected void xFunc() throws SQLException {
+                result(clock.getAsLong());
+            }
+        };
+        // "Deterministic" makes it one reading for each statement, which an index can be searched by.
+        Function.create(connection, "weft_now", now, 0, Function.FLAG_DETERMINISTIC);
+        return connection;
+    }
+
+    @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
+    public String now() {
+        return NOW;
+    }
+
+    @Override
+    public String leaseEnd() {
+        return "NULL";
+    }
+
+    @Override
+    public String skipLocked() {
+        return "";
+    }
+
+    @Override
+    public <T> T read(Work<T> work) throws SQLException {
+        reading.lock();
+        try {
+            return work.run(reader);
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> T write(Work<T> work) throws SQLException {
+        return (T) commits.submit(work);
+    }
+
+    @Override
+    public <T> T writeOne(Work<T> work) throws SQLException {
+        return write(work);
+    }
+
+    private List<Object> writeAll(List<Work<?>> group) throws SQLException {
+        return inTransaction(connection -> {
+            List<Object> results = new ArrayList<>();
+            for (Work<?> work : group) {
+                results.add(work.run(connection));
+            }
+            return results;
+        });
+    }
+
+    private <T> T inTransaction(Work<T> work) throws SQLException {
+        Sql.execute(writer, "BEGIN IMMEDIATE");
+        try {
+            T result = work.run(writer);
+            Sql.execute(writer, "COMMIT");
+            return result;
+        } catch (SQLException | RuntimeException | Error failure) {
+            try {
+                Sql.execute(writer, "ROLLBACK");
+            } catch (SQLException ignored) {
+                // After some failures, such as a full disk, SQLite has rolled back already.
+            }
+            throw failure;
+        }
+    }
+
+    @Override
+    public Optional<Counters> checkpoint(Change change) throws SQLException {
+        return write(connection -> apply(change));
+    }
+
+    @Override
+    public Optional<Counters> transact(Work<Change> work) throws SQLException {
+        writing.lock();
+        try {
+            return inTransaction(connection -> {
+                Sql.execute(connection, "SAVEPOINT weft");
+                Change change = work.run(connection);
+                // This fails if one of the user's statements rolled everything back, and they carried on regardless.
+                Sql.execute(connection, "RELEASE weft");
+                Optional<Counters> counters = apply(change);
+                if (counters.isEmpty()) {
+                    Sql.execute(connection, "ROLLBACK");
+                    Sql.execute(connection, "BEGIN");
+                }
+                return counters;
+            });
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private Optional<Counters> apply(Change change) throws SQLException {
+        Object[] values = Checkpoint.COLUMNS.stream()
+                .map(column -> column.value().apply(change))
+                .toArray();
+        List<Counters> written =
+                Sql.query(writer, CHECKPOINT, row -> new Counters(row.getLong(1), row.getLong(2)), values);
+        if (!written.isEmpty() && change.consumed() != null) {
+            Sql.update(writer, "DELETE FROM weft_signal WHERE sequence = ? AND once IS NULL", change.consumed());
+            Sql.update(writer, "UPDATE weft_signal SET payload = NULL WHERE sequence = ?", change.consumed());
+        }
+        return written.stream().findFirst();
+    }
+
+    @Override
+    public boolean isTransient(SQLException failure) {
+        return TRANSIENT.contains(failure.getErrorCode() & 0xFF);
+    }
+
+    @Override
+    public void enlist(Set<Lease> held) throws SQLException {
+        writing.lock();
+        try {
+            if (workerLock == null) {
+                workerLock = WorkerLock.take(file);
+            }
+            write(connection -> Sql.update(
+                    connection, "UPDATE weft_run SET status = 'READY', due = updated WHERE status = 'RUNNING'"));
+        } catch (IOException e) {
+            throw new SQLException("its lock file cannot be taken: " + e, e);
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    @Override
+    public void listen(Runnable listener) {}
+
+    @Override
+    public void hint() {}
+
+    @Override
+    public void close() throws SQLException {
+        writing.lock();
+        reading.lock();
+        try {
+            try (writer) {
+                reader.close();
+            } finally {
+                if (workerLock != null) {
+                    workerLock.release();
+                }
+            }
+        } catch (IOException e) {
+            throw new SQLException("its lock file cannot be freed: " + e, e);
+        } finally {
+            reading.unlock();
+            writing.unlock();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.weft.durable.values;
+
+import dev.weft.durable.format.Node;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** How the objects of one type are taken apart and put together again. The nodes here hold live values. */
+interface Form {
+    Node split(Object value);
+
+    /** Makes the object. If {@link #isFilled}, it is still empty, and items that lead back to it are not yet there. */
+    Object create(Node parts);
+
+    /** Whether the object can exist before its items do, which is what lets a cycle close. */
+    default boolean isFilled() {
+        return false;
+    }
+
+    default void fill(Object target, Node parts) {}
+
+    /** Whether an item of a stored node is used. One that is not may be of a class that no longer exists. */
+    default boolean needs(Node stored, int item) {
+        return true;
+    }
+
+    /** Whether the object hashes or compares this item, which must therefore be complete by then. */
+    default boolean isKey(int item) {
+        return false;
+    }
+
+    /** Whether the object's own {@code hashCode} may visit its items. */
+    default boolean hashesItems() {
+        return true;
+    }
+
+    /** Which items of a collection are keys. */
+    enum Keys {
+        NONE,
+        ALL,
+        EVEN,
+        ODD;
+
+        boolean include(int item) {
+            return this == ALL || this == (item % 2 == 0 ? EVEN : ODD);
+        }
+    }
+
+    static <T> Form built(Keys keys, Function<T, Node> split, Function<Node, T> create) {
+        return new Simple<>(keys, split, create, false, (target, parts) -> {});
+    }
+
+    static <T> Form filled(Keys keys, Function<T, Node> split, Function<Node, T> create, BiConsumer<T, Node> fill) {
+        return new Simple<>(keys, split, create, true, fill);
+    }
+
+    /** A form made of functions. */
+    @SuppressWarnings("unchecked")
+    record Simple<T>(
+            Keys keys,
+            Function<T, Node> splitter,
+            Function<Node, T> creator,
+            boolean isFilled,
+            BiConsumer<T, Node> filler)
+            implements Form {
+        @Override
+        public Node split(Object value) {
+            return splitter.apply((T) value);
+        }
+
+        @Override
+        public Object create(Node parts) {
+            return creator.apply(parts);
+        }
+
+        @Override
+        public void fill(Object target, Node parts) {
+            filler.accept((T) target, parts);
+        }
+
+        @Override
+        public boolean isKey(int item) {
+            return keys.include(item);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.weft.durable.values;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Forms by the class of a live object, and by the type of a stored one; and the classes that stored names may mean. */
+final class FormTable {
+    private final Map<Class<?>, Form> byClass = new HashMap<>();
+    private final Map<String, Form> byType = new HashMap<>();
+    private final Map<String, Class<?>> classes = new HashMap<>();
+
+    void add(String type, Form form, Class<?>... implementations) {
+        byType.put(type, form);
+        for (Class<?> implementation : implementations) {
+            byClass.put(implementation, form);
+            name(implementation);
+        }
+    }
+
+    /** Lets a class be the element type of an array, an {@code EnumSet} or an {@code EnumMap}. */
+    void name(Class<?> type) {
+        classes.put(type.getName(), type);
+    }
+
+    @Nullable
+    Form of(Class<?> type) {
+        return byClass.get(type);
+    }
+
+    @Nullable
+    Form of(String type) {
+        return byType.get(type);
+    }
+
+    @Nullable
+    Class<?> named(String name) {
+        return classes.get(name);
+    }
+}

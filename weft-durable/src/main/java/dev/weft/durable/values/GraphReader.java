@@ -1,0 +1,200 @@
+package dev.weft.durable.values;
+
+import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Raw;
+import dev.weft.durable.format.Ref;
+import dev.weft.durable.format.Refusal;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rebuilds the objects of one snapshot, and only those that are asked for. Items come before the objects that hold them.
+ * Within a cycle, where that is impossible, the order is: create what can start empty; build the rest around those;
+ * fill them in; and last of all fill those that hash their items.
+ */
+public final class GraphReader {
+    /** Shared references let a few bytes describe a key that takes years to hash. */
+    private static final long MAX_HASHING = 100_000_000;
+
+    private static final Object PENDING = new Object();
+
+    private final Catalog catalog;
+    private final List<Node> nodes;
+    private final Map<String, Form> forms = new HashMap<>();
+    private final @Nullable Object[] objects;
+    private final BitSet complete = new BitSet();
+
+    /** How many values the {@code hashCode} of each object may visit. */
+    private final long[] weights;
+
+    private long hashing;
+
+    public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port) {
+        this.catalog = catalog;
+        this.nodes = nodes;
+        this.objects = new Object[nodes.size()];
+        this.weights = new long[nodes.size()];
+        forms.put(EntryForm.TYPE, new EntryForm());
+        if (port != null) {
+            forms.put(GraphWriter.PORT, portForm(port));
+        }
+    }
+
+    static Form portForm(Object port) {
+        return Form.built(Form.Keys.NONE, same -> Node.of(GraphWriter.PORT), parts -> port);
+    }
+
+    /** The live value for a stored one. After a refusal, other values can still be read. */
+    public @Nullable Object read(@Nullable Object stored) {
+        if (stored instanceof Raw) {
+            throw Refusal.malformed("a byte string stands where a value should");
+        }
+        if (!(stored instanceof Ref ref)) {
+            return stored;
+        }
+        new Components(nodes, this::needs, complete::get).from(ref.index(), this::rebuild);
+        return objects[ref.index()];
+    }
+
+    private Form form(int node) {
+        return forms.computeIfAbsent(nodes.get(node).type(), catalog::formOf);
+    }
+
+    private boolean needs(int node, int item) {
+        return form(node).needs(nodes.get(node), item);
+    }
+
+    private void rebuild(List<Integer> members) {
+        try {
+            members.forEach(node -> objects[node] = null);
+            members.stream().filter(node -> form(node).isFilled()).forEach(this::create);
+            List<Integer> built = buildInOrder(members);
+            fillAll(members, false);
+            fillAll(members, true);
+            if (members.size() > 1) {
+                members.forEach(this::checkKeysSurvived);
+                built.forEach(this::checkKeptItsItems);
+            }
+            members.forEach(complete::set);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (RuntimeException | StackOverflowError | LinkageError e) {
+            throw new Refusal("a stored " + nodes.get(members.get(0)).type() + " cannot be rebuilt: " + e, e);
+        }
+    }
+
+    private List<Integer> buildInOrder(List<Integer> members) {
+        List<Integer> built = new ArrayList<>();
+        Components order = new Components(nodes, this::needs, node -> objects[node] != null);
+        for (int member : members) {
+            order.from(member, cycle -> {
+                int node = cycle.get(0);
+                if (parts(node).items().stream().anyMatch(item -> item == PENDING)) {
+                    throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
+                }
+                weigh(node);
+                create(node);
+                built.add(node);
+            });
+        }
+        return built;
+    }
+
+    private void create(int node) {
+        objects[node] = form(node).create(parts(node));
+        if (objects[node] == null) {
+            throw new Refusal("the codec of a stored " + nodes.get(node).type() + " gave null");
+        }
+    }
+
+    private void fillAll(List<Integer> members, boolean hashed) {
+        for (int node : members) {
+            Form form = form(node);
+            Object target = objects[node];
+            if (target != null && form.isFilled() && hasKeys(form) == hashed) {
+                weigh(node);
+                form.fill(target, parts(node));
+            }
+        }
+    }
+
+    private static boolean hasKeys(Form form) {
+        return form.isKey(0) || form.isKey(1);
+    }
+
+    private Node parts(int node) {
+        Node stored = nodes.get(node);
+        List<@Nullable Object> items = new ArrayList<>(stored.items());
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i) instanceof Ref ref) {
+                Object target = objects[ref.index()];
+                items.set(i, !needs(node, i) ? null : target == null ? PENDING : target);
+            } else if (items.get(i) instanceof Raw && !acceptsBytes(stored)) {
+                throw Refusal.malformed("a byte string stands where a value should");
+            }
+        }
+        return stored.with(items);
+    }
+
+    private static boolean acceptsBytes(Node node) {
+        return Set.of("String", "BigInteger", "BigDecimal", "BitSet", "array byte[]")
+                .contains(node.type());
+    }
+
+    private void weigh(int node) {
+        Form form = form(node);
+        List<@Nullable Object> items = nodes.get(node).items();
+        long total = 1;
+        for (int i = 0; i < items.size(); i++) {
+            Object item = items.get(i);
+            long weight =
+                    item instanceof Ref ref ? weights[ref.index()] : item instanceof Raw raw ? raw.bytes().length : 1;
+            total = Math.min(total + weight, 2 * MAX_HASHING);
+            hashing += form.isKey(i) ? weight : 0;
+        }
+        weights[node] = form.hashesItems() ? total : 1;
+        if (hashing > MAX_HASHING) {
+            throw new Refusal("the keys of its sets and maps hold more than " + MAX_HASHING + " values in all");
+        }
+    }
+
+    /** A key that was hashed before it was complete is in the wrong place for good. */
+    private void checkKeysSurvived(int node) {
+        Object object = objects[node];
+        Set<?> keys = object instanceof Map<?, ?> map ? map.keySet() : object instanceof Set<?> set ? set : null;
+        if (keys == null || !hasKeys(form(node))) {
+            return;
+        }
+        boolean sameSize = form(node).split(object).items().size()
+                == nodes.get(node).items().size();
+        if (!sameSize || !keys.containsAll(new ArrayList<>(keys))) {
+            throw new Refusal("the keys of a " + nodes.get(node).type() + " depend on a cycle through it");
+        }
+    }
+
+    /** A constructor or codec that copies a part of the cycle sees it while it is still empty. */
+    private void checkKeptItsItems(int node) {
+        Object object = objects[node];
+        if (object == null || object instanceof Map.Entry) {
+            return;
+        }
+        Set<@Nullable Object> kept = Collections.newSetFromMap(new IdentityHashMap<>());
+        kept.addAll(form(node).split(object).items());
+        List<@Nullable Object> items = nodes.get(node).items();
+        if (IntStream.range(0, items.size())
+                .anyMatch(i -> items.get(i) instanceof Ref ref
+                        && needs(node, i)
+                        && !complete.get(ref.index())
+                        && !kept.contains(objects[ref.index()]))) {
+            throw new Refusal("a cycle runs through " + nodes.get(node).type() + ", which copies what it is given");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.weft.durable.values;
+
+import dev.weft.durable.format.Node;
+import dev.weft.durable.values.Form.Keys;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The JDK's collections, each stored in the order that it iterates. Names and items are part of the format. */
+@SuppressWarnings({"JdkObsolete", "NullAway"}) // Whether a collection takes null is its own affair.
+final class JdkCollections {
+    private final FormTable table;
+
+    private JdkCollections(FormTable table) {
+        this.table = table;
+    }
+
+    static void addTo(FormTable table) {
+        JdkCollections collections = new JdkCollections(table);
+        collections.addMutable();
+        collections.addSorted();
+        collections.addUnmodifiable();
+    }
+
+    private void addMutable() {
+        collection(ArrayList.class, Keys.NONE, ArrayList::new);
+        collection(LinkedList.class, Keys.NONE, LinkedList::new);
+        collection(ArrayDeque.class, Keys.NONE, ArrayDeque::new);
+        collection(CopyOnWriteArrayList.class, Keys.NONE, CopyOnWriteArrayList::new);
+        collection(ConcurrentLinkedQueue.class, Keys.NONE, ConcurrentLinkedQueue::new);
+        collection(HashSet.class, Keys.ALL, HashSet::new);
+        collection(LinkedHashSet.class, Keys.ALL, LinkedHashSet::new);
+        map(HashMap.class, HashMap::new);
+        map(ConcurrentHashMap.class, ConcurrentHashMap::new);
+        headedMap(
+                LinkedHashMap.class,
+                JdkCollections::isInAccessOrder,
+                parts -> new LinkedHashMap<>(16, 0.75f, parts.item(0, Boolean.class)));
+        Form fixedSize = Form.<List<Object>>filled(
+                Keys.NONE,
+                list -> elements("Arrays.asList", list),
+                parts -> Arrays.asList(new Object[parts.items().size()]),
+                (list, parts) -> Collections.copy(list, parts.items()));
+        table.add("Arrays.asList", fixedSize, Arrays.asList().getClass());
+    }
+
+    /** The map does not say, but an empty clone of it shows. */
+    @SuppressWarnings("unchecked")
+    private static boolean isInAccessOrder(LinkedHashMap<Object, Object> map) {
+        Map<Object, Object> probe = (Map<Object, Object>) map.clone();
+        probe.clear();
+        List.of(0, 1, 0).forEach(key -> probe.put(key, key));
+        return probe.keySet().iterator().next().equals(1);
+    }
+
+    private void addSorted() {
+        this.<TreeSet<Object>>sorted(TreeSet.class, TreeSet::comparator, TreeSet::new);
+        this.<PriorityQueue<Object>>sorted(PriorityQueue.class, PriorityQueue::comparator, PriorityQueue::new);
+        this.<TreeMap<Object, Object>>headedMap(
+                TreeMap.class, TreeMap::comparator, parts -> new TreeMap<>(order(parts)));
+        constant("naturalOrder", Comparator.<String>naturalOrder());
+        constant("reverseOrder", Comparator.<String>reverseOrder());
+        constant("caseInsensitiveOrder", String.CASE_INSENSITIVE_ORDER);
+    }
+
+    private void addUnmodifiable() {
+        built(
+                "List",
+                Keys.NONE,
+                items -> items.stream().toList(),
+                List.of(),
+                List.of(1),
+                Stream.empty().toList(),
+                List.of(1, 2, 3).subList(0, 1),
+                Collections.emptyList(),
+                Collections.singletonList(1),
+                Collections.unmodifiableList(new ArrayList<>()),
+                Collections.unmodifiableList(new LinkedList<>()));
+        built(
+                "Set",
+                Keys.ALL,
+                items -> Collections.unmodifiableSet(new LinkedHashSet<>(items)),
+                Set.of(),
+                Set.of(1),
+                Collections.emptySet(),
+                Collections.singleton(1),
+                Collections.unmodifiableSet(new HashSet<>()));
+        Form map = Form.<Map<Object, Object>>built(
+                Keys.EVEN,
+                value -> entries("Map", new ArrayList<>(), value),
+                parts -> Collections.unmodifiableMap(putAll(new LinkedHashMap<>(), parts, 0)));
+        table.add(
+                "Map",
+                map,
+                classes(
+                        Map.of(),
+                        Map.of(1, 1),
+                        Collections.emptyMap(),
+                        Collections.singletonMap(1, 1),
+                        Collections.unmodifiableMap(new HashMap<>())));
+    }
+
+    private void built(String name, Keys keys, Function<List<Object>, Collection<Object>> create, Object... samples) {
+        Form form = Form.<Collection<Object>>built(
+                keys, value -> elements(name, value), parts -> create.apply(parts.items()));
+        table.add(name, form, classes(samples));
+    }
+
+    private void constant(String name, Object value) {
+        table.add(name, Form.built(Keys.NONE, same -> Node.of(name), parts -> value), value.getClass());
+    }
+
+    private void collection(Class<?> type, Keys keys, Supplier<Collection<Object>> create) {
+        String name = type.getSimpleName();
+        Form form = Form.<Collection<Object>>filled(
+                keys,
+                value -> elements(name, value),
+                parts -> create.get(),
+                (value, parts) -> value.addAll(parts.items()));
+        table.add(name, form, type);
+    }
+
+    private <T extends Collection<Object>> void sorted(
+            Class<?> type, Function<T, @Nullable Object> comparator, Function<Comparator<Object>, T> create) {
+        Function<T, Node> split = value -> {
+            Node node = elements(type.getSimpleName(), value);
+            node.items().add(0, comparator.apply(value));
+            return node;
+        };
+        Form form = Form.<T>filled(Keys.ALL, split, parts -> create.apply(order(parts)), (value, parts) -> {
+            value.addAll(parts.items().subList(1, parts.items().size()));
+        });
+        table.add(type.getSimpleName(), form, type);
+    }
+
+    private void map(Class<?> type, Supplier<Map<Object, Object>> create) {
+        Form form = Form.<Map<Object, Object>>filled(
+                Keys.EVEN,
+                value -> entries(type.getSimpleName(), new ArrayList<>(), value),
+                parts -> create.get(),
+                (value, parts) -> putAll(value, parts, 0));
+        table.add(type.getSimpleName(), form, type);
+    }
+
+    /** A map whose first item says how it is ordered. */
+    private <T extends Map<Object, Object>> void headedMap(
+            Class<?> type, Function<T, @Nullable Object> head, Function<Node, T> create) {
+        Form form = Form.<T>filled(
+                Keys.ODD,
+                value ->
+                        entries(type.getSimpleName(), new ArrayList<>(Collections.singleton(head.apply(value))), value),
+                create,
+                (value, parts) -> putAll(value, parts, 1));
+        table.add(type.getSimpleName(), form, type);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Comparator<Object> order(Node parts) {
+        return (Comparator<Object>) parts.items().get(0);
+    }
+
+    static Node elements(String name, Collection<?> collection) {
+        return new Node(name, List.of(), new ArrayList<>(collection));
+    }
+
+    static Node entries(String name, List<@Nullable Object> items, Map<?, ?> map) {
+        map.forEach((key, value) -> Collections.addAll(items, key, value));
+        return new Node(name, List.of(), items);
+    }
+
+    static Map<Object, Object> putAll(Map<Object, Object> map, Node parts, int first) {
+        for (int i = first; i < parts.items().size(); i += 2) {
+            map.put(parts.items().get(i), parts.items().get(i + 1));
+        }
+        return map;
+    }
+
+    private static Class<?>[] classes(Object... samples) {
+        return Stream.of(samples).map(Object::getClass).toArray(Class<?>[]::new);
+    }
+}

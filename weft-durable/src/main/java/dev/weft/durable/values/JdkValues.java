@@ -1,0 +1,202 @@
+package dev.weft.durable.values;
+
+import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Raw;
+import dev.weft.durable.format.Refusal;
+import dev.weft.durable.values.Form.Keys;
+import java.io.File;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.BitSet;
+import java.util.Currency;
+import java.util.Date;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The JDK's value types. Their names and items are part of the format, and never change. */
+@SuppressWarnings("JavaUtilDate")
+final class JdkValues {
+    private final FormTable table;
+
+    private JdkValues(FormTable table) {
+        this.table = table;
+    }
+
+    static void addTo(FormTable table) {
+        JdkValues values = new JdkValues(table);
+        values.addTimes();
+        values.addTexts();
+        values.addNumbers();
+        values.addHolders();
+    }
+
+    private void addTimes() {
+        text(Instant.class, Instant::toString, Instant::parse);
+        text(Period.class, Period::toString, Period::parse);
+        text(LocalDate.class, LocalDate::toString, LocalDate::parse);
+        text(LocalTime.class, LocalTime::toString, LocalTime::parse);
+        text(LocalDateTime.class, LocalDateTime::toString, LocalDateTime::parse);
+        text(OffsetTime.class, OffsetTime::toString, OffsetTime::parse);
+        text(OffsetDateTime.class, OffsetDateTime::toString, OffsetDateTime::parse);
+        text(ZonedDateTime.class, ZonedDateTime::toString, ZonedDateTime::parse);
+        text(MonthDay.class, MonthDay::toString, MonthDay::parse);
+        text(
+                ZoneId.class,
+                ZoneId::getId,
+                ZoneId::of,
+                ZoneOffset.class,
+                ZoneId.of("UTC").getClass());
+        one(Year.class, Integer.class, Year::getValue, Year::of);
+        one(Date.class, Long.class, Date::getTime, Date::new);
+        add(
+                Duration.class,
+                duration -> Node.of("Duration", duration.getSeconds(), duration.getNano()),
+                parts -> Duration.ofSeconds(parts.item(0, Long.class), parts.item(1, Integer.class)));
+        add(
+                YearMonth.class,
+                month -> Node.of("YearMonth", month.getYear(), month.getMonthValue()),
+                parts -> YearMonth.of(parts.item(0, Integer.class), parts.item(1, Integer.class)));
+    }
+
+    private void addTexts() {
+        text(UUID.class, UUID::toString, UUID::fromString);
+        text(URI.class, URI::toString, URI::create);
+        text(Locale.class, Locale::toLanguageTag, Locale::forLanguageTag);
+        text(Currency.class, Currency::getCurrencyCode, Currency::getInstance);
+        text(File.class, File::getPath, File::new);
+        text(Path.class, Path::toString, Path::of, Path.of("").getClass());
+        one(StringBuilder.class, String.class, StringBuilder::toString, StringBuilder::new);
+        add(String.class, JdkValues::splitString, parts -> {
+            return parts.item(0, Object.class) instanceof Raw raw
+                    ? ByteBuffer.wrap(raw.bytes()).asCharBuffer().toString()
+                    : parts.item(0, String.class);
+        });
+    }
+
+    /** CBOR text is UTF-8, which has no room for half a surrogate pair. */
+    private static Node splitString(String text) {
+        if (isUnicode(text)) {
+            return Node.of("String", text);
+        }
+        ByteBuffer units = ByteBuffer.allocate(2 * text.length());
+        units.asCharBuffer().put(text);
+        return Node.of("String", new Raw(units.array()));
+    }
+
+    static boolean isUnicode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.charCount(text.codePointAt(i++)) == 1) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void addNumbers() {
+        add(BigInteger.class, number -> Node.of("BigInteger", digits(number)), JdkValues::integer);
+        add(
+                BigDecimal.class,
+                number -> Node.of("BigDecimal", digits(number.unscaledValue()), number.scale()),
+                parts -> new BigDecimal(integer(parts), parts.item(1, Integer.class)));
+        one(BitSet.class, Raw.class, bits -> new Raw(bits.toByteArray()), raw -> BitSet.valueOf(raw.bytes()));
+    }
+
+    /** Parsing decimal text takes quadratic time, so only what fits a long is left readable. */
+    private static Object digits(BigInteger number) {
+        return number.bitLength() < Long.SIZE ? number.longValue() : new Raw(number.toByteArray());
+    }
+
+    private static BigInteger integer(Node parts) {
+        return parts.item(0, Object.class) instanceof Raw raw
+                ? new BigInteger(raw.bytes())
+                : BigInteger.valueOf(parts.item(0, Long.class));
+    }
+
+    @SuppressWarnings("unchecked")
+    private void addHolders() {
+        one(AtomicBoolean.class, Boolean.class, AtomicBoolean::get, AtomicBoolean::new);
+        one(AtomicInteger.class, Integer.class, AtomicInteger::get, AtomicInteger::new);
+        one(AtomicLong.class, Long.class, AtomicLong::get, AtomicLong::new);
+        Form reference = Form.<AtomicReference<@Nullable Object>>filled(
+                Keys.NONE,
+                holder -> Node.of("AtomicReference", holder.get()),
+                parts -> new AtomicReference<>(),
+                (holder, parts) -> holder.set(parts.items().get(0)));
+        table.add("AtomicReference", reference, AtomicReference.class);
+        optional(Optional.class, Object.class, o -> o.orElse(null), Optional::of, Optional.empty());
+        optional(
+                OptionalInt.class,
+                Integer.class,
+                o -> o.isEmpty() ? null : o.getAsInt(),
+                OptionalInt::of,
+                OptionalInt.empty());
+        optional(
+                OptionalLong.class,
+                Long.class,
+                o -> o.isEmpty() ? null : o.getAsLong(),
+                OptionalLong::of,
+                OptionalLong.empty());
+        optional(
+                OptionalDouble.class,
+                Double.class,
+                o -> o.isEmpty() ? null : o.getAsDouble(),
+                OptionalDouble::of,
+                OptionalDouble.empty());
+    }
+
+    private <T, S> void optional(
+            Class<T> type, Class<S> item, Function<T, @Nullable Object> get, Function<S, T> of, T empty) {
+        add(
+                type,
+                value -> Node.of(type.getSimpleName(), get.apply(value)),
+                parts -> parts.items().get(0) == null ? empty : of.apply(parts.item(0, item)));
+    }
+
+    private <T> void text(Class<T> type, Function<T, String> print, Function<String, T> parse, Class<?>... classes) {
+        Function<T, Node> split = value -> {
+            String text = print.apply(value);
+            if (!parse.apply(text).equals(value)) {
+                throw new Refusal("this " + type.getName() + " would not come back the same from its text, " + text);
+            }
+            return Node.of(type.getSimpleName(), text);
+        };
+        Form form = Form.built(Keys.NONE, split, parts -> parse.apply(parts.item(0, String.class)));
+        table.add(type.getSimpleName(), form, type);
+        table.add(type.getSimpleName(), form, classes);
+    }
+
+    private <T, S> void one(Class<T> type, Class<S> item, Function<T, S> get, Function<S, T> create) {
+        add(type, value -> Node.of(type.getSimpleName(), get.apply(value)), parts -> create.apply(parts.item(0, item)));
+    }
+
+    private <T> void add(Class<T> type, Function<T, Node> split, Function<Node, T> create) {
+        table.add(type.getSimpleName(), Form.built(Keys.NONE, split, create), type);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.weft.durable;
+
+import static dev.weft.durable.ValuesTest.SNAPSHOTS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.Generator;
+import dev.weft.durable.format.Decoder;
+import dev.weft.durable.format.Document;
+import dev.weft.durable.format.Encoder;
+import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Raw;
+import dev.weft.durable.format.Ref;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class DamagedBytesTest {
+    private static final int LIMIT = 16 << 20;
+    private static final AtomicBoolean TRAP_SPRUNG = new AtomicBoolean();
+    private static final byte[] VALID = ValuesTest.save(SNAPSHOTS, List.of("a", 1L));
+
+    @SuppressWarnings("unused")
+    private static final class Trap {
+        static {
+            TRAP_SPRUNG.set(true);
+        }
+    }
+
+    @Test
+    void everyTruncationAndEveryFlippedBitIsRefused() {
+        for (int length = 0; length < VALID.length; length++) {
+            assertRefused(Arrays.copyOf(VALID, length), "truncated or altered");
+        }
+        for (int bit = 0; bit < 8 * VALID.length; bit++) {
+            byte[] altered = VALID.clone();
+            altered[bit / 8] ^= (byte) (1 << bit % 8);
+            assertRefused(altered, bit < 32 ? "not a Weft snapshot" : "truncated or altered");
+        }
+    }
+
+    @Test
+    void aLaterVersionIsRefusedByNumber() {
+        byte[] later = VALID.clone();
+        later[4] = 2;
+        assertRefused(resealed(later), "format version 2");
+    }
+
+    @Test
+    void theSizeLimitHoldsInBothDirections() {
+        Snapshots small = Snapshots.builder().maxBytes(VALID.length - 1).build();
+        assertThatThrownBy(() -> small.load(VALID)).hasMessageContaining("larger than the limit");
+        assertThatThrownBy(() -> ValuesTest.save(small, List.of("a", 1L)))
+                .hasMessageContaining("larger than the limit");
+        Snapshots endless = Snapshots.builder()
+                .maxBytes(10_000)
+                .codec(Random.class, random -> new Random(), (Random r) -> r)
+                .build();
+        assertThatThrownBy(() -> ValuesTest.save(endless, new Random())).hasMessageContaining("larger than the limit");
+    }
+
+    @Test
+    void deepNestingAndHugeLengthsAreRefusedAtOnce() {
+        String head = "5745465401a6646b696e646147657374617465616e6576616c7565";
+        for (String value : List.of(
+                "81".repeat(100_000), "9f".repeat(100_000), "5a7ffffff0", "7a7ffffff0", "9a7ffffff0", "c2490100")) {
+            assertRefused(resealed(HexFormat.of().parseHex(head + value + "00000000")), "malformed");
+        }
+    }
+
+    @Test
+    void aClassThatTheBytesNameIsNotInitialised() {
+        String trap = DamagedBytesTest.class.getName() + "$Trap";
+        for (String type : List.of("object " + trap, "enum " + trap, "throwable " + trap, "array " + trap + "[]")) {
+            assertRefused(holding(List.of(Node.of(type))), trap + " is not allowed");
+        }
+        assertThat(TRAP_SPRUNG).isFalse();
+    }
+
+    @Test
+    void keysThatWouldTakeYearsToHashAreRefused() {
+        List<Node> nodes = new ArrayList<>(List.of(Node.of("HashSet", new Ref(1))));
+        for (int i = 1; i < 100; i++) {
+            nodes.add(Node.of("ArrayList", new Ref(i + 1), new Ref(i + 1)));
+        }
+        nodes.add(Node.of("ArrayList"));
+        assertRefused(holding(nodes), "keys of its sets and maps");
+        nodes.set(100, Node.of("ArrayList", new Ref(1)));
+        assertThatThrownBy(() -> SNAPSHOTS.load(holding(nodes))).isInstanceOf(SnapshotException.class);
+    }
+
+    @Test
+    void mutationsAreLoadedOrRefused() {
+        fuzz(1, 10_000);
+    }
+
+    @Test
+    @Tag("stress")
+    void millionsOfMutationsAreLoadedOrRefused() {
+        fuzz(2, 3_000_000);
+    }
+
+    /** The checksum is put right after each mutation, so that the rest of the reader is reached. */
+    private static void fuzz(long seed, int rounds) {
+        Random random = new Random(seed);
+        List<byte[]> corpus = new ArrayList<>();
+        List<Object> samples = new ArrayList<>(ValuesTest.samples());
+        samples.removeIf(sample -> sample instanceof String text && text.length() > 100);
+        Exception exception = new IOException("failed", new IllegalStateException());
+        List.of(exception, exception.getCause()).forEach(each -> each.setStackTrace(new StackTraceElement[0]));
+        samples.addAll(List.of(exception, new ValuesTest.Link()));
+        for (int i = 0; i < 200; i++) {
+            List<Object> some =
+                    random.ints(4, 0, samples.size()).mapToObj(samples::get).toList();
+            Generator<Object> generator = Generator.of(out -> SnapshotsTest.each(out, some));
+            generator.hasNext();
+            corpus.add(SNAPSHOTS.save(generator));
+        }
+        int loaded = 0;
+        for (int round = 0; round < rounds; round++) {
+            byte[] parent = corpus.get(random.nextInt(corpus.size()));
+            byte[] bytes = random.nextBoolean() ? mutateBytes(parent, random) : mutateGraph(parent, corpus, random);
+            try {
+                SNAPSHOTS.describe(bytes);
+                SNAPSHOTS.<Generator<Object>>load(bytes).stream().forEach(element -> {});
+                loaded++;
+                corpus.set(100 + random.nextInt(100), bytes);
+            } catch (SnapshotException expected) {
+                assertThat(expected).hasMessageStartingWith("Cannot ");
+            } catch (RuntimeException | Error e) {
+                throw new AssertionError(
+                        "Round " + round + ": " + HexFormat.of().formatHex(bytes), e);
+            }
+        }
+        assertThat(loaded).isBetween(rounds / 100, rounds / 2);
+    }
+
+    private static byte[] mutateBytes(byte[] parent, Random random) {
+        byte[] bytes = parent.clone();
+        for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+            int at = 5 + random.nextInt(bytes.length - 9);
+            int from = 5 + random.nextInt(bytes.length - 9);
+            switch (random.nextInt(3)) {
+                case 0 -> bytes[at] = (byte) random.nextInt(256);
+                case 1 -> bytes[at] += (byte) (random.nextInt(5) - 2);
+                default -> System.arraycopy(bytes, from, bytes, at, random.nextInt(bytes.length - Math.max(at, from)));
+            }
+        }
+        return resealed(bytes);
+    }
+
+    /** Keeps the grammar, and changes types, items and references. */
+    private static byte[] mutateGraph(byte[] parent, List<byte[]> corpus, Random random) {
+        Document document = Decoder.decode(parent, LIMIT);
+        List<Node> donors =
+                Decoder.decode(corpus.get(random.nextInt(100)), LIMIT).objects();
+        List<Node> nodes = new ArrayList<>(document.objects());
+        for (int edits = nodes.isEmpty() ? 0 : 1 + random.nextInt(3); edits > 0; edits--) {
+            int index = random.nextInt(nodes.size());
+            Node node = nodes.get(index);
+            List<Object> items = new ArrayList<>(node.items());
+            Object item = Arrays.asList(
+                            new Ref(random.nextInt(nodes.size())),
+                            new Ref(index),
+                            null,
+                            -1,
+                            Long.MAX_VALUE,
+                            "RED",
+                            new Raw(new byte[3]))
+                    .get(random.nextInt(7));
+            if (items.isEmpty() || random.nextInt(4) == 0) {
+                items.add(item);
+            } else {
+                items.set(random.nextInt(items.size()), item);
+            }
+            nodes.set(index, (random.nextInt(3) == 0 ? donors.get(random.nextInt(donors.size())) : node).with(items));
+        }
+        return Encoder.encode(
+                new Document(document.kind(), document.state(), document.value(), document.frames(), nodes), LIMIT);
+    }
+
+    /** A generator whose held element is the first of these objects. */
+    private static byte[] holding(List<Node> nodes) {
+        Document.Frame frame = new Document.Frame("hold", "again", "Generator.Out.yield", 1, List.of());
+        return Encoder.encode(new Document("Generator", "holding", new Ref(0), List.of(frame), nodes), LIMIT);
+    }
+
+    private static byte[] resealed(byte[] bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, bytes.length - 4);
+        return ByteBuffer.wrap(bytes)
+                .putInt(bytes.length - 4, (int) crc.getValue())
+                .array();
+    }
+
+    private static void assertRefused(byte[] bytes, String reason) {
+        assertThatThrownBy(() -> SNAPSHOTS.load(bytes))
+                .isInstanceOf(SnapshotException.class)
+                .hasMessageContaining(reason);
+    }
+}

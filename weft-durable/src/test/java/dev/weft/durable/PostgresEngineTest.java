@@ -1,0 +1,129 @@
+package dev.weft.durable;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.weft.Blocking;
+import dev.weft.Weft;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+
+@Blocking
+class PostgresEngineTest extends EngineContract {
+    private static final Engine.Options SHORT_LEASE = new Engine.Options(8, Duration.ofMillis(800));
+
+    private final AtomicBoolean unreachable = new AtomicBoolean();
+    private final AtomicBoolean loseNextCommitReply = new AtomicBoolean();
+
+    @Override
+    TestDatabase createDatabase() throws SQLException {
+        return TestDatabase.postgres();
+    }
+
+    @Test
+    void aLongStepKeepsItsLease() {
+        engine.close();
+        engine = flows.registeredOn(database.open(flows.snapshots, SHORT_LEASE));
+        flows.registeredOn(database.open(flows.snapshots, SHORT_LEASE));
+        engine.start("gated", "a", "in");
+        Weft.sleep(SHORT_LEASE.lease().multipliedBy(3));
+        flows.gate.release();
+        engine.result("a");
+        assertThat(flows.events).hasSize(3);
+    }
+
+    @Test
+    void aWorkerThatIsCutOffIsTakenOverAndItsLateWritesAreRefused() throws Exception {
+        engine.close();
+        try (Engine cutOff = flows.registeredOn(Engine.postgres(faulty(), flows.snapshots, SHORT_LEASE))) {
+            cutOff.start("gated", "a", "in");
+            flows.events.take();
+            String key = flows.events.take();
+            unreachable.set(true);
+            assertThatThrownBy(() -> cutOff.start("keys", "b", 1)).isInstanceOf(DatabaseException.class);
+            engine = worker();
+            assertThat(flows.events.take()).isEqualTo(key);
+            unreachable.set(false);
+            flows.gate.release(2);
+            assertThat(engine.<String>result("a")).isEqualTo("in!");
+            cutOff.drain();
+            assertThat(flows.events).containsExactly("third");
+        }
+    }
+
+    @Test
+    void aTransactionThatLostItsLeaseIsRolledBack() throws Exception {
+        engine.start("sql", "a", List.of("CREATE TABLE many (n INT)", "INSERT INTO many VALUES (1); gate"));
+        flows.events.take();
+        database.sql("UPDATE weft_run SET due = 0");
+        worker();
+        flows.events.take();
+        flows.gate.release(2);
+        engine.result("a");
+        engine.drain();
+        assertThat(database.sql("SELECT n FROM many")).hasSize(1);
+    }
+
+    @Test
+    void aTransactionWhoseCommitWentUnansweredIsNotAppliedAgain() throws Exception {
+        engine.close();
+        try (Engine unlucky = flows.registeredOn(Engine.postgres(faulty(), flows.snapshots))) {
+            unlucky.start("sql", "a", List.of("gate; " + insert("a")));
+            flows.events.take();
+            loseNextCommitReply.set(true);
+            flows.gate.release(2);
+            assertThat(unlucky.<List<String>>result("a")).containsExactly("1");
+            assertThat(loseNextCommitReply).isFalse();
+            assertThat(flows.events).isEmpty();
+        }
+    }
+
+    @Test
+    void aPoolWithOtherDefaultsWorks() {
+        engine.close();
+        HikariDataSource pool = database.pool();
+        pool.setAutoCommit(false);
+        pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
+        try (Engine strict = flows.registeredOn(Engine.postgres(pool, flows.snapshots))) {
+            strict.start("sql", "a", List.of("gate; " + insert("a")));
+            strict.start("collect", "b", 1);
+            strict.signal("b", "number", 1);
+            flows.gate.release(9);
+            assertThat(strict.<List<String>>result("a")).containsExactly("1");
+            assertThat(strict.<List<Integer>>result("b")).containsExactly(1);
+        }
+    }
+
+    /** A pool whose connections fail on demand. */
+    private DataSource faulty() {
+        return intercept(DataSource.class, database.pool());
+    }
+
+    private <T> T intercept(Class<T> type, T target) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (unreachable.get() && !method.getName().equals("close")) {
+                        throw new SQLException("unreachable", "08001");
+                    }
+                    try {
+                        Object result = method.invoke(target, arguments);
+                        if (method.getName().equals("commit") && loseNextCommitReply.getAndSet(false)) {
+                            throw new SQLException("no reply", "08006");
+                        }
+                        return result instanceof Connection connection && type == DataSource.class
+                                ? intercept(Connection.class, connection)
+                                : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.weft.durable;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.Blocking;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@Blocking
+class SqliteEngineTest extends EngineContract {
+    @TempDir
+    Path folder;
+
+    @Override
+    TestDatabase createDatabase() {
+        return TestDatabase.sqlite(folder);
+    }
+
+    @Test
+    void aFileHasOneWorker() {
+        assertThatThrownBy(this::worker).hasMessageContaining("Another engine is running the workflows of");
+    }
+
+    @Test
+    void anyPathWorksAndIsInWalMode() {
+        Path file = folder.resolve("new folder").resolve("runs?mode=ro #1 100%.db");
+        try (Engine other = flows.registeredOn(Engine.sqlite(file, flows.snapshots))) {
+            other.start("keys", "a", 1);
+            assertThat(other.<List<String>>result("a")).hasSize(1);
+            assertThat(file.resolveSibling(file.getFileName() + "-wal")).exists();
+        }
+    }
+
+    @Test
+    void aFileOfAnotherKindIsRefusedAndLeftAlone() throws Exception {
+        Path file = Files.writeString(folder.resolve("notes.txt"), "Not a database at all, but a few words of text.");
+        assertThatThrownBy(() -> Engine.sqlite(file))
+                .isInstanceOf(DatabaseException.class)
+                .hasMessageContainingAll("notes.txt", "not a database");
+        assertThat(file).content().startsWith("Not a database");
+    }
+
+    /** SQLite reports its page limit just as it does a full disk. The limit belongs to the engine's own connection. */
+    @Test
+    void aFullDiskGivesAnErrorAndLosesNothing() {
+        String large = "x".repeat(200_000);
+        engine.start("gated", "running", large);
+        until("running", run -> flows.events.size() == 2);
+        engine.start("sql", "limit", List.of("PRAGMA max_page_count = 1"));
+        engine.result("limit");
+
+        assertThatThrownBy(() -> engine.start("keys", "new", large))
+                .isInstanceOf(DatabaseException.class)
+                .hasMessageContaining("disk is full");
+        assertThatThrownBy(() -> engine.signal("running", "big", large)).isInstanceOf(DatabaseException.class);
+        flows.gate.release(); // Its next checkpoint is twice as large, and must wait.
+        engine.start("sql", "fill", List.of("INSERT INTO ledger VALUES (hex(zeroblob(100000)))"));
+        assertThat(until("fill", run -> run.error() != null).error()).contains("disk is full");
+        assertThat(engine.find("running").orElseThrow().place()).isEqualTo("gated: second");
+
+        engine.start("sql", "free", List.of("PRAGMA max_page_count = 1000000"));
+        assertThat(engine.<String>result("running")).isEqualTo(large + "!");
+        assertThat(engine.<List<String>>result("fill")).containsExactly("1");
+        assertThat(flows.events).hasSize(3);
+        assertThat(engine.find("new")).isEmpty();
+    }
+}

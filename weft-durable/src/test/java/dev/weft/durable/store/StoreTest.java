@@ -1,0 +1,142 @@
+package dev.weft.durable.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.durable.TestDatabase;
+import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Claim;
+import dev.weft.durable.store.Rows.Progress;
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Wake;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The interleavings that an engine meets only by chance, one statement at a time. */
+@ParameterizedClass(name = "{0}")
+@ValueSource(strings = {"SQLite", "PostgreSQL"})
+class StoreTest {
+    private static final List<String> FLOWS = List.of("flow");
+    private static final byte[] BYTES = {1};
+
+    private final boolean sqlite;
+    private TestDatabase server;
+    private Database database;
+    private Runs runs;
+    private Leases leases;
+    private Claim claim;
+
+    StoreTest(String kind) {
+        sqlite = kind.equals("SQLite");
+    }
+
+    @BeforeEach
+    void claimARun(@TempDir Path folder) throws SQLException {
+        server = sqlite ? TestDatabase.sqlite(folder) : TestDatabase.postgres();
+        database =
+                sqlite ? Sqlite.open(server.file(), System::currentTimeMillis) : Postgres.open(server.pool(), 60_000);
+        runs = new Runs(database);
+        leases = new Leases(database);
+        runs.start("a", "flow", BYTES);
+        claim = leases.claim(FLOWS, 9).get(0);
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        if (server != null) {
+            database.close();
+            server.close();
+        }
+    }
+
+    private boolean write(Status status, Wake wake, Long consumed) throws SQLException {
+        return database.checkpoint(
+                        new Change(claim.lease(), status, null, new Progress("", 1, 0, 0), wake, consumed, null))
+                .isPresent();
+    }
+
+    @Test
+    void aSignalBetweenTheLookAndTheCheckpointWakesTheRun() throws SQLException {
+        assertThat(leases.oldestSignal("a", "go", null, null)).isEmpty();
+        runs.signal("a", "go", BYTES, null);
+        write(Status.WAITING, new Wake(null, null, "go", claim.counters().signals()), null);
+        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void soDoesACancellation() throws SQLException {
+        runs.cancel("a");
+        write(Status.WAITING, new Wake(null, 60_000L, null, 0), null);
+        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void anotherSignalDoesNot() throws SQLException {
+        write(Status.WAITING, new Wake(null, 60_000L, "go", 0), null);
+        runs.signal("a", "stop", BYTES, null);
+        assertThat(leases.claim(FLOWS, 9)).isEmpty();
+        assertThat(leases.nextDue(FLOWS).orElseThrow()).isBetween(1L, 60_000L);
+    }
+
+    @Test
+    void aStaleLeaseWritesNothingAndConsumesNoSignal() throws SQLException {
+        runs.signal("a", "go", BYTES, null);
+        long signal = leases.oldestSignal("a", "go", null, null).orElseThrow().sequence();
+        server.sql("UPDATE weft_run SET due = 0");
+        assertThat(new Leases(database).claim(FLOWS, 9)).hasSize(1);
+        assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
+        assertThat(leases.abandon(claim.lease(), Status.FAILED, 0, "late")).isFalse();
+        assertThat(database.transact(connection -> {
+                    Sql.execute(connection, "DELETE FROM weft_signal");
+                    return new Change(claim.lease(), Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null);
+                }))
+                .isEmpty();
+        assertThat(leases.oldestSignal("a", "go", null, null)).isPresent();
+        assertThat(runs.find("a").orElseThrow().status()).isEqualTo(Status.RUNNING);
+    }
+
+    @Test
+    void aLeaseOnAPurgedRunIsNoneOnItsNamesake() throws SQLException {
+        write(Status.DONE, Wake.NONE, null);
+        runs.purge("a");
+        runs.start("a", "flow", BYTES);
+        leases.claim(FLOWS, 9);
+        assertThat(write(Status.DONE, Wake.NONE, null)).isFalse();
+    }
+
+    @Test
+    void aCheckpointThatIsSentTwiceDoesNotUndoAWakeUp() throws SQLException {
+        Wake wake = new Wake(null, null, "go", 0);
+        assertThat(write(Status.WAITING, wake, null)).isTrue();
+        runs.signal("a", "go", BYTES, null);
+        assertThat(write(Status.WAITING, wake, null)).isFalse();
+        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void eachWorkerTriesAStuckRunOnce() throws SQLException {
+        leases.abandon(claim.lease(), Status.STUCK, 0, "why");
+        Leases other = new Leases(database);
+        other.abandon(other.claimStuck(FLOWS, 9).get(0).lease(), Status.STUCK, 0, "why");
+        assertThat(leases.claimStuck(FLOWS, 9)).isEmpty();
+        assertThat(other.claimStuck(FLOWS, 9)).isEmpty();
+        assertThat(leases.claim(FLOWS, 9)).isEmpty();
+        assertThat(new Leases(database).claimStuck(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void aClaimKeepsToItsLimitAndItsWorkflows() throws SQLException {
+        for (String id : List.of("b", "c", "d")) {
+            runs.start(id, "flow", BYTES);
+        }
+        assertThat(leases.claim(List.of("other"), 9)).isEmpty();
+        assertThat(leases.claim(FLOWS, 2)).hasSize(2);
+        assertThat(leases.claim(FLOWS, 2)).hasSize(1);
+    }
+}
