@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 public final class Scope extends Family implements AutoCloseable {
-    private final Context context;
+    final Context context;
 
     Scope(@Nullable Job owner, Context context, @Nullable Consumer<? super Throwable> supervisor) {
         super(owner, supervisor);

@@ -91,7 +91,7 @@ public final class Mutex {
         holder = null;
         int seen = state.compareAndExchange(HELD, FREE);
         if (seen == FREE) {
-            throw new IllegalStateException("Cannot unlock " + description + " that is not locked");
+            throw new IllegalStateException("Cannot unlock " + description + ": it is not locked");
         }
         if (seen == CONTENDED) {
             passOn();

@@ -1,0 +1,178 @@
+package dev.weft;
+
+import dev.weft.WorkerPool.WhenFull;
+import dev.weft.internal.Environment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inside of a {@link WorkerPool}, under its own monitor. A worker is only the right to run one job, so an idle one is
+ * just the time since when it has been idle, and expires when somebody next looks.
+ *
+ * <p>A ticket moves from {@code blocked} to {@code queued} to {@code running}, and may skip or leave any of them.
+ */
+final class WorkerSlots {
+    /** One job's place in the pool. The futures are completed outside the monitor, since that may run a task. */
+    final class Ticket {
+        /** False if the pool was shut down while the submitter waited. */
+        final CompletableFuture<Boolean> accepted = new Signal("room in ");
+
+        /** False if the job was discarded. */
+        final CompletableFuture<Boolean> mayRun = new Signal("a worker of ");
+    }
+
+    /** A future that tells a dump what its waiter waits for. */
+    private final class Signal extends CompletableFuture<Boolean> {
+        private final String what;
+
+        Signal(String what) {
+            this.what = what;
+        }
+
+        @Override
+        public String toString() {
+            return what + WorkerSlots.this;
+        }
+    }
+
+    private final int coreSize;
+    private final int maxSize;
+    private final int queueBound;
+    private final long idleNanos;
+    private final Environment environment;
+
+    private final Set<Ticket> blocked = new LinkedHashSet<>();
+    private final Set<Ticket> queued = new LinkedHashSet<>();
+    private final Set<Ticket> running = new LinkedHashSet<>();
+    private final Deque<Long> idleSince = new ArrayDeque<>();
+    private boolean shutDown;
+
+    final CompletableFuture<Boolean> drained = new Signal("the end of ");
+
+    WorkerSlots(int coreSize, int maxSize, int queueBound, long idleNanos, Environment environment) {
+        this.coreSize = coreSize;
+        this.maxSize = maxSize;
+        this.queueBound = queueBound;
+        this.idleNanos = idleNanos;
+        this.environment = environment;
+    }
+
+    /** Returns null if the pool is full and the policy finds the job no place. */
+    @Nullable
+    Ticket enter(WhenFull policy) {
+        Ticket ticket = new Ticket();
+        List<Runnable> news = new ArrayList<>();
+        synchronized (this) {
+            if (shutDown) {
+                throw refusal();
+            }
+            expire();
+            if (isFull() && policy == WhenFull.DISCARD_OLDEST && !queued.isEmpty()) {
+                Ticket oldest = removeFirst(queued);
+                news.add(() -> oldest.mayRun.complete(false));
+            } else if (isFull() && policy != WhenFull.WAIT) {
+                return null;
+            }
+            blocked.add(ticket);
+            advance(news);
+        }
+        news.forEach(Runnable::run);
+        return ticket;
+    }
+
+    static RejectedExecutionException refusal() {
+        return new RejectedExecutionException("The worker pool is shut down");
+    }
+
+    /** Gives up whatever place the ticket has. */
+    void leave(Ticket ticket) {
+        List<Runnable> news = new ArrayList<>();
+        synchronized (this) {
+            if (running.remove(ticket)) {
+                idleSince.addLast(environment.nanoTime());
+            }
+            queued.remove(ticket);
+            blocked.remove(ticket);
+            advance(news);
+        }
+        news.forEach(Runnable::run);
+    }
+
+    void shutdown() {
+        List<Runnable> news = new ArrayList<>();
+        synchronized (this) {
+            shutDown = true;
+            blocked.forEach(ticket -> news.add(() -> ticket.accepted.complete(false)));
+            blocked.clear();
+            advance(news);
+        }
+        news.forEach(Runnable::run);
+    }
+
+    /** Moves tickets on as far as they can go, and notes who must be told. */
+    private void advance(List<Runnable> news) {
+        while (true) {
+            boolean mayGrow = workers() < Math.max(1, coreSize) || (queued.size() > queueBound && workers() < maxSize);
+            if (!queued.isEmpty() && (idleSince.pollLast() != null || mayGrow)) {
+                Ticket next = removeFirst(queued);
+                running.add(next);
+                news.add(() -> next.mayRun.complete(true));
+            } else if (!blocked.isEmpty() && !isFull()) {
+                Ticket next = removeFirst(blocked);
+                queued.add(next);
+                news.add(() -> next.accepted.complete(true));
+            } else {
+                break;
+            }
+        }
+        if (shutDown && running.isEmpty()) {
+            idleSince.clear();
+            news.add(() -> drained.complete(true));
+        }
+    }
+
+    private boolean isFull() {
+        return running.size() == maxSize && queued.size() >= queueBound;
+    }
+
+    private int workers() {
+        return running.size() + idleSince.size();
+    }
+
+    private void expire() {
+        while (workers() > coreSize
+                && !idleSince.isEmpty()
+                && environment.nanoTime() - idleSince.getFirst() >= idleNanos) {
+            idleSince.removeFirst();
+        }
+    }
+
+    private static Ticket removeFirst(Set<Ticket> tickets) {
+        Iterator<Ticket> each = tickets.iterator();
+        Ticket first = each.next();
+        each.remove();
+        return first;
+    }
+
+    synchronized int size() {
+        expire();
+        return workers();
+    }
+
+    synchronized int queued() {
+        return queued.size();
+    }
+
+    @Override
+    public synchronized String toString() {
+        return "a worker pool with " + running.size() + " running and " + queued.size() + " queued";
+    }
+}
