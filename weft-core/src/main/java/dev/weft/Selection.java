@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Selection extends Wait<@Nullable Void> {
     private static final VarHandle CHOICE = Handles.field(MethodHandles.lookup(), "choice", int.class);
-    private static final Comparator<ChannelState> BY_RANK = Comparator.comparingLong(channel -> channel.rank);
+    private static final Comparator<ChannelState> BY_RANK = (one, other) -> Long.compare(one.rank, other.rank);
 
     private static final int OPEN = -1;
     private static final int WITHDRAWN = -2;

@@ -88,6 +88,7 @@ public final class WorkerPool {
                 throw new Cancelled();
             }
             Weft.checkpoint();
+            ticket.task = Weft.self();
             return body.get();
         } finally {
             slots.leave(ticket);
@@ -120,11 +121,17 @@ public final class WorkerPool {
     }
 
     /**
-     * Shuts down, and waits until every queued and running job has given up its worker; so a job must not call it.
-     * Cancellation ends the wait, and leaves the jobs alone.
+     * Shuts down, and waits until every queued and running job has given up its worker. Cancellation ends the wait,
+     * and leaves the jobs alone.
+     *
+     * @throws IllegalStateException if the caller is one of those jobs
      */
     @Suspends
     public void drain() {
+        Object self = Weft.self();
+        if (slots.isRunning(self)) {
+            throw new IllegalStateException(self + " cannot drain the pool that runs it; call shutdown");
+        }
         shutdown();
         Weft.await(slots.drained);
     }

@@ -20,21 +20,51 @@ import org.jspecify.annotations.Nullable;
  * <p>A ticket moves from {@code blocked} to {@code queued} to {@code running}, and may skip or leave any of them.
  */
 final class WorkerSlots {
-    /** One job's place in the pool. The futures are completed outside the monitor, since that may run a task. */
+    /** One job's place in the pool. The signals are completed outside the monitor, since that may run a task. */
     final class Ticket {
         /** False if the pool was shut down while the submitter waited. */
-        final CompletableFuture<Boolean> accepted = new Signal("room in ");
+        final Signal accepted = new Signal("room in ");
 
         /** False if the job was discarded. */
-        final CompletableFuture<Boolean> mayRun = new Signal("a worker of ");
+        final Signal mayRun = new Signal("a worker of ");
+
+        /** The job's task, once it runs. */
+        volatile @Nullable Object task;
     }
 
-    /** A future that tells a dump what its waiter waits for. */
-    private final class Signal extends CompletableFuture<Boolean> {
+    /** An answer that comes once, and tells a dump what its waiter waits for. */
+    final class Signal implements Awaitable<Boolean> {
+        private final CompletableFuture<Boolean> answer = new CompletableFuture<>();
         private final String what;
 
         Signal(String what) {
             this.what = what;
+        }
+
+        void complete(boolean yes) {
+            answer.complete(yes);
+        }
+
+        @Override
+        public boolean isReady() {
+            return answer.isDone();
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored")
+        public void onSuspend(Handle handle) {
+            answer.thenRun(handle::resume);
+        }
+
+        @Override
+        public Boolean onResume() {
+            return answer.join();
+        }
+
+        /** The waiter then calls {@link #leave}, which undoes whatever the answer gave it. */
+        @Override
+        public boolean onCancel() {
+            return true;
         }
 
         @Override
@@ -55,7 +85,7 @@ final class WorkerSlots {
     private final Deque<Long> idleSince = new ArrayDeque<>();
     private boolean shutDown;
 
-    final CompletableFuture<Boolean> drained = new Signal("the end of ");
+    final Signal drained = new Signal("the end of ");
 
     WorkerSlots(int coreSize, int maxSize, int queueBound, long idleNanos, Environment environment) {
         this.coreSize = coreSize;
@@ -160,6 +190,10 @@ final class WorkerSlots {
         Ticket first = each.next();
         each.remove();
         return first;
+    }
+
+    synchronized boolean isRunning(Object task) {
+        return running.stream().anyMatch(ticket -> task.equals(ticket.task));
     }
 
     synchronized int size() {
