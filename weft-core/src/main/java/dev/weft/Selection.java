@@ -189,7 +189,10 @@ final class Selection extends Wait<@Nullable Void> {
 
     @Override
     public String toString() {
-        return Arrays.stream(clauses).map(Objects::toString).sorted().collect(Collectors.joining(", or ", "a select of ", ""));
+        return Arrays.stream(clauses)
+                .map(Objects::toString)
+                .sorted()
+                .collect(Collectors.joining(", or ", "a select of ", ""));
     }
 
     private final class OnChannel extends ChannelWait {

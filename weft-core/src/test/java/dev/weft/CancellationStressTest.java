@@ -132,33 +132,37 @@ class CancellationStressTest {
         void step(Integer element, SplittableRandom random) {
             boolean pause = random.nextInt(4) == 0;
             switch (random.nextInt(8)) {
-                case 0 -> semaphore.withPermit(() -> {
-                    try {
-                        check(permitsOut.incrementAndGet() <= 2);
+                case 0 ->
+                    semaphore.withPermit(() -> {
+                        try {
+                            check(permitsOut.incrementAndGet() <= 2);
+                            pause(pause);
+                        } finally {
+                            permitsOut.decrementAndGet();
+                        }
+                    });
+                case 1 ->
+                    mutex.withLock(() -> {
+                        int seen = guarded;
                         pause(pause);
-                    } finally {
-                        permitsOut.decrementAndGet();
-                    }
-                });
-                case 1 -> mutex.withLock(() -> {
-                    int seen = guarded;
-                    pause(pause);
-                    guarded = seen + 1;
-                    entries.incrementAndGet();
-                });
-                case 2 -> readWrite.withWriteLock(() -> {
-                    check(!writing);
-                    writing = true;
-                    try {
+                        guarded = seen + 1;
+                        entries.incrementAndGet();
+                    });
+                case 2 ->
+                    readWrite.withWriteLock(() -> {
+                        check(!writing);
+                        writing = true;
+                        try {
+                            pause(pause);
+                        } finally {
+                            writing = false;
+                        }
+                    });
+                case 3 ->
+                    readWrite.withReadLock(() -> {
                         pause(pause);
-                    } finally {
-                        writing = false;
-                    }
-                });
-                case 3 -> readWrite.withReadLock(() -> {
-                    pause(pause);
-                    check(!writing);
-                });
+                        check(!writing);
+                    });
                 case 4, 5 -> {
                     Channel<Integer> channel = channels.get(1);
                     if (element == null) {
@@ -168,10 +172,11 @@ class CancellationStressTest {
                         balance.incrementAndGet(element);
                     }
                 }
-                default -> Select.of(
-                        clause(0, element),
-                        clause(1, element),
-                        pause ? clause(2, element) : Select.onTimeoutDo(Duration.ofNanos(1), () -> {}));
+                default ->
+                    Select.of(
+                            clause(0, element),
+                            clause(1, element),
+                            pause ? clause(2, element) : Select.onTimeoutDo(Duration.ofNanos(1), () -> {}));
             }
         }
 

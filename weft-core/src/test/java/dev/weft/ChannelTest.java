@@ -133,8 +133,8 @@ class ChannelTest {
 
     @Test
     void selectNeverMatchesItselfAndOneClauseTakesEffect() {
-        tasks.launch(() -> Select.of(
-                a.onSendDo(1, () -> log.add("sent")), a.onReceiveDo(log::add), a.onReceiveDo(log::add)));
+        tasks.launch(() ->
+                Select.of(a.onSendDo(1, () -> log.add("sent")), a.onReceiveDo(log::add), a.onReceiveDo(log::add)));
         manual.drain();
         assertThat(log).isEmpty();
         assertThat(List.of(a.trySend(2), a.trySend(3))).containsExactly(SendResult.SENT, SendResult.FULL);
@@ -166,7 +166,10 @@ class ChannelTest {
             Task<?> task = tasks.launch(() -> {
                 Object element = new Object();
                 elements.add(new WeakReference<>(element));
-                Select.of(loser.onSendDo(element, () -> {}), a.onReceiveDo(v -> {}), Select.onTimeoutDo(FOREVER, () -> {}));
+                Select.of(
+                        loser.onSendDo(element, () -> {}),
+                        a.onReceiveDo(v -> {}),
+                        Select.onTimeoutDo(FOREVER, () -> {}));
             });
             manual.drain();
             if (i == 0) {

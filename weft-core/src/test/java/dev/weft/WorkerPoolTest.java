@@ -35,7 +35,8 @@ class WorkerPoolTest {
     }
 
     private WorkerPool full(WhenFull policy) {
-        WorkerPool pool = WorkerPool.builder(1, 1).queueBound(1).whenFull(policy).build(tasks);
+        WorkerPool pool =
+                WorkerPool.builder(1, 1).queueBound(1).whenFull(policy).build(tasks);
         submit(pool, 1);
         submit(pool, 2);
         return pool;

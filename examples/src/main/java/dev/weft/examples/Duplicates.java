@@ -89,8 +89,11 @@ public final class Duplicates {
         });
         return byContent.entrySet().stream()
                 .filter(same -> same.getValue().size() > 1)
-                .map(same -> new Group(same.getKey().size(), same.getValue().stream().sorted().toList()))
-                .sorted(Comparator.comparingLong(Group::wasted).reversed().thenComparing(group -> group.paths().get(0)))
+                .map(same -> new Group(
+                        same.getKey().size(), same.getValue().stream().sorted().toList()))
+                .sorted(Comparator.comparingLong(Group::wasted)
+                        .reversed()
+                        .thenComparing(group -> group.paths().get(0)))
                 .toList();
     }
 
@@ -132,8 +135,11 @@ public final class Duplicates {
     private void hash(Entry file) {
         try (var in = new DigestInputStream(Files.newInputStream(file.path()), MessageDigest.getInstance("SHA-256"))) {
             long size = in.transferTo(OutputStream.nullOutputStream());
-            var content = new Content(size, HexFormat.of().formatHex(in.getMessageDigest().digest()));
-            byContent.computeIfAbsent(content, key -> new ConcurrentLinkedQueue<>()).add(file.path());
+            var content = new Content(
+                    size, HexFormat.of().formatHex(in.getMessageDigest().digest()));
+            byContent
+                    .computeIfAbsent(content, key -> new ConcurrentLinkedQueue<>())
+                    .add(file.path());
         } catch (IOException e) {
             report(file.path(), e);
         } catch (NoSuchAlgorithmException e) {
@@ -151,7 +157,8 @@ public final class Duplicates {
     /** Keeps a name with a line break or an escape sequence on one line, and out of the terminal's hands. */
     private static String printable(String text) {
         return CONTROL.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement("\\x%02x".formatted((int) found.group().charAt(0))));
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        "\\x%02x".formatted((int) found.group().charAt(0))));
     }
 
     static int run(List<String> args, PrintStream out, PrintStream err) {

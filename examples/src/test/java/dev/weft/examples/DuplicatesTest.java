@@ -35,8 +35,13 @@ class DuplicatesTest {
 
         assertThat(run(0, root, root.resolve("a folder")))
                 .containsExactly(
-                        "2 copies of 10 bytes:", "  x", "  y",
-                        "3 copies of 4 bytes:", "  a", "  a folder/b", "  c",
+                        "2 copies of 10 bytes:",
+                        "  x",
+                        "  y",
+                        "3 copies of 4 bytes:",
+                        "  a",
+                        "  a folder/b",
+                        "  c",
                         "18 bytes could be freed.");
     }
 
@@ -91,7 +96,12 @@ class DuplicatesTest {
     private List<String> run(int status, Path... folders) {
         var bytes = new ByteArrayOutputStream();
         var out = new PrintStream(bytes, true, UTF_8);
-        assertThat(Duplicates.run(Stream.of(folders).map(Path::toString).toList(), out, out)).isEqualTo(status);
-        return bytes.toString(UTF_8).replace(root + File.separator, "").replace(File.separatorChar, '/').lines().toList();
+        assertThat(Duplicates.run(Stream.of(folders).map(Path::toString).toList(), out, out))
+                .isEqualTo(status);
+        return bytes.toString(UTF_8)
+                .replace(root + File.separator, "")
+                .replace(File.separatorChar, '/')
+                .lines()
+                .toList();
     }
 }

@@ -63,7 +63,8 @@ public final class Mutex {
     @Suspends
     private void contend(Object self) {
         if (holder == self) {
-            throw new IllegalStateException("Cannot lock " + this + ": that is the caller, and a Mutex is not reentrant");
+            throw new IllegalStateException(
+                    "Cannot lock " + this + ": that is the caller, and a Mutex is not reentrant");
         }
         Locker locker = new Locker(self);
         Weft.await(locker);

@@ -117,7 +117,8 @@ public final class ReadWriteMutex {
             if (holders.isEmpty()) {
                 return description;
             }
-            return description + (writing ? " held for writing by " : " held for reading by ")
+            return description
+                    + (writing ? " held for writing by " : " held for reading by ")
                     + holders.stream().map(Object::toString).collect(Collectors.joining(", "));
         }
     }
