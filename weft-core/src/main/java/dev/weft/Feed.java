@@ -1,0 +1,122 @@
+package dev.weft;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries elements from a producing task to the consumer's, which pulls them with {@link #advance}.
+ *
+ * <p>The queue has no bound of its own. A producer takes a credit for each element, and the consumer gives it back when it
+ * comes for the next; so with no credits to start with, the producer runs only while the consumer is waiting for it.
+ */
+final class Feed<T extends @Nullable Object> {
+    private static final Object NULL = new Object();
+
+    private final Channel<Object> queue = Channel.unbounded();
+    private final Credits credits;
+
+    /** Written by the producing task, and read once it has ended. */
+    private @Nullable Throwable failure;
+
+    // The consumer's.
+    private @Nullable Object current;
+    private boolean owesCredit;
+
+    Feed(int credits) {
+        this.credits = new Credits(credits);
+    }
+
+    /**
+     * Runs both sides. The producer's failure is held back until the consumer has taken what came before it; if the
+     * consumer stops first, it is suppressed on the reason.
+     */
+    @Suspends
+    void run(SuspendingRunnable<?> producer, SuspendingRunnable<?> consumer) throws Throwable {
+        try {
+            Weft.scope(scope -> {
+                scope.launch(() -> produce(producer));
+                consumer.run();
+            });
+        } catch (Throwable thrown) {
+            throw failure == null ? thrown : Failures.merge(thrown, Failures.wrap(failure));
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    @Suspends
+    private void produce(SuspendingRunnable<?> producer) {
+        try {
+            producer.run();
+        } catch (Cancelled cancelled) {
+            throw cancelled;
+        } catch (Throwable thrown) {
+            failure = thrown;
+        } finally {
+            queue.close();
+        }
+    }
+
+    /** A sink for one producer. It adds an element, and waits until another is wanted. */
+    SuspendingConsumer<T, RuntimeException> sink() {
+        return new SuspendingConsumer<>() {
+            /** A body may time its yield out and yield again, which must not get it further ahead. */
+            private boolean unpaid;
+
+            @Override
+            public void accept(T element) {
+                if (unpaid) {
+                    credits.take();
+                }
+                add(element);
+                unpaid = true;
+                credits.take();
+                unpaid = false;
+            }
+        };
+    }
+
+    /** Waits until an element is wanted, and adds it. If cancelled, it adds nothing. */
+    @Suspends
+    void putWhenWanted(T element) {
+        credits.take();
+        add(element);
+    }
+
+    private void add(T element) {
+        queue.trySend(element == null ? NULL : element);
+    }
+
+    /** Waits for the next element. Returns false at the end. Cancellation loses none. */
+    @Suspends
+    boolean advance() {
+        current = null;
+        if (owesCredit) {
+            owesCredit = false;
+            credits.give();
+        }
+        current = queue.receiveOrNull();
+        owesCredit = current != null;
+        return current != null;
+    }
+
+    /** Returns false at the end, or when the time is up. */
+    @Suspends
+    boolean advanceWithin(Duration limit) {
+        return Boolean.TRUE.equals(Weft.timeoutOrNull(limit, this::advance));
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"})
+    T current() {
+        return current == NULL ? null : (T) current;
+    }
+
+    /** Hands every element to the sink. */
+    @Suspends
+    void drainTo(SuspendingConsumer<? super T, ?> sink) throws Throwable {
+        while (advance()) {
+            sink.accept(current());
+        }
+    }
+}

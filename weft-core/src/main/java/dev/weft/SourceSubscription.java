@@ -1,0 +1,125 @@
+package dev.weft;
+
+import dev.weft.internal.Uncaught;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a source for a subscriber. The task starts after {@code onSubscribe} has returned and makes every {@code
+ * onNext}, and the last signal follows the task's end; so signals are serial, and {@code request} never recurses. The
+ * numbers are those of the Reactive Streams rules.
+ */
+final class SourceSubscription<T extends @Nullable Object> implements Flow.Subscription {
+    /** Null once it is to hear no more, so that it can be collected (3.13). */
+    private final AtomicReference<Flow.@Nullable Subscriber<? super T>> subscriber;
+
+    private final AtomicLong demand = new AtomicLong();
+    private final Channel<Boolean> requested = Channel.conflated();
+    private final Scope scope;
+    private volatile @Nullable IllegalArgumentException badRequest;
+
+    private SourceSubscription(Executor executor, Flow.Subscriber<? super T> subscriber) {
+        this.subscriber = new AtomicReference<>(subscriber);
+        this.scope = Scope.open(executor, this::end);
+    }
+
+    static <T extends @Nullable Object> void start(
+            Producer<T> producer, Executor executor, Flow.Subscriber<? super T> subscriber) {
+        var subscription = new SourceSubscription<T>(executor, Objects.requireNonNull(subscriber, "subscriber"));
+        try {
+            subscriber.onSubscribe(subscription);
+        } catch (Throwable thrown) {
+            subscription.subscriberFailed(thrown);
+            return;
+        }
+        subscription.scope.launch(() -> subscription.run(producer));
+        subscription.scope.seal();
+    }
+
+    /** A failure, the executor's refusal included, reaches {@link #end} by way of the scope. */
+    @Suspends
+    private void run(Producer<T> producer) throws Throwable {
+        try {
+            awaitDemand();
+            producer.run(element -> {
+                // There is demand already, unless the body timed its last yield out.
+                awaitDemand();
+                emit(Objects.requireNonNull(element, "A publisher cannot give a null element"));
+                awaitDemand();
+            });
+        } catch (Cancelled cancelled) {
+            Throwable real = Failures.absorb(cancelled);
+            if (real != null) {
+                throw real;
+            }
+        }
+        end(null);
+    }
+
+    @Suspends
+    private void awaitDemand() {
+        while (demand.get() == 0 && !scope.isCancelled()) {
+            requested.receive();
+        }
+        if (scope.isCancelled()) {
+            throw new Cancelled();
+        }
+    }
+
+    private void emit(T element) {
+        demand.updateAndGet(left -> left == Long.MAX_VALUE ? left : left - 1);
+        Flow.Subscriber<? super T> target = subscriber.get();
+        if (target != null) {
+            try {
+                target.onNext(element);
+            } catch (Throwable thrown) {
+                subscriberFailed(thrown);
+            }
+        }
+    }
+
+    private void end(@Nullable Throwable thrown) {
+        Throwable failure = thrown == null ? badRequest : unwrap(thrown);
+        Flow.Subscriber<? super T> target = subscriber.getAndSet(null);
+        if (target != null) {
+            Uncaught.run(failure == null ? target::onComplete : () -> target.onError(failure));
+        } else if (thrown != null) {
+            Uncaught.report(thrown);
+        }
+    }
+
+    private static Throwable unwrap(Throwable thrown) {
+        Throwable cause = thrown.getCause();
+        return thrown instanceof CompletionException && cause != null && thrown.getSuppressed().length == 0
+                ? cause
+                : thrown;
+    }
+
+    /** It may not throw (2.13), so there is nobody to tell but the thread. */
+    private void subscriberFailed(Throwable thrown) {
+        cancel();
+        Uncaught.report(thrown);
+    }
+
+    @Override
+    public void request(long count) {
+        if (count > 0) {
+            demand.accumulateAndGet(count, (left, more) -> left + more < 0 ? Long.MAX_VALUE : left + more);
+            requested.trySend(true);
+        } else {
+            badRequest = new IllegalArgumentException("A request must be positive (rule 3.9), but is " + count);
+            scope.cancel();
+        }
+    }
+
+    @Override
+    public void cancel() {
+        subscriber.set(null);
+        scope.cancel();
+    }
+}

@@ -1,0 +1,223 @@
+package dev.weft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What needs no clock. The timed operators, and how far the others run ahead, are tested in the simulation. */
+@ExtendWith(NoLeaks.class)
+class SourceTest {
+    private static final Duration LONG = Duration.ofHours(1);
+
+    private final AtomicInteger produced = new AtomicInteger();
+    private final AtomicInteger cleanUps = new AtomicInteger();
+
+    private final Source<Integer> naturals = Source.of(out -> {
+        try {
+            while (true) {
+                out.yield(produced.incrementAndGet());
+            }
+        } finally {
+            cleanUps.incrementAndGet();
+        }
+    });
+
+    /** Each leaves the elements as they are, and runs no further ahead than it must. */
+    static Stream<Named<UnaryOperator<Source<Integer>>>> inStep() {
+        return Stream.of(
+                Named.of("of", source -> source),
+                Named.of("map", source -> source.map(n -> n)),
+                Named.of("filter", source -> source.filter(n -> true)),
+                Named.of("take", source -> source.take(Long.MAX_VALUE)),
+                Named.of("yieldAll", source -> Source.of(out -> out.yieldAll(source))),
+                Named.of("flatMap", source -> source.flatMap(n -> Source.from(List.of(n)))),
+                Named.of("flatMap(1)", source -> source.flatMap(1, n -> Source.from(List.of(n)))),
+                Named.of("merge", source -> Source.merge(source)),
+                Named.of("mapParallel(1)", source -> source.mapParallel(1, n -> n)),
+                Named.of("batch", source -> source.batch(1, LONG).map(batch -> batch.get(0))));
+    }
+
+    static Stream<Named<UnaryOperator<Source<Integer>>>> all() {
+        return Stream.concat(
+                inStep(),
+                Stream.of(
+                        Named.of("buffer", source -> source.buffer(3)),
+                        Named.of("mapParallel", source -> source.mapParallel(4, n -> n))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("inStep")
+    void takeNeverAsksForOneMore(UnaryOperator<Source<Integer>> operator) {
+        assertThat(Weft.call(() -> operator.apply(naturals).take(3).toList())).containsExactly(1, 2, 3);
+        assertThat(produced).hasValue(3);
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void keepsOrderAndRunsAfresh(UnaryOperator<Source<Integer>> operator) {
+        List<Integer> numbers = IntStream.range(0, 2_000).boxed().toList();
+        Source<Integer> source = operator.apply(Source.from(numbers));
+        assertThat(Weft.call(() -> source.toList())).isEqualTo(numbers);
+        assertThat(Weft.call(() -> source.toList())).isEqualTo(numbers);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void failureComesAfterTheElementsBeforeIt(UnaryOperator<Source<Integer>> operator) {
+        IOException broken = new IOException("broken");
+        Source<Integer> source = operator.apply(Source.of(out -> {
+            out.yieldAll(List.of(1, 2));
+            throw broken;
+        }));
+        List<Integer> seen = new ArrayList<>();
+        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(seen::add)))
+                .isInstanceOf(CompletionException.class)
+                .cause()
+                .isSameAs(broken);
+        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(seen::add, IOException.class)))
+                .isSameAs(broken);
+        assertThat(seen).containsExactly(1, 2, 1, 2);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void consumersFailurePassesUnwrappedAndUnwindsTheBody(UnaryOperator<Source<Integer>> operator) {
+        IOException full = new IOException("full");
+        assertThatThrownBy(() -> Weft.run(scope -> operator.apply(naturals).forEach(n -> {
+                    throw full;
+                })))
+                .isSameAs(full);
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void cancellationEndsABodyThatNeverWaits(UnaryOperator<Source<Integer>> operator) {
+        Weft.run(scope -> operator.apply(naturals).forEach(n -> scope.cancel()));
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void failedCleanUpIsNotDroppedByTake(UnaryOperator<Source<Integer>> operator) {
+        AutoCloseable faulty = () -> {
+            throw new IllegalStateException("cannot close");
+        };
+        Source<Integer> source = Source.of(out -> {
+            try (faulty) {
+                out.yieldAll(naturals);
+            }
+        });
+        assertThatThrownBy(() -> Weft.call(() -> operator.apply(source).take(1).toList()))
+                .hasMessage("cannot close");
+    }
+
+    @Test
+    void nothingRunsUntilAsked() {
+        assertThat(Weft.call(() -> naturals.buffer(8).take(0).toList())).isEmpty();
+        assertThat(produced).hasValue(0);
+    }
+
+    @Test
+    void nullIsAnElement() {
+        List<String> elements = Arrays.asList(null, "a", null);
+        assertThat(Weft.call(() -> Source.from(elements)
+                        .buffer(1)
+                        .mapParallel(2, s -> s)
+                        .batch(3, LONG)
+                        .toList()))
+                .containsExactly(elements);
+    }
+
+    @Test
+    void bodyCannotSwallowTheConsumersFailure() {
+        Source<Integer> stubborn = Source.of(out -> {
+            for (int i = 0; i < 3; i++) {
+                try {
+                    out.yield(i);
+                } catch (RuntimeException swallowed) {
+                    cleanUps.incrementAndGet();
+                }
+            }
+        });
+        assertThatThrownBy(() -> Weft.run(scope -> stubborn.forEach(n -> {
+                    throw new IllegalStateException("call " + produced.incrementAndGet());
+                })))
+                .hasMessage("call 1");
+        assertThat(produced).hasValue(1);
+    }
+
+    @Test
+    void takeStopsABodyThatRetriesOrShields() {
+        Source<Integer> stubborn = Source.of(out -> {
+            Weft.shield(() -> Weft.scope(inner -> out.yieldAll(naturals)));
+            Weft.shield(() -> out.yield(-1));
+        });
+        assertThat(Weft.call(() -> stubborn.take(2).toList())).containsExactly(1, 2);
+    }
+
+    @Test
+    void yieldingFromElsewhereIsRefused() {
+        Source<Integer> fromTask = Source.of(out -> Weft.scope(scope -> scope.launch(() -> out.yield(1))));
+        Source<Integer> fromThread = Source.of(out -> Weft.blocking(() -> out.yield(1)));
+        assertThatThrownBy(() -> Weft.call(() -> fromTask.toList())).hasMessageContaining("send to a Channel");
+        assertThatThrownBy(() -> Weft.call(() -> fromThread.toList())).hasMessageContaining("send to a Channel");
+    }
+
+    @Test
+    void yieldingAfterTheEndIsRefused() {
+        AtomicReference<Source.Out<Integer>> leaked = new AtomicReference<>();
+        assertThatThrownBy(() -> Weft.run(scope -> {
+                    Source.<Integer>of(leaked::set).toList();
+                    leaked.get().yield(1);
+                }))
+                .hasMessageContaining("has returned");
+    }
+
+    @Test
+    void consumerStaysOnItsDispatcherWhileTheBodyMoves() {
+        try (var home = Dispatchers.single("home");
+                var away = Dispatchers.single("away")) {
+            Source<String> source = Source.of(out -> Weft.on(away, () -> {
+                out.yield(Thread.currentThread().getName());
+                out.yield(Thread.currentThread().getName());
+            }));
+            assertThat(Weft.call(
+                            home,
+                            () -> source.map(name ->
+                                            name + ">" + Thread.currentThread().getName())
+                                    .toList()))
+                    .containsExactly("away>home", "away>home");
+        }
+    }
+
+    @Test
+    @Blocking
+    void threadCanConsume() {
+        assertThat(naturals.map(n -> n * n).buffer(2).take(3).toList()).containsExactly(1, 4, 9);
+    }
+
+    @Test
+    void badArgumentsAreNamed() {
+        assertThatThrownBy(() -> naturals.buffer(0)).hasMessage("capacity must be at least 1, but is 0");
+        assertThatThrownBy(() -> naturals.take(-1)).hasMessageContaining("count");
+        assertThatThrownBy(() -> naturals.batch(1, Duration.ZERO)).hasMessageContaining("maxWait");
+    }
+}
