@@ -23,6 +23,7 @@
     <module>weft-compiler</module>
     <module>weft-core</module>
     <module>weft-test</module>
+    <module>weft-net</module>
     <module>weft-durable</module>
     <module>examples</module>
     <module>integration</module>

@@ -1,0 +1,131 @@
+package dev.weft.integration.streams;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static reactor.adapter.JdkFlowAdapter.flowPublisherToFlux;
+import static reactor.adapter.JdkFlowAdapter.publisherToFlowPublisher;
+
+import dev.weft.Source;
+import dev.weft.Weft;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Flow;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+
+class PublisherInteropTest {
+    private final List<String> calls = new CopyOnWriteArrayList<>();
+
+    private final Flow.Subscription recording = new Flow.Subscription() {
+        @Override
+        public void request(long count) {
+            calls.add("request " + count);
+        }
+
+        @Override
+        public void cancel() {
+            calls.add("cancel");
+        }
+    };
+
+    @Test
+    void readsTheJdksBodyPublisher() throws IOException {
+        byte[] body = new byte[1_000_000];
+        new Random(1).nextBytes(body);
+        var received = new ByteArrayOutputStream();
+        Weft.run(scope -> Source.from(BodyPublishers.ofByteArray(body)).forEach(Channels.newChannel(received)::write));
+        assertThat(received.toByteArray()).isEqualTo(body);
+    }
+
+    @Test
+    void requestsOnlyWhatIsTakenFromReactor() {
+        Flux<Integer> flux = Flux.range(1, 100)
+                .doOnRequest(count -> calls.add("request " + count))
+                .doOnCancel(() -> calls.add("cancel"));
+        assertThat(Weft.call(() ->
+                        Source.from(publisherToFlowPublisher(flux)).take(2).toList()))
+                .containsExactly(1, 2);
+        assertThat(calls).containsExactly("request 1", "request 1", "cancel");
+    }
+
+    @Test
+    void reactorsErrorFollowsItsElementsFromAnotherThread() {
+        IOException broken = new IOException("broken");
+        Flux<Integer> flux = Flux.range(0, 1_000).concatWith(Flux.error(broken)).publishOn(Schedulers.parallel());
+        List<Integer> seen = new ArrayList<>();
+        assertThatThrownBy(() -> Weft.run(
+                        scope -> Source.from(publisherToFlowPublisher(flux)).forEach(seen::add, IOException.class)))
+                .isSameAs(broken);
+        assertThat(seen).hasSize(1_000).isSorted();
+    }
+
+    @Test
+    void reactorCancelsASource() throws InterruptedException {
+        CountDownLatch unwound = new CountDownLatch(1);
+        Source<Integer> source = Source.of(out -> {
+            try {
+                out.yieldAll(List.of(1, 2));
+                Weft.sleep(Duration.ofHours(1));
+            } finally {
+                unwound.countDown();
+            }
+        });
+        assertThat(flowPublisherToFlux(source.toPublisher())
+                        .take(2, false)
+                        .collectList()
+                        .block())
+                .containsExactly(1, 2);
+        unwound.await();
+    }
+
+    @Test
+    void subscriberGetsCheckedFailuresUnwrappedAndNullsAsErrors() {
+        Source<Integer> broken = Source.of(out -> {
+            throw new IOException("broken");
+        });
+        assertThat(errorOf(broken.buffer(1))).isInstanceOf(IOException.class);
+        assertThat(errorOf(Source.from(Arrays.asList(1, null)))).isInstanceOf(NullPointerException.class);
+    }
+
+    private static Throwable errorOf(Source<Integer> source) {
+        return flowPublisherToFlux(source.toPublisher())
+                .materialize()
+                .blockLast()
+                .getThrowable();
+    }
+
+    @Test
+    void subscriptionThatComesTooLateIsCancelled() {
+        CompletableFuture<Flow.Subscriber<?>> subscriber = new CompletableFuture<>();
+        Flow.Publisher<Integer> slow = subscriber::complete;
+        Weft.run(scope -> {
+            scope.launch(() -> Source.from(slow).toList());
+            Weft.await(subscriber);
+            scope.cancel();
+        });
+        subscriber.join().onSubscribe(recording);
+        assertThat(calls).containsExactly("cancel");
+    }
+
+    @Test
+    void publisherThatIgnoresDemandFailsTheSource() {
+        Flow.Publisher<Integer> flooding = subscriber -> {
+            subscriber.onSubscribe(recording);
+            List.of(1, 2, 3).forEach(subscriber::onNext);
+        };
+        assertThatThrownBy(() -> Weft.call(() -> Source.from(flooding).toList()))
+                .hasMessageContaining("more elements than were requested");
+        assertThat(calls).endsWith("cancel");
+    }
+}

@@ -1,0 +1,170 @@
+package dev.weft.integration.streams;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.Source;
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import dev.weft.test.Simulation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** The operators that involve time or tasks, on the virtual clock and under many schedules. */
+class SourceTimingTest {
+    private static final int SEEDS = 40;
+
+    /** Yields each number when the clock shows that many seconds. */
+    private static Source<Integer> at(int... seconds) {
+        return Source.of(out -> {
+            for (int second : seconds) {
+                Weft.sleep(ofSeconds(second).minus(Simulation.elapsed()));
+                out.yield(second);
+            }
+        });
+    }
+
+    private static <T> Source<T> thenFail(Source<T> source) {
+        return Source.of(out -> {
+            out.yieldAll(source);
+            throw new IllegalStateException("broken");
+        });
+    }
+
+    private static Source<Integer> counting(AtomicInteger produced) {
+        return Source.of(out -> {
+            while (true) {
+                out.yield(produced.incrementAndGet());
+            }
+        });
+    }
+
+    @Suspends
+    private static <T> T after(int seconds, T value) {
+        Weft.sleep(ofSeconds(seconds));
+        return value;
+    }
+
+    private static void expect(Source<?> source, String... timeline) {
+        Simulation.explore(SEEDS, scope -> {
+            List<String> seen = new ArrayList<>();
+            try {
+                source.forEach(
+                        element -> seen.add(element + "@" + Simulation.elapsed().toSeconds()));
+            } catch (IllegalStateException failure) {
+                seen.add(failure.getMessage() + "@" + Simulation.elapsed().toSeconds());
+            }
+            assertThat(seen).containsExactly(timeline);
+        });
+    }
+
+    @Test
+    void debounceWaitsForQuiet() {
+        expect(at(1, 2, 3, 10, 20, 21).debounce(ofSeconds(3)), "3@6", "10@13", "21@21");
+        expect(thenFail(at(1, 2)).debounce(ofSeconds(3)), "2@2", "broken@2");
+        expect(at().debounce(ofSeconds(3)));
+    }
+
+    @Test
+    void batchEndsBySizeByTimeOrWithTheSource() {
+        expect(at(1, 2, 3, 4, 6, 20, 21).batch(3, ofSeconds(5)), "[1, 2, 3]@3", "[4, 6]@9", "[20, 21]@21");
+        expect(thenFail(at(1, 2)).batch(3, ofSeconds(5)), "[1, 2]@2", "broken@2");
+    }
+
+    @Test
+    void batchLosesNothingThatComesAsItsTimeRunsOut() {
+        Simulation.explore(
+                SEEDS,
+                scope -> assertThat(at(1, 2, 3, 4, 5, 6, 7)
+                                .batch(10, ofSeconds(2))
+                                .flatMap(batch -> Source.from(batch))
+                                .toList())
+                        .containsExactly(1, 2, 3, 4, 5, 6, 7));
+    }
+
+    @Test
+    void mapLatestCancelsStaleWork() {
+        expect(at(1, 2, 10, 11).mapLatest(n -> after(3, n)), "2@5", "11@14");
+    }
+
+    @Test
+    void mapLatestGivesASlowConsumerTheNewest() {
+        expect(at(1, 2, 3, 4).mapLatest(n -> n).map(n -> after(10, n)), "1@11", "4@21");
+    }
+
+    @Test
+    void mergeInterleavesByTime() {
+        expect(Source.merge(at(1, 4), at(2, 3, 5)), "1@1", "2@2", "3@3", "4@4", "5@5");
+        expect(Source.merge(thenFail(at(2)), at(1, 100)), "1@1", "2@2", "broken@2");
+        expect(Source.merge(List.of()));
+    }
+
+    @Test
+    void flatMapRunsAtMostSoManyAtOnce() {
+        Source<Integer> delays = Source.from(List.of(5, 1, 2, 4));
+        expect(delays.flatMap(2, n -> Source.of(out -> out.yield(after(n, n)))), "1@1", "2@3", "5@5", "4@7");
+        expect(delays.flatMap(n -> Source.of(out -> out.yield(after(n, n)))), "5@5", "1@6", "2@8", "4@12");
+    }
+
+    @Test
+    void mapParallelOverlapsAndKeepsOrder() {
+        expect(Source.from(List.of(3, 1, 2, 4)).mapParallel(3, n -> after(n, n)), "3@3", "1@3", "2@3", "4@7");
+    }
+
+    @Test
+    void mapParallelFailsWithoutWaitingForEarlierElements() {
+        Source<Integer> source = Source.from(List.of(100, 1)).mapParallel(2, n -> {
+            if (after(n, n) == 1) {
+                throw new IllegalStateException("broken");
+            }
+            return n;
+        });
+        expect(source, "broken@1");
+    }
+
+    @Test
+    void operatorsRunAheadByExactlyWhatTheyState() {
+        Simulation.explore(SEEDS, scope -> {
+            AtomicInteger buffered = new AtomicInteger();
+            counting(buffered)
+                    .buffer(4)
+                    .take(5)
+                    .forEach(n -> assertThat(after(1, buffered)).hasValue(n + 4));
+            AtomicInteger mapped = new AtomicInteger();
+            counting(mapped)
+                    .mapParallel(4, n -> n)
+                    .take(5)
+                    .forEach(n -> assertThat(after(1, mapped)).hasValue(n + 3));
+            AtomicInteger batched = new AtomicInteger();
+            counting(batched)
+                    .batch(3, ofSeconds(9))
+                    .take(2)
+                    .forEach(batch -> assertThat(after(1, batched)).hasValue(batch.get(2)));
+            AtomicInteger published = new AtomicInteger();
+            Source.from(counting(published).toPublisher())
+                    .take(5)
+                    .forEach(n -> assertThat(after(1, published)).hasValue(n));
+        });
+    }
+
+    @Test
+    void bodyMayEndItselfWithATimeout() {
+        Source<Integer> forFiveSeconds =
+                Source.of(out -> Weft.timeoutOrNull(ofSeconds(5), () -> out.yieldAll(at(1, 4, 9))));
+        expect(forFiveSeconds, "1@1", "4@4");
+        expect(forFiveSeconds.map(n -> after(2, n)), "1@3");
+    }
+
+    @Test
+    void bodyThatTimesItsYieldsOutCannotOverfillABuffer() {
+        Source<Integer> impatient = Source.of(out -> {
+            for (int i = 1; i <= 20; i++) {
+                int element = i;
+                Weft.timeoutOrNull(ofSeconds(1), () -> out.yield(element));
+            }
+        });
+        expect(impatient.buffer(2).map(n -> after(100, n)), "1@100", "2@200", "3@300");
+    }
+}

@@ -1,0 +1,104 @@
+package dev.weft.net;
+
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelProgressiveFuture;
+import io.netty.channel.ChannelProgressiveFutureListener;
+import io.netty.channel.ChannelProgressivePromise;
+import io.netty.channel.FileRegion;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+
+/**
+ * An HTTP connection's queue of output: when to flush it, when to wait for it, and when to give up on a client that takes
+ * none. Confined to the loop. A message is Netty's to release from the moment that it is passed in.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Outbox {
+    private final SocketChannel channel;
+    private final Duration patience;
+    private boolean flushScheduled;
+    private boolean waiting;
+    private boolean progressed;
+
+    Outbox(SocketChannel channel, Duration patience) {
+        this.channel = channel;
+        this.patience = patience;
+    }
+
+    /** Queues a message. If it cannot be sent, the connection closes. */
+    void add(Object message) {
+        channel.write(message, channel.voidPromise());
+    }
+
+    void flush() {
+        channel.flush();
+    }
+
+    /** Flushes once the coroutine has given up the loop, so that what it adds until then shares a system call. */
+    void flushSoon() {
+        if (!flushScheduled) {
+            flushScheduled = true;
+            channel.eventLoop().execute(() -> {
+                flushScheduled = false;
+                channel.flush();
+            });
+        }
+    }
+
+    /** Whether the coroutine is waiting for the client to take output. */
+    boolean isWaiting() {
+        return waiting;
+    }
+
+    /** Waits if the queue holds more than Netty's high-water mark of 64 KB. */
+    @Suspends
+    void awaitRoom() throws IOException {
+        if (!channel.isWritable()) {
+            awaitEmpty();
+        }
+    }
+
+    @Suspends
+    void awaitEmpty() throws IOException {
+        await(channel.writeAndFlush(Unpooled.EMPTY_BUFFER));
+    }
+
+    @Suspends
+    void transfer(FileRegion region) throws IOException {
+        ChannelProgressivePromise sent = channel.newProgressivePromise();
+        sent.addListener(new ChannelProgressiveFutureListener() {
+            @Override
+            public void operationProgressed(ChannelProgressiveFuture future, long done, long total) {
+                progressed = true;
+            }
+
+            @Override
+            public void operationComplete(ChannelProgressiveFuture future) {}
+        });
+        await(channel.writeAndFlush(region, sent));
+    }
+
+    @Suspends
+    private void await(ChannelFuture sent) throws IOException {
+        waiting = true;
+        try {
+            while (!sent.isDone()) {
+                progressed = false;
+                Weft.timeoutOrNull(patience, () -> NettyFutures.join(sent));
+                if (!sent.isDone() && !progressed) {
+                    throw new SocketTimeoutException("The client stopped reading");
+                }
+            }
+        } finally {
+            waiting = false;
+        }
+        if (!sent.isSuccess()) {
+            throw Faults.ofSocket(sent.cause());
+        }
+    }
+}

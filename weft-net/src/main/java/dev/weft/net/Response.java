@@ -1,0 +1,147 @@
+package dev.weft.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weft.Source;
+import io.netty.handler.codec.http.HttpHeaderValidationUtil;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HTTP response. It is immutable and holds nothing open, so one may be kept and sent any number of times.
+ *
+ * <pre>Response.of(201).header("Location", "/notes/7").text("Saved")</pre>
+ */
+public final class Response {
+    private static final Response OK = new Response(200, List.of(), null, Content.NONE);
+
+    final List<Map.Entry<String, String>> headers;
+    final @Nullable String contentType;
+    final Content content;
+    private final int status;
+
+    private Response(
+            int status, List<Map.Entry<String, String>> headers, @Nullable String contentType, Content content) {
+        this.status = status;
+        this.headers = headers;
+        this.contentType = contentType;
+        this.content = content;
+    }
+
+    /** Status 200, with no body yet. */
+    public static Response ok() {
+        return OK;
+    }
+
+    /** A status from 200 to 599, with no body yet. */
+    public static Response of(int status) {
+        if (status < 200 || status > 599) {
+            throw new IllegalArgumentException("status must be from 200 to 599, but is " + status);
+        }
+        return new Response(status, List.of(), null, Content.NONE);
+    }
+
+    /** The status. */
+    public int status() {
+        return status;
+    }
+
+    /**
+     * Adds a header. {@code Connection: close} ends the connection after this response.
+     *
+     * @throws IllegalArgumentException if the value holds a line break or anything else that a header cannot, or if the
+     *     header is one that frames the body, which is the server's job
+     */
+    public Response header(String name, String value) {
+        if (name.isEmpty() || HttpHeaderValidationUtil.validateToken(name) >= 0 || !isLatin1(name)) {
+            throw new IllegalArgumentException("A header's name may hold only letters, digits and !#$%&'*+-.^_`|~");
+        }
+        if (name.equalsIgnoreCase("Content-Length") || name.equalsIgnoreCase("Transfer-Encoding")) {
+            throw new IllegalArgumentException(
+                    "The server sets " + name + "; give a stream's length to Response.stream");
+        }
+        requireValue(name, value);
+        if (name.equalsIgnoreCase("Content-Type")) {
+            return new Response(status, headers, value, content);
+        }
+        List<Map.Entry<String, String>> more = new ArrayList<>(headers.size() + 1);
+        more.addAll(headers);
+        more.add(Map.entry(name, value));
+        return new Response(status, more, contentType, content);
+    }
+
+    /** With a body of text in UTF-8. Its type is {@code text/plain}, unless a header gives another. */
+    public Response text(String text) {
+        String type = contentType != null ? contentType : "text/plain; charset=utf-8";
+        return with(type, new Content.Bytes(text.getBytes(UTF_8)));
+    }
+
+    /** With a body of bytes. They are not copied, so leave the array as it is. */
+    public Response bytes(String contentType, byte[] bytes) {
+        return with(type(contentType), new Content.Bytes(Objects.requireNonNull(bytes, "bytes")));
+    }
+
+    /**
+     * With a body that is produced as fast as the client takes it. The source runs on the connection's loop, is cancelled
+     * if the client goes away, and may reuse an array once it has yielded it. If it fails before it has yielded or waited,
+     * the client gets a 500; after that, a response that is visibly cut short. It does not run for {@code HEAD}.
+     */
+    public Response stream(String contentType, Source<byte[]> body) {
+        return with(type(contentType), new Content.Streamed(Objects.requireNonNull(body, "body"), Content.UNKNOWN));
+    }
+
+    /** The same, with a length that the client is told. Yielding more or less than that is a failure. */
+    public Response stream(String contentType, long length, Source<byte[]> body) {
+        Checks.notNegative(length, "length");
+        return with(type(contentType), new Content.Streamed(Objects.requireNonNull(body, "body"), length));
+    }
+
+    /** With a file as the body; without TLS its bytes never enter the JVM. If it does not exist, the client gets a 404. */
+    public Response file(String contentType, Path file) {
+        return with(type(contentType), new Content.FileRange(Objects.requireNonNull(file, "file"), 0, Content.UNKNOWN));
+    }
+
+    /** The same, for part of a file. */
+    public Response file(String contentType, Path file, long offset, long length) {
+        Checks.notNegative(offset, "offset");
+        Checks.notNegative(length, "length");
+        return with(type(contentType), new Content.FileRange(Objects.requireNonNull(file, "file"), offset, length));
+    }
+
+    @Override
+    public String toString() {
+        return "Response[" + status + "]";
+    }
+
+    private Response with(String type, Content body) {
+        if (status == 204 || status == 205 || status == 304) {
+            throw new IllegalStateException("A response with status " + status + " cannot have a body");
+        }
+        return new Response(status, headers, type, body);
+    }
+
+    private static String type(String contentType) {
+        return requireValue("Content-Type", contentType);
+    }
+
+    private static String requireValue(String name, String value) {
+        if (!isLatin1(value) || HttpHeaderValidationUtil.validateValidHeaderValue(value) >= 0) {
+            throw new IllegalArgumentException("The value of " + name + " holds a line break, a control character, a"
+                    + " leading space or a character outside Latin-1; percent-encode it");
+        }
+        return value;
+    }
+
+    private static boolean isLatin1(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0xFF) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

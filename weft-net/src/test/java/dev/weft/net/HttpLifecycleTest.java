@@ -1,0 +1,170 @@
+package dev.weft.net;
+
+import static dev.weft.net.RawClient.head;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.Blocking;
+import dev.weft.Cancelled;
+import dev.weft.CoroutineLocal;
+import dev.weft.Dispatchers;
+import dev.weft.Source;
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import dev.weft.net.RawClient.Reply;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+
+/** Clients that leave, and servers that stop. */
+@Blocking
+class HttpLifecycleTest extends OnEachTransport {
+    private final CompletableFuture<Void> gate = new CompletableFuture<>();
+    private final Semaphore waiting = new Semaphore(0);
+    private final Semaphore cancelled = new Semaphore(0);
+
+    @Suspends
+    private String pass() {
+        waiting.release();
+        try {
+            Weft.await(gate);
+            return "passed";
+        } catch (Cancelled cancellation) {
+            cancelled.release();
+            throw cancellation;
+        }
+    }
+
+    @Suspends
+    private Response route(Request request) {
+        return switch (request.path()) {
+            case "/wait" -> Response.ok().text(pass());
+            case "/stream" -> Response.ok().stream("a/b", Source.of(out -> out.yield(pass().getBytes(UTF_8))));
+            default -> Response.ok().text("now");
+        };
+    }
+
+    @Test
+    void workIsCancelledWhenItsClientLeavesEitherWay() throws Exception {
+        HttpServer server = serve(this::route);
+        for (String path : List.of("/wait", "/stream")) {
+            for (boolean reset : new boolean[] {true, false}) {
+                try (RawClient client = new RawClient(server.port())) {
+                    client.send(head("GET " + path));
+                    waiting.acquire();
+                    if (path.equals("/stream")) {
+                        client.replyHead();
+                    }
+                    if (reset) {
+                        client.abort();
+                    }
+                }
+                assertThat(cancelled.tryAcquire(10, SECONDS))
+                        .as("%s, reset %s", path, reset)
+                        .isTrue();
+            }
+        }
+        eventually(() -> server.connections() == 0);
+    }
+
+    @Test
+    void halfClosedClientsGetIntactAnswersAfterBeingProbed() throws Exception {
+        int port = serve(this::route).port();
+        try (RawClient beforeHead = new RawClient(port);
+                RawClient beforeChunk = new RawClient(port)) {
+            beforeHead.send(head("GET /wait") + head("GET /")).socket.shutdownOutput();
+            beforeChunk.send(head("GET /stream")).replyHead();
+            beforeChunk.socket.shutdownOutput();
+            eventually(() -> beforeHead.in.available() >= 2 && beforeChunk.in.available() >= 2);
+            gate.complete(null);
+            assertThat(beforeHead.reply().body()).isEqualTo("passed");
+            assertThat(beforeHead.reply().body()).isEqualTo("now");
+            assertThat(beforeHead.isAtEnd()).isTrue();
+            assertThat(beforeChunk.chunk()).asString(UTF_8).isEqualTo("passed");
+            assertThat(beforeChunk.chunk()).isEmpty();
+        }
+    }
+
+    @Test
+    void halfClosedClientIsGivenUpAfterTheIdleTime() throws Exception {
+        HttpServer server = http().idleTimeout(Duration.ofMillis(700)).start(scope, this::route);
+        try (RawClient client = new RawClient(server.port())) {
+            client.send(head("GET /wait")).socket.shutdownOutput();
+            cancelled.acquire();
+        }
+    }
+
+    @Test
+    void cancellingTheScopeLetsRequestsFinishAndClosesTheIdle() throws Exception {
+        HttpServer server = serve(this::route);
+        try (RawClient busy = new RawClient(server.port());
+                RawClient idle = new RawClient(server.port())) {
+            idle.get("/");
+            busy.send(head("GET /wait"));
+            waiting.acquire();
+            scope.cancel();
+            assertThat(idle.isAtEnd()).isTrue();
+            network.listen(server.port()).close();
+            gate.complete(null);
+            Reply reply = busy.reply();
+            assertThat(reply.body()).isEqualTo("passed");
+            assertThat(busy.isAtEnd()).isTrue();
+        }
+        scope.join();
+        assertThat(server.connections()).isZero();
+    }
+
+    @Test
+    void requestsAreCancelledOnceTheGraceIsUp() throws Exception {
+        HttpServer server = http().shutdownGrace(Duration.ofMillis(20)).start(scope, this::route);
+        try (RawClient client = new RawClient(server.port())) {
+            client.send(head("GET /wait"));
+            waiting.acquire();
+            server.close();
+            scope.join();
+            assertThat(cancelled.tryAcquire()).isTrue();
+            assertThat(client.isAtEnd()).isTrue();
+        }
+    }
+
+    @Test
+    void handlerRunsOnTheLoopWithItsStartersLocalsAndMayLeaveIt() throws IOException {
+        CoroutineLocal<String> tenant = CoroutineLocal.create();
+        HttpHandler handler = request -> Response.ok()
+                .text(tenant.get() + " " + Weft.on(Dispatchers.cpu(), () -> request.text()) + " "
+                        + Thread.currentThread().getName());
+        HttpServer server = Weft.call(() -> tenant.with("acme", () -> http().start(scope, handler)));
+        assertThat(server.address().getAddress().isLoopbackAddress()).isTrue();
+        try (RawClient client = new RawClient(server.port())) {
+            client.send(head("POST /", "Content-Length: 2", "Expect: 100-continue"))
+                    .replyHead();
+            assertThat(client.send("hi").reply().body()).startsWith("acme hi weft-net-");
+        }
+    }
+
+    @Test
+    void readerThatOutlivesItsHandlerEndsTheConnection() throws Exception {
+        HttpServer server = serve(request -> {
+            scope.launch(() -> {
+                try {
+                    request.body().forEach(piece -> gate.complete(null));
+                } catch (HttpException ended) {
+                    cancelled.release();
+                }
+            });
+            return Response.ok().text(pass());
+        });
+        try (RawClient client = new RawClient(server.port())) {
+            assertThat(client.send(head("POST /", "Content-Length: 9") + "abc")
+                            .reply()
+                            .body())
+                    .isEqualTo("passed");
+            assertThat(client.isAtEnd()).isTrue();
+            cancelled.acquire();
+        }
+    }
+}
