@@ -22,16 +22,24 @@ public final class ParkingHardwareRace {
         private final ParkingRace race = new ParkingRace();
 
         @Actor
-        public void suspend() { race.suspend(); }
+        public void suspend() {
+            race.suspend();
+        }
 
         @Actor
-        public void resume() { race.deliver(); }
+        public void resume() {
+            race.deliver();
+        }
 
         @Actor
-        public void cancel() { race.cancel(); }
+        public void cancel() {
+            race.cancel();
+        }
 
         @Arbiter
-        public void check(L_Result result) { result.r1 = race.ending(); }
+        public void check(L_Result result) {
+            result.r1 = race.ending();
+        }
     }
 
     @JCStressTest
@@ -42,13 +50,19 @@ public final class ParkingHardwareRace {
         private final ParkingRace race = new ParkingRace();
 
         @Actor
-        public void suspend() { race.suspend(); }
+        public void suspend() {
+            race.suspend();
+        }
 
         @Actor
-        public void resume() { race.deliver(); }
+        public void resume() {
+            race.deliver();
+        }
 
         @Arbiter
-        public void check(L_Result result) { result.r1 = race.ending(); }
+        public void check(L_Result result) {
+            result.r1 = race.ending();
+        }
     }
 
     @JCStressTest
@@ -59,13 +73,19 @@ public final class ParkingHardwareRace {
         private final ParkingRace race = new ParkingRace();
 
         @Actor
-        public void suspend() { race.suspend(); }
+        public void suspend() {
+            race.suspend();
+        }
 
         @Actor
-        public void cancel() { race.cancel(); }
+        public void cancel() {
+            race.cancel();
+        }
 
         @Arbiter
-        public void check(L_Result result) { result.r1 = race.ending(); }
+        public void check(L_Result result) {
+            result.r1 = race.ending();
+        }
     }
 
     @JCStressTest
@@ -76,12 +96,19 @@ public final class ParkingHardwareRace {
         private final ParkingRace race = new ParkingRace();
 
         @Actor
-        public void suspendThenCancel() { race.suspend(); race.cancel(); }
+        public void suspendThenCancel() {
+            race.suspend();
+            race.cancel();
+        }
 
         @Actor
-        public void resume() { race.deliver(); }
+        public void resume() {
+            race.deliver();
+        }
 
         @Arbiter
-        public void check(L_Result result) { result.r1 = race.ending(); }
+        public void check(L_Result result) {
+            result.r1 = race.ending();
+        }
     }
 }

@@ -99,7 +99,7 @@ public final class Select {
     }
 
     @Suspends
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
     private static <R extends @Nullable Object, E extends Throwable> R select(Clause<?, ?>[] clauses, boolean fair)
             throws E {
         Job job = Job.checkpoint(Strand.current());

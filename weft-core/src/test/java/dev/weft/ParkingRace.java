@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** One wait of a bare {@link Parking}, for threads to suspend, resume and cancel. */
 final class ParkingRace extends Parking {
     /** Making an exception would dwarf the race. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
     private static final Cancelled WITHDRAWN = new Cancelled();
 
     private final AtomicBoolean claimed = new AtomicBoolean();
