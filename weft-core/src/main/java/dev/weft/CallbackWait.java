@@ -19,6 +19,18 @@ final class CallbackWait<T extends @Nullable Object> extends Wait<T> implements 
     /** Only the job's owner touches it. */
     private @Nullable Throwable fromOnCancel;
 
+    /** If the starter throws, nobody will wait, so the callback must refuse whatever comes later. */
+    <E extends Throwable> void start(Starter<T, E> starter) throws E {
+        try {
+            starter.start(this);
+        } catch (Throwable thrown) {
+            if (!fail(thrown) && failure != null) {
+                Failures.merge(thrown, failure);
+            }
+            throw thrown;
+        }
+    }
+
     @Override
     public boolean resume(T result) {
         return decide(result, null);

@@ -202,6 +202,11 @@ abstract class Family extends Region {
         return failures == null ? null : Failures.combine(failures);
     }
 
+    /** Before the scope has children: has it end as if cancellation had ended one. */
+    final void countAsCutShort() {
+        childCutShort = true;
+    }
+
     /** Once the scope has ended: whether cancellation ended any child. */
     final boolean wasChildCutShort() {
         return childCutShort;

@@ -23,7 +23,7 @@ final class Hops {
         try {
             if (away != job.context) {
                 job.context = away;
-                job.park(Pause.YIELD);
+                job.park(Pause.DEPART);
             }
             return body.get();
         } finally {
@@ -39,13 +39,18 @@ final class Hops {
     @SuppressWarnings("NullAway")
     private static <T extends @Nullable Object> T inChild(Job job, Executor executor, SuspendingSupplier<T, ?> body) {
         Outcome<T> outcome = new Outcome<>();
-        Weft.scope(scope -> scope.launch(executor, () -> {
-            try {
-                outcome.value = body.get();
-            } catch (Throwable thrown) {
-                outcome.failure = thrown;
-            }
-        }));
+        try {
+            // The form with a result, since cancellation must not be thrown over the outcome.
+            Weft.scoped(scope -> scope.launch(executor, () -> {
+                try {
+                    outcome.value = body.get();
+                } catch (Throwable thrown) {
+                    outcome.failure = thrown;
+                }
+            }));
+        } catch (RuntimeException | Error rejection) {
+            outcome.failure = Failures.merge(outcome.failure, rejection);
+        }
         if (outcome.failure != null) {
             throw Strand.<RuntimeException>rethrow(Crossings.awaited(outcome.failure, job));
         }

@@ -23,7 +23,7 @@ abstract class Job extends Parking {
     /** The innermost scope, timeout or shield that the job is in. Only the job writes it. */
     volatile @Nullable Region region;
 
-    /** Why the dispatcher refused the job, until a waiting operation has thrown it. */
+    /** Why the dispatcher refused the job, until a waiting operation outside any shield has thrown it. */
     @Nullable
     Throwable rejection;
 
@@ -57,13 +57,21 @@ abstract class Job extends Parking {
 
     final void check() {
         Throwable refused = rejection;
-        if (refused != null) {
+        if (refused != null && !isShielded()) {
             rejection = null;
             throw Failures.propagate(refused);
         }
         if (isCancelled()) {
             throw new Cancelled();
         }
+    }
+
+    private boolean isShielded() {
+        Region each = region;
+        while (each != null && !each.shields) {
+            each = each.outer;
+        }
+        return each != null;
     }
 
     @Override

@@ -7,7 +7,10 @@ final class Pause extends Wait<@Nullable Void> {
     /** Goes to the back of the dispatcher's queue. */
     static final Pause YIELD = new Pause("its turn");
 
-    /** The same, on the way back from another dispatcher, with a result or an exception in hand. */
+    /** Moves to another dispatcher. */
+    static final Pause DEPART = new Pause("its turn");
+
+    /** Moves back, with a result or an exception in hand. */
     static final Pause RETURN = new Pause("its turn");
 
     /** Moves the frames to the heap, and goes straight on. */

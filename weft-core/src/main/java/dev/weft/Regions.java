@@ -25,6 +25,10 @@ final class Regions {
         T result = null;
         Cancelled bodyCancelled = null;
         scope.enter(job);
+        if (!hasResult && scope.isCancelled()) {
+            // Even if nothing in it waits; or a loop of such scopes could never be cancelled.
+            scope.countAsCutShort();
+        }
         try {
             if (scope.isDeep()) {
                 job.park(Pause.UNWIND);
@@ -37,11 +41,13 @@ final class Regions {
         } catch (Throwable thrown) {
             bodyCancelled = bodyFailed(scope, thrown);
         }
+        // A body that dismissed its tasks does not depend on them, and its result may be an element or a permit.
+        boolean resultStands = hasResult && scope.wasDismissed();
         if (!scope.seal()) {
             job.park(new ScopeWait(job, scope, false));
         }
         scope.exit(job);
-        throwIfUnfinished(job, scope, bodyCancelled, hasResult);
+        throwIfUnfinished(job, scope, bodyCancelled, hasResult, resultStands);
         return result;
     }
 
@@ -50,16 +56,17 @@ final class Regions {
         if (real != null) {
             scope.record(real == thrown ? thrown : Failures.wrap(real));
         }
-        scope.cancel();
+        Cancellation.cancel(scope);
         return thrown instanceof Cancelled cancelled ? cancelled : null;
     }
 
-    private static void throwIfUnfinished(Job job, Scope scope, @Nullable Cancelled bodyCancelled, boolean hasResult) {
+    private static void throwIfUnfinished(
+            Job job, Scope scope, @Nullable Cancelled bodyCancelled, boolean hasResult, boolean resultStands) {
         Throwable failure = scope.failure();
         if (failure != null) {
             throw Strand.<RuntimeException>rethrow(Crossings.awaited(failure, job));
         }
-        boolean cutShort = bodyCancelled != null || scope.wasChildCutShort();
+        boolean cutShort = bodyCancelled != null || (scope.wasChildCutShort() && !resultStands);
         if (cutShort && scope.isCancelled() && !scope.ownsCancellation(job)) {
             throw new Cancelled();
         }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 @Direct
 public final class Scope extends Family implements AutoCloseable {
     final Context context;
+    private volatile boolean dismissed;
 
     Scope(@Nullable Job owner, Context context, @Nullable Consumer<? super Throwable> supervisor) {
         super(owner, supervisor);
@@ -122,7 +123,13 @@ public final class Scope extends Family implements AutoCloseable {
 
     /** Cancels the scope's body and its tasks, including any that start later. It does not wait. */
     public void cancel() {
+        dismissed = true;
         Cancellation.cancel(this);
+    }
+
+    /** Whether {@link #cancel} was called, as opposed to a cancellation that came from outside or from a failure. */
+    boolean wasDismissed() {
+        return dismissed;
     }
 
     /** Cancels the scope, and lets it end with its last task. It does not wait; {@link #join} does. */

@@ -96,7 +96,10 @@ final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, 
                 return true;
             }
         }
-        if (context.executor() instanceof WorkStealingPool pool) {
+        if (wait == Pause.DEPART || wait == Pause.RETURN) {
+            // This may be a worker of the new dispatcher, but in the middle of other work, so it is no mere yield.
+            wake();
+        } else if (context.executor() instanceof WorkStealingPool pool) {
             pool.requeue(this);
         } else {
             submit();

@@ -4,31 +4,58 @@ import dev.weft.runtime.PlainStrand;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** The job of one call from plain code. It waits by parking its thread, and an interrupt cancels it. */
+/**
+ * The job of one call from plain code. It waits by parking its thread, and an interrupt cancels it. Plain calls that are
+ * made from inside one of its regions share it, so that a timeout or scope reaches their waits too.
+ */
 final class ThreadJob extends Job implements PlainStrand.Guest {
     /** A hand-off from another core often comes sooner than a thread could park and wake. */
     private static final int SPINS = Runtime.getRuntime().availableProcessors() > 1 ? 128 : 0;
 
     private final Thread thread = Thread.currentThread();
+    private final ThreadState threadState;
+
+    /** The job of the plain call that this one was made under. */
+    private final @Nullable ThreadJob enclosing;
+
     private volatile boolean woken;
 
-    private ThreadJob() {
+    /** How many plain calls share it. */
+    private int calls;
+
+    private ThreadJob(ThreadState threadState) {
         super(Context.ofThread(Dispatchers.cpu()), STARTED);
+        this.threadState = threadState;
+        this.enclosing = threadState.plainJob;
     }
 
     static ThreadJob of(PlainStrand strand) {
         if (!(strand.guest instanceof ThreadJob job)) {
-            if (ThreadState.current().isNonBlocking()) {
+            ThreadState state = ThreadState.current();
+            if (state.isNonBlocking()) {
                 throw new IllegalStateException("Cannot wait under " + PlainStrand.caller()
                         + ": it is a plain frame, so it would block the thread \""
                         + Thread.currentThread().getName()
                         + "\", which runs tasks. Mark that method @Suspends and build it with weft-compiler, or call it"
                         + " inside Weft.blocking; across a proxy, return a future from Weft.future");
             }
-            strand.guest = new ThreadJob();
+            strand.guest = forNewCall(state);
             return of(strand);
         }
         job.noticeInterrupt();
+        return job;
+    }
+
+    /** A job that is in a wait is not shared: the caller is then a callback of that wait, and no part of the region. */
+    private static ThreadJob forNewCall(ThreadState state) {
+        ThreadJob job = state.plainJob;
+        if (job == null
+                || job.region == null
+                || job.waiting != null
+                || job.context.environment() != state.environment) {
+            state.plainJob = job = new ThreadJob(state);
+        }
+        job.calls++;
         return job;
     }
 
@@ -83,6 +110,9 @@ final class ThreadJob extends Job implements PlainStrand.Guest {
 
     @Override
     public @Nullable Throwable leave(@Nullable Throwable thrown) {
+        if (--calls == 0) {
+            threadState.plainJob = enclosing;
+        }
         if (!has(CANCELLED)) {
             return thrown;
         }

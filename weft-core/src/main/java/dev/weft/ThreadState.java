@@ -19,6 +19,10 @@ final class ThreadState {
     /** Forbids waiting for a reason other than a task: a promise's coroutine is running, or a fiber's resumer may not. */
     boolean marked;
 
+    /** The job of the innermost call from plain code that has one. */
+    @Nullable
+    ThreadJob plainJob;
+
     private int nesting;
     private @Nullable Queue<TaskJob<?>> deferred;
     private @Nullable Bindings bindings;

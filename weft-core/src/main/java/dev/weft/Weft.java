@@ -198,7 +198,7 @@ public final class Weft {
         Objects.requireNonNull(starter, "starter");
         Job job = Job.checkpoint(Strand.current());
         CallbackWait<T> wait = new CallbackWait<>();
-        starter.start(wait);
+        wait.start(starter);
         return job.park(wait);
     }
 
@@ -281,7 +281,8 @@ public final class Weft {
     /**
      * Runs the body with a new scope, then waits for that scope's tasks. The first failure, of the body or of a task,
      * cancels the rest and is thrown, with any later ones suppressed on it. After {@link Scope#cancel} this returns
-     * normally. Cancelling the caller cancels the body and the tasks, and still waits for them.
+     * normally. Cancelling the caller cancels the body and the tasks, and still waits for them; if the caller was
+     * cancelled beforehand, the body runs, and then this throws {@link Cancelled} even if nothing had to wait.
      */
     @Suspends
     @Frameless
@@ -290,7 +291,8 @@ public final class Weft {
     }
 
     /**
-     * Like {@link #scope}, with a result.
+     * Like {@link #scope}, with a result. Cancelling the caller discards that only if it cuts a task short, and never if
+     * {@link Scope#cancel} was called before the body returned.
      *
      * @throws CancellationException if {@link Scope#cancel} ended the body before it had one
      */
@@ -349,7 +351,10 @@ public final class Weft {
         Regions.timeout(limit, Bodies.returningNull(body), true);
     }
 
-    /** Runs the body until it succeeds or the policy gives up, and then throws its last failure. Cancellation is never retried. */
+    /**
+     * Runs the body until it succeeds or the policy gives up, and then throws its last failure. Cancellation is never
+     * retried, and nor is a failure that follows it.
+     */
     @Suspends
     public static <T extends @Nullable Object, E extends Throwable> T retry(
             RetryPolicy policy, SuspendingSupplier<T, E> body) throws E {
@@ -360,7 +365,7 @@ public final class Weft {
                 return body.get();
             } catch (Exception failure) {
                 Optional<Duration> delay = policy.delayAfter(attempt, failure);
-                if (delay.isEmpty()) {
+                if (delay.isEmpty() || Job.of(Strand.current()).isCancelled()) {
                     throw failure;
                 }
                 sleep(delay.get());

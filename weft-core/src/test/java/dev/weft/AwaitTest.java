@@ -222,4 +222,26 @@ class AwaitTest {
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContainingAll("Source", "Scope");
     }
+
+    @Test
+    void callbackWhoseStarterThrewRefusesTheValue() {
+        var saved = new AtomicReference<Callback<String>>();
+        CompletableFuture<String> result = start(() -> Weft.suspend(callback -> {
+            saved.set(callback);
+            throw new IllegalStateException("half started");
+        }));
+        assertThat(result).isCompletedExceptionally();
+        assertThat(saved.get().resume("a connection")).isFalse();
+    }
+
+    @Test
+    void starterThatFailsItsCallbackAndThrowsReportsBoth() {
+        var reported = new IOException();
+        var thrown = new IllegalStateException();
+        CompletableFuture<String> result = start(() -> Weft.suspend(callback -> {
+            callback.fail(reported);
+            throw thrown;
+        }));
+        assertThatThrownBy(result::join).cause().isSameAs(thrown).hasSuppressedException(reported);
+    }
 }

@@ -167,4 +167,54 @@ class CancellationTest {
                 .isBetween(Duration.ofMillis(800), Duration.ofSeconds(1));
         assertThatThrownBy(() -> RetryPolicy.attempts(0)).hasMessageContaining("attempts");
     }
+
+    @Test
+    void loopOfScopesWhoseTasksNeverWaitCanBeCancelled() {
+        Weft.run(outer -> {
+            outer.cancel();
+            for (int round = 0; round < 3; round++) {
+                Weft.scope(scope -> scope.launch(() -> log.add("computed")));
+            }
+        });
+        assertThat(log).containsExactly("computed");
+    }
+
+    private Task<String> cancelAsResultArrives(boolean dismissesItsHelper) {
+        var dispatcher = new Manual();
+        var source = new CompletableFuture<String>();
+        Task<String> task = Scope.open(dispatcher, failure -> log.add("failed"))
+                .async(() -> Weft.scoped(scope -> {
+                    scope.launch(() -> Weft.sleep(FOREVER));
+                    String element = Weft.await(source);
+                    if (dismissesItsHelper) {
+                        scope.cancel();
+                    }
+                    return element;
+                }));
+        dispatcher.drain();
+        source.complete("kept");
+        task.cancel();
+        dispatcher.drain();
+        return task;
+    }
+
+    @Test
+    void resultOfAScopeSurvivesCancellationUnlessItsTasksWereStillWanted() {
+        assertThat(cancelAsResultArrives(true).toFuture()).isCompletedWithValue("kept");
+        assertThat(cancelAsResultArrives(false).toFuture()).isCancelled();
+    }
+
+    @Test
+    void retryReportsAFailureThatFollowsCancellation() {
+        var fromCleanUp = new IOException();
+        assertThatThrownBy(() -> Weft.run(scope -> Weft.retry(RetryPolicy.attempts(3), () -> {
+                    scope.cancel();
+                    try {
+                        Weft.sleep(FOREVER);
+                    } catch (Cancelled cancelled) {
+                        throw fromCleanUp;
+                    }
+                })))
+                .isSameAs(fromCleanUp);
+    }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weft.internal.WorkStealingPool;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -23,8 +24,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(NoLeaks.class)
 /** Where coroutines meet threads. */
+@ExtendWith(NoLeaks.class)
 class ThreadsTest {
     private final List<String> log = new CopyOnWriteArrayList<>();
 
@@ -251,5 +252,96 @@ class ThreadsTest {
             }
         });
         assertThat(stop).isTrue();
+    }
+
+    @Test
+    void rejectionDoesNotHideTheFailureOfRun() {
+        var failure = new IllegalStateException("of a task");
+        try (var single = Dispatchers.single("closing")) {
+            Throwable thrown = catchThrowable(() -> Weft.run(
+                    single,
+                    scope -> scope.launch(() -> {
+                        single.close();
+                        throw failure;
+                    })));
+            assertThat(thrown).isSameAs(failure);
+            assertThat(thrown.getSuppressed()).singleElement().isInstanceOf(RejectedExecutionException.class);
+        }
+    }
+
+    @Test
+    void rejectionWaitsUntilShieldedCleanUpIsOver() {
+        var dispatcher = new Manual();
+        var saved = new AtomicReference<Callback<String>>();
+        CompletableFuture<Void> result = Weft.future(dispatcher, () -> {
+            String resource = Weft.<String, RuntimeException>suspend(saved::set);
+            Weft.shield(() -> Weft.timeout(FOREVER, () -> Weft.blocking(() -> log.add("closed " + resource))));
+            Weft.yieldNow();
+            log.add("not reached");
+        });
+        dispatcher.drain();
+        dispatcher.rejecting = true;
+        saved.get().resume("a connection");
+        assertThatThrownBy(result::join).hasCauseInstanceOf(RejectedExecutionException.class);
+        assertThat(log).containsExactly("closed a connection");
+    }
+
+    @Test
+    void taskThatMovesToAPoolFromInsideABusyWorkerWakesAnother() {
+        // In a new pool, the second worker sleeps until it is called.
+        var pool = new WorkStealingPool("weft-cpu-hop", 2);
+        Executor inline = Runnable::run;
+        CompletableFuture<String> moved = CompletableFuture.supplyAsync(
+                () -> Weft.future(inline, () -> Weft.on(pool, () -> "ran")).join(), pool);
+        assertThat(moved).succeedsWithin(Duration.ofSeconds(10)).isEqualTo("ran");
+    }
+
+    @Test
+    void limitedGoesOnWhenNoThreadCanBeStarted() {
+        var dispatcher = new Manual();
+        var submissions = new AtomicInteger();
+        Executor limited = Dispatchers.limited(
+                task -> {
+                    if (submissions.incrementAndGet() > 1) {
+                        throw new OutOfMemoryError("unable to create native thread");
+                    }
+                    dispatcher.execute(task);
+                },
+                1);
+        for (int i = 0; i < 100; i++) {
+            limited.execute(() -> log.add("ran"));
+        }
+        assertThat(catchThrowable(dispatcher::drain)).isNull();
+        assertThat(log).hasSize(100);
+    }
+
+    @Blocking
+    private static void plainSleep() {
+        Weft.sleep(FOREVER);
+    }
+
+    @Test
+    @Blocking
+    void timeoutOfAThreadReachesWaitsUnderPlainFrames() {
+        assertThatThrownBy(() -> Weft.timeout(Duration.ofMillis(1), () -> plainSleep()))
+                .isInstanceOf(TimedOutException.class);
+        assertThatThrownBy(() -> Weft.timeout(Duration.ofMillis(1), () -> Weft.run(scope -> Weft.sleep(FOREVER))))
+                .isInstanceOf(TimedOutException.class);
+        assertThat(plainHelper()).isEqualTo(42);
+        assertThat(ThreadState.current().plainJob).isNull();
+    }
+
+    @Test
+    @Blocking
+    void failureInAThreadsScopeReachesWaitsUnderPlainFrames() {
+        var failure = new IllegalStateException();
+        assertThatThrownBy(() -> Weft.scope(scope -> {
+                    assertThat(plainHelper()).isEqualTo(42);
+                    scope.launch(() -> {
+                        throw failure;
+                    });
+                    plainSleep();
+                }))
+                .isSameAs(failure);
     }
 }

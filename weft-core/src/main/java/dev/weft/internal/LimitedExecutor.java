@@ -76,7 +76,7 @@ public final class LimitedExecutor implements Executor {
         try {
             underlying.execute(next);
             return !next.wasInline;
-        } catch (RuntimeException shuttingDown) {
+        } catch (RuntimeException | Error rejection) {
             return false;
         } finally {
             next.submitter = null;
