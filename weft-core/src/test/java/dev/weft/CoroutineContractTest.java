@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(Kind.class)
+@ExtendWith(NoLeaks.class)
 class CoroutineContractTest {
     private final Kind kind;
     private final List<Object> log = new ArrayList<>();
@@ -42,7 +44,8 @@ class CoroutineContractTest {
     @Test
     void passesThroughFourStatesAndIsRunningWhileItResumesAnother() {
         AtomicReference<Coroutine<Void, State>> self = new AtomicReference<>();
-        Coroutine<Void, State> inner = kind.coroutine((port, first) -> self.get().state());
+        Coroutine<Void, State> inner =
+                kind.coroutine((port, first) -> self.get().state());
         self.set(kind.coroutine((port, first) -> {
             port.yield(self.get().state());
             return inner.resume(null);

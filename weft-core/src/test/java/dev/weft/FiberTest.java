@@ -17,13 +17,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What only stackful generators and coroutines do. */
+@ExtendWith(NoLeaks.class)
 class FiberTest {
     @Test
     void yieldsFromUnderALibrarysFrames() {
-        Generator<Integer> squares = Generator.stackful(
-                out -> IntStream.iterate(1, i -> i + 1).forEach(i -> Fiber.current().yield(i * i)));
+        Generator<Integer> squares = Generator.stackful(out ->
+                IntStream.iterate(1, i -> i + 1).forEach(i -> Fiber.current().yield(i * i)));
         try (squares) {
             assertThat(squares.stream().limit(3)).containsExactly(1, 4, 9);
         }
@@ -191,8 +193,10 @@ class FiberTest {
 
     @Test
     void theBodyMayWaitAsBlockingCodeDoes() {
-        assertThat(Generator.<Integer>stackful(out -> out.accept(Weft.await(CompletableFuture.supplyAsync(() -> 7))))
-                        .stream())
+        assertThat(
+                        Generator.<Integer>stackful(
+                                out -> out.accept(Weft.await(CompletableFuture.supplyAsync(() -> 7))))
+                                .stream())
                 .containsExactly(7);
     }
 }

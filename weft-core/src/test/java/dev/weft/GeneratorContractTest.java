@@ -15,11 +15,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(Kind.class)
+@ExtendWith(NoLeaks.class)
 class GeneratorContractTest {
     private final Kind kind;
     private final List<String> log = new ArrayList<>();
@@ -139,7 +141,9 @@ class GeneratorContractTest {
             }
         });
         reader.next();
-        assertThatThrownBy(reader::close).isInstanceOf(CompletionException.class).hasCause(failure);
+        assertThatThrownBy(reader::close)
+                .isInstanceOf(CompletionException.class)
+                .hasCause(failure);
     }
 
     @Test

@@ -11,7 +11,9 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(NoLeaks.class)
 class PreemptibleTest {
     private volatile boolean stop;
 
@@ -158,20 +160,22 @@ class PreemptibleTest {
                 }
             }
         }
-        return x + switch (data.length) {
-            case 0 -> 0;
-            default -> {
-                long steps = 0;
-                for (long n = to; n > from; n -= 3) {
-                    steps += n;
-                }
-                yield steps;
-            }
-        };
+        return x
+                + switch (data.length) {
+                    case 0 -> 0;
+                    default -> {
+                        long steps = 0;
+                        for (long n = to; n > from; n -= 3) {
+                            steps += n;
+                        }
+                        yield steps;
+                    }
+                };
     }
 
     private static long plainMix(int from, int to, int[] data) {
-        long x = IntStream.range(from, to).filter(i -> i % 5 != 0).asLongStream().reduce(0, (a, i) -> a * 31 + i);
+        long x =
+                IntStream.range(from, to).filter(i -> i % 5 != 0).asLongStream().reduce(0, (a, i) -> a * 31 + i);
         for (int round = 0; round < 40; round++) {
             x += IntStream.range(0, Math.min(data.length - 1, 99_001 + round))
                     .mapToLong(i -> data[i + 1] ^ i)
@@ -187,7 +191,9 @@ class PreemptibleTest {
     void loopsComputeWhatTheyDidInATaskOrAGenerator() {
         int[][] ranges = {{0, 0}, {5, 1}, {0, 3_000_000}, {Integer.MAX_VALUE - 100_000, Integer.MAX_VALUE}};
         for (int[] range : ranges) {
-            int[] data = IntStream.range(0, range[0] == 5 ? 0 : 100_000).map(i -> i * 7).toArray();
+            int[] data = IntStream.range(0, range[0] == 5 ? 0 : 100_000)
+                    .map(i -> i * 7)
+                    .toArray();
             long expected = plainMix(range[0], range[1], data);
             assertThat(Weft.<Long, RuntimeException>call(() -> mix(range[0], range[1], data)))
                     .isEqualTo(expected);

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(NoLeaks.class)
 class PromiseTest {
     private final List<Object> log = new ArrayList<>();
 
@@ -187,7 +189,8 @@ class PromiseTest {
                 () -> new Probe<String>(() -> {
                     Object late = Weft.timeoutOrNull(Duration.ofMillis(1), () -> Weft.await(new Gate()));
                     Weft.yieldNow();
-                    return late + " " + Weft.scoped(scope -> scope.async(local::get).await());
+                    return late + " "
+                            + Weft.scoped(scope -> scope.async(local::get).await());
                 })));
         assertThat(probe.start().join()).isEqualTo("null bound");
         assertThat(local.get()).isNull();

@@ -2,12 +2,15 @@ package dev.weft.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.NoLeaks;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(NoLeaks.class)
 class WorkQueueTest {
     @Test
     void everyTaskIsTakenExactlyOnce() throws Exception {

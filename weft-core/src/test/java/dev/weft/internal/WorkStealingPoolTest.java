@@ -2,14 +2,17 @@ package dev.weft.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.NoLeaks;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A lost wake-up or a starved task shows here as a test that never ends. */
+@ExtendWith(NoLeaks.class)
 class WorkStealingPoolTest {
     private static final WorkStealingPool ONE = new WorkStealingPool("weft-cpu-one", 1);
     private static final WorkStealingPool THREE = new WorkStealingPool("weft-cpu-three", 3);
