@@ -28,7 +28,7 @@ abstract class Baton {
     private static final long POLL_NANOS = 50_000;
 
     private static final int MAX_MISSES = 8;
-    private static final int RESERVE_CALLS = 24;
+    private static final int RESERVE_CALLS = 48;
     private static final AtomicIntegerFieldUpdater<Baton> STATE =
             AtomicIntegerFieldUpdater.newUpdater(Baton.class, "state");
 

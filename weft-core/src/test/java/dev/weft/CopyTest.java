@@ -86,6 +86,27 @@ class CopyTest {
         assertThat(original.resume(1)).isEqualTo("24.5 o0 o01 o02 o03 o04 o05 o06 o07 o081.53.5");
     }
 
+    @Suspends
+    private static int descend(int depth, Generator.Out<Integer> out) {
+        int sum = 0;
+        for (int each : List.of(depth, 1)) {
+            if (each > 1) {
+                out.yield(each);
+                sum += descend(depth - 1, out);
+            }
+            sum++;
+        }
+        return sum;
+    }
+
+    @Test
+    void aCopyOfAnyDepthNeedsNoStack() {
+        Generator<Integer> original = Generator.of(out -> out.yield(descend(50_000, out)));
+        while (original.next() > 2) {}
+        assertThat(original.copy().stream()).containsExactly(100_000);
+        assertThat(original.stream()).containsExactly(100_000);
+    }
+
     @Test
     void eachCopyRunsFinallyForItself() {
         AtomicInteger finished = new AtomicInteger();

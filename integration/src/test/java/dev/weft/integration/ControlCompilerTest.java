@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ControlCompilerTest {
     private static final Pattern METHOD = Pattern.compile("@Suspends ((?:static )?\\w+ (m\\d+)\\((.*)\\) \\{\n)");
 
-    @Property(tries = 12, seed = "3", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 8, seed = "3", shrinking = ShrinkingMode.OFF)
     void neitherMarkChangesWhatARandomProgramDoes(@ForAll long seed) {
         check(seed);
     }

@@ -28,14 +28,14 @@ public class CopyOfTenFrames extends Row {
     @Benchmark
     @Reference
     public Object bareObjects() {
-        Link link = new Link(this, null, this, this, 0, 0);
+        Link link = new Link(this, null, this, this, 0, 0, 0, 0);
         for (int i = 1; i < 10; i++) {
-            link = new Link(this, link, this, this, i, i);
+            link = new Link(this, link, this, this, i, i, i, i);
         }
         return link;
     }
 
-    private record Link(Object code, @Nullable Link caller, Object first, Object second, int point, long bits) {}
+    private record Link(Object code, @Nullable Link caller, Object first, Object second, int point, long a, long b, long c) {}
 
     private static LongGenerator tenDeep() {
         LongGenerator generator = LongGenerator.of(out -> out.yield(descend(9, out)));
