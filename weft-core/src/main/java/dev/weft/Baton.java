@@ -150,6 +150,17 @@ abstract class Baton {
             int calls, long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, long l) {
         return calls == 0
                 ? a
-                : descend(calls - 1, b, c, d, e, f, g, h, i, j, k, l, a) + a | b | c | d | e | f | g | h | i | j | k | l;
+                : descend(calls - 1, b, c, d, e, f, g, h, i, j, k, l, a) + a
+                        | b
+                        | c
+                        | d
+                        | e
+                        | f
+                        | g
+                        | h
+                        | i
+                        | j
+                        | k
+                        | l;
     }
 }

@@ -41,8 +41,9 @@ public final class Fiber<I extends @Nullable Object, O extends @Nullable Object>
     public static <I extends @Nullable Object, O extends @Nullable Object> Fiber<I, O> current() {
         Fiber<?, ?> fiber = CURRENT.get();
         if (fiber == null) {
-            throw new IllegalStateException("The thread \"" + Thread.currentThread().getName()
-                    + "\" is not running the body of a stackful generator or coroutine");
+            throw new IllegalStateException(
+                    "The thread \"" + Thread.currentThread().getName()
+                            + "\" is not running the body of a stackful generator or coroutine");
         }
         return (Fiber<I, O>) fiber;
     }

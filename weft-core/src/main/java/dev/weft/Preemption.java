@@ -36,7 +36,8 @@ final class Preemption {
     @Frameless
     static void ticked() {
         Strand strand = Strand.current();
-        if (strand instanceof Job || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
+        if (strand instanceof Job
+                || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
             Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
         }
         if (strand instanceof TaskJob<?> task && task.context.environment() != Environment.REAL) {

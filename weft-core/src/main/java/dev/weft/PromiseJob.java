@@ -162,7 +162,8 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
     @SuppressWarnings({"unchecked", "NullAway"})
     private @Nullable Handle end() {
         Throwable thrown = failure;
-        Throwable real = rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
+        Throwable real =
+                rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
         failure = null;
         R result = (R) takeObject();
         try {

@@ -30,8 +30,8 @@ class CopyTest {
     @Test
     void aCopyTakenAtAnyPointGivesTheRestAndLeavesTheOriginalAlone() {
         List<Integer> three = List.of(1, 2, 3);
-        for (Iterable<Integer> source :
-                List.<Iterable<Integer>>of(three, new LinkedList<>(three), new TreeSet<>(three), new ArrayDeque<>(three))) {
+        for (Iterable<Integer> source : List.<Iterable<Integer>>of(
+                three, new LinkedList<>(three), new TreeSet<>(three), new ArrayDeque<>(three))) {
             List<String> all =
                     Generator.<String>of(out -> pairs(source, out)).stream().toList();
             Generator<String> original = Generator.of(out -> pairs(source, out));

@@ -67,9 +67,11 @@ class PrimitiveGeneratorTest {
     void everyBitSurvivesAFiber() {
         assertThat(IntGenerator.stackful(Arrays.stream(INTS)::forEach).stream().toArray())
                 .isEqualTo(INTS);
-        assertThat(LongGenerator.stackful(Arrays.stream(LONGS)::forEach).stream().toArray())
+        assertThat(LongGenerator.stackful(Arrays.stream(LONGS)::forEach).stream()
+                        .toArray())
                 .isEqualTo(LONGS);
-        assertThat(DoubleGenerator.stackful(Arrays.stream(DOUBLES)::forEach).stream().toArray())
+        assertThat(DoubleGenerator.stackful(Arrays.stream(DOUBLES)::forEach).stream()
+                        .toArray())
                 .isEqualTo(DOUBLES);
     }
 

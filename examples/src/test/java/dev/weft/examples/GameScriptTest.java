@@ -2,13 +2,13 @@ package dev.weft.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Coroutine;
 import dev.weft.Coroutine.State;
+import dev.weft.examples.GameScript.Action;
+import dev.weft.examples.GameScript.World;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import dev.weft.Coroutine;
-import dev.weft.examples.GameScript.Action;
-import dev.weft.examples.GameScript.World;
 
 class GameScriptTest {
     private final Coroutine<World, Action> guard = GameScript.guard();

@@ -2,16 +2,16 @@ package dev.weft.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Test;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class XmlEventsTest {
@@ -42,7 +42,8 @@ class XmlEventsTest {
 
     @Test
     void reportsAMalformedOrMissingFile() throws IOException {
-        assertThat(run(Files.writeString(folder.resolve("bad.xml"), "<a>\n</b>"))).isOne();
+        assertThat(run(Files.writeString(folder.resolve("bad.xml"), "<a>\n</b>")))
+                .isOne();
         assertThat(run(folder.resolve("absent.xml"))).isOne();
         assertThat(String.join("\n", lines())).contains("bad.xml:2:", "absent.xml");
     }

@@ -39,7 +39,9 @@ class ControlTest {
             });
             return "=" + sum;
         });
-        assertThat(IntStream.range(0, 5000).parallel().allMatch(i -> saved.get().resume(i).equals("=" + (100 + i))))
+        assertThat(IntStream.range(0, 5000)
+                        .parallel()
+                        .allMatch(i -> saved.get().resume(i).equals("=" + (100 + i))))
                 .isTrue();
     }
 
@@ -63,8 +65,8 @@ class ControlTest {
 
     @Test
     void aHandlerMayShiftAndStaysDelimited() {
-        assertThat(Control.<String>reset(
-                        prompt -> "a" + prompt.<String>shift(k -> "b" + prompt.<String>shift(l -> l.resume(k.resume("c"))))))
+        assertThat(Control.<String>reset(prompt ->
+                        "a" + prompt.<String>shift(k -> "b" + prompt.<String>shift(l -> l.resume(k.resume("c"))))))
                 .isEqualTo("bac");
     }
 

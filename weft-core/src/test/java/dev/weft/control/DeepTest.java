@@ -97,9 +97,10 @@ class DeepTest {
         StackTraceElement[] trace = catchThrowable(() -> fail(MILLION, false)).getStackTrace();
         assertThat(trace).hasSizeBetween(1000, 3000);
         assertThat(Arrays.copyOfRange(trace, 1, 1000))
-                .allMatch(element ->
-                        element.getMethodName().equals("fail") && element.getLineNumber() == trace[0].getLineNumber() + 2);
-        for (Throwable thrown : List.of(catchThrowable(() -> fail(MILLION, true)), catchThrowable(() -> failAlone(MILLION)))) {
+                .allMatch(element -> element.getMethodName().equals("fail")
+                        && element.getLineNumber() == trace[0].getLineNumber() + 2);
+        for (Throwable thrown :
+                List.of(catchThrowable(() -> fail(MILLION, true)), catchThrowable(() -> failAlone(MILLION)))) {
             assertThat(thrown.getStackTrace())
                     .hasSizeLessThan(3000)
                     .anyMatch(element -> element.getMethodName().startsWith("anExceptionCrosses"));
@@ -125,7 +126,9 @@ class DeepTest {
         for (float step : steps) {
             boolean last = step > 1;
             int[] box = {n};
-            box[0] += new StringBuilder(alone(last ? n - 1 : 0, wide + n, tag, steps)).toString().hashCode();
+            box[0] += new StringBuilder(alone(last ? n - 1 : 0, wide + n, tag, steps))
+                    .toString()
+                    .hashCode();
             sum += step * box[0] + alone(0, 0, "" + nothing, steps).length();
         }
         return tag.length() + ":" + sum;
@@ -140,7 +143,11 @@ class DeepTest {
         }
         double sum = n % 3 == 0 ? -(wide / 2.0) : wide / 2.0 + 7 / (n % 3);
         for (float step : steps) {
-            sum += step * (n + plainAlone(step > 1 ? n - 1 : 0, wide + n, tag, steps).hashCode()) + 4;
+            sum += step
+                            * (n
+                                    + plainAlone(step > 1 ? n - 1 : 0, wide + n, tag, steps)
+                                            .hashCode())
+                    + 4;
         }
         return tag.length() + ":" + sum;
     }

@@ -1,8 +1,7 @@
 package dev.weft.benchmarks.control;
 
-
-import dev.weft.Suspends;
 import dev.weft.LongGenerator;
+import dev.weft.Suspends;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Reference;
 import dev.weft.benchmarks.report.Row;
@@ -35,7 +34,8 @@ public class CopyOfTenFrames extends Row {
         return link;
     }
 
-    private record Link(Object code, @Nullable Link caller, Object first, Object second, int point, long a, long b, long c) {}
+    private record Link(
+            Object code, @Nullable Link caller, Object first, Object second, int point, long a, long b, long c) {}
 
     private static LongGenerator tenDeep() {
         LongGenerator generator = LongGenerator.of(out -> out.yield(descend(9, out)));

@@ -1,11 +1,10 @@
 package dev.weft.benchmarks.control;
 
-
 import dev.weft.Coroutine;
+import dev.weft.Fiber;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
-import dev.weft.Fiber;
 
 /** A value sent to another thread and its answer received: by a stackful coroutine, and by two queues. */
 public abstract class FiberRoundTrip extends Row {

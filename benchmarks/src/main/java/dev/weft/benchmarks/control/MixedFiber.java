@@ -1,6 +1,5 @@
 package dev.weft.benchmarks.control;
 
-
 import dev.weft.Coroutine;
 import dev.weft.benchmarks.report.Goal;
 import org.openjdk.jmh.annotations.Benchmark;

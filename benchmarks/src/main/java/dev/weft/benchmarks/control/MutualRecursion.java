@@ -1,6 +1,5 @@
 package dev.weft.benchmarks.control;
 
-
 import dev.weft.benchmarks.KotlinControl;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;

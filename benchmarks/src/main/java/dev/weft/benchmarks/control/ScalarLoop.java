@@ -1,9 +1,8 @@
 package dev.weft.benchmarks.control;
 
-
+import dev.weft.Preemptible;
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import dev.weft.Preemptible;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -1,12 +1,11 @@
 package dev.weft.benchmarks.control;
 
-
+import dev.weft.Preemptible;
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import java.util.stream.IntStream;
-import dev.weft.Preemptible;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Row;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 

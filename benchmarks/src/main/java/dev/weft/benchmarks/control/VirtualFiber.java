@@ -1,12 +1,11 @@
 package dev.weft.benchmarks.control;
 
-
 import dev.weft.Coroutine;
 import dev.weft.benchmarks.report.Goal;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import java.util.concurrent.Callable;
 
 /** Both sides are virtual threads. */
 @OperationsPerInvocation(FiberRoundTrip.TRIPS)

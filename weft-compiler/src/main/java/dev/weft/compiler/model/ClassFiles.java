@@ -49,7 +49,8 @@ public final class ClassFiles {
             if (!method.name.startsWith("<")) {
                 boolean marked = has(method, Names.SUSPENDS);
                 boolean deep = has(method, Names.DEEP);
-                methods.add(new MethodInfo(method.name, method.desc, method.access, marked, deep, bridgeTarget(method)));
+                methods.add(
+                        new MethodInfo(method.name, method.desc, method.access, marked, deep, bridgeTarget(method)));
             }
         }
         return new ClassInfo(

@@ -82,7 +82,9 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
             if (marks.suspends(method)) {
                 note(tree);
                 report(tree, declarations.checkMethod(method));
-            } else if (Marks.has(method, Names.ROOT) || Marks.has(method, Names.DEEP) || Marks.has(method, Names.PREEMPTIBLE)) {
+            } else if (Marks.has(method, Names.ROOT)
+                    || Marks.has(method, Names.DEEP)
+                    || Marks.has(method, Names.PREEMPTIBLE)) {
                 note(tree);
             }
         }

@@ -38,7 +38,9 @@ final class DeepCalls {
 
     /** Whether the method that a call names has the mark. */
     boolean isMarked(MethodInsnNode call) {
-        return declarations(call).stream().limit(1).anyMatch(found -> found.method().deep());
+        return declarations(call).stream()
+                .limit(1)
+                .anyMatch(found -> found.method().deep());
     }
 
     Link link(MethodInsnNode call) {
@@ -47,7 +49,10 @@ final class DeepCalls {
         }
         List<Declaration> found = declarations(call);
         boolean isPrivate = !found.isEmpty() && found.get(0).method().isPrivate();
-        if (call.getOpcode() != INVOKESTATIC && call.getOpcode() != INVOKESPECIAL && !isPrivate && bound(call).isEmpty()) {
+        if (call.getOpcode() != INVOKESTATIC
+                && call.getOpcode() != INVOKESPECIAL
+                && !isPrivate
+                && bound(call).isEmpty()) {
             return mayBeOverriddenDeeply(call, found) ? Link.CARRIER : Link.PLAIN;
         }
         if (!isMarked(call)) {
@@ -72,7 +77,11 @@ final class DeepCalls {
         boolean isAbstract = !found.isEmpty() && (found.get(0).method().access() & ACC_ABSTRACT) != 0;
         return isAbstract
                 || found.stream().anyMatch(each -> each.method().deep())
-                || hierarchy.self().method(call.name, call.desc).filter(own -> own.deep()).isPresent();
+                || hierarchy
+                        .self()
+                        .method(call.name, call.desc)
+                        .filter(own -> own.deep())
+                        .isPresent();
     }
 
     private List<Declaration> declarations(MethodInsnNode call) {
@@ -81,15 +90,14 @@ final class DeepCalls {
 
     private Optional<MethodNode> own(MethodInsnNode call) {
         return owner.methods.stream()
-                .filter(method -> call.owner.equals(owner.name) && method.name.equals(call.name) && method.desc.equals(call.desc))
+                .filter(method ->
+                        call.owner.equals(owner.name) && method.name.equals(call.name) && method.desc.equals(call.desc))
                 .findFirst();
     }
 
     /** The method of this class that a call is sure to reach. */
     private Optional<MethodNode> bound(MethodInsnNode call) {
-        return own(call)
-                .filter(method -> (method.access & ACC_ABSTRACT) == 0)
-                .filter(method -> isBound(owner, method));
+        return own(call).filter(method -> (method.access & ACC_ABSTRACT) == 0).filter(method -> isBound(owner, method));
     }
 
     /** Whether a method cannot be overridden. */
@@ -108,7 +116,9 @@ final class DeepCalls {
     Optional<MethodInsnNode> unmarkedCycle(MethodNode method) {
         for (AbstractInsnNode insn : method.instructions) {
             if (insn instanceof MethodInsnNode call
-                    && own(call).filter(callee -> isUnmarked(callee) && reaches(callee, method)).isPresent()) {
+                    && own(call)
+                            .filter(callee -> isUnmarked(callee) && reaches(callee, method))
+                            .isPresent()) {
                 return Optional.of(call);
             }
         }

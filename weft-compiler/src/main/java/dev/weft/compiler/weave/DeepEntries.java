@@ -87,7 +87,10 @@ final class DeepEntries {
 
     /** Makes a {@link RecursionLoop} the way to the heap. There is no state machine, so the twin just starts to count. */
     void addHeapInLoop(MethodNode loop) {
-        Emit spill = new Emit().type(NEW, Abi.SPILL).op(DUP).add(new MethodInsnNode(INVOKESPECIAL, Abi.SPILL, "<init>", "()V"));
+        Emit spill = new Emit()
+                .type(NEW, Abi.SPILL)
+                .op(DUP)
+                .add(new MethodInsnNode(INVOKESPECIAL, Abi.SPILL, "<init>", "()V"));
         owner.methods.add(loop);
         owner.methods.add(forward(loop.name, loop.desc, spill).toMethod(access, heap, method.desc));
         owner.methods.add(startCounting().toMethod(access, method.name, Abi.twin(method.desc)));
@@ -100,13 +103,25 @@ final class DeepEntries {
         LabelNode end = new LabelNode();
         LabelNode handler = new LabelNode();
         Emit code = new Emit().type(NEW, Abi.DEEP_STRAND).op(DUP);
-        code.add(new MethodInsnNode(INVOKESPECIAL, Abi.DEEP_STRAND, "<init>", "()V")).astore(extra);
-        code.add(start).add(call(method.name, Abi.twin(method.desc), new Emit().aload(extra).op(ACONST_NULL))).add(end);
+        code.add(new MethodInsnNode(INVOKESPECIAL, Abi.DEEP_STRAND, "<init>", "()V"))
+                .astore(extra);
+        code.add(start)
+                .add(call(
+                        method.name,
+                        Abi.twin(method.desc),
+                        new Emit().aload(extra).op(ACONST_NULL)))
+                .add(end);
         LabelNode unwound = new LabelNode();
-        code.aload(extra).add(Abi.unwinding()).jump(IFNE, unwound).add(onStrand("exit")).returning(result);
+        code.aload(extra)
+                .add(Abi.unwinding())
+                .jump(IFNE, unwound)
+                .add(onStrand("exit"))
+                .returning(result);
         code.target(unwound, withStrand, result.getSize() == 0 ? List.of() : List.of(Types.toVerification(result)));
         code.pop(result).add(onStrand("finish")).aload(extra).take(result).returning(result);
-        code.target(handler, withStrand, List.of("java/lang/Throwable")).add(onStrand("exit")).op(ATHROW);
+        code.target(handler, withStrand, List.of("java/lang/Throwable"))
+                .add(onStrand("exit"))
+                .op(ATHROW);
         MethodNode added = code.toMethod(access, heap, method.desc);
         added.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
         owner.methods.add(added);
@@ -123,9 +138,15 @@ final class DeepEntries {
             LabelNode plain = new LabelNode();
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(method.name, method.desc));
             code.add(Abi.invoke(
-                    Abi.DEEP_STRAND, "claim", Abi.STRAND_TYPE, Abi.OBJECT_TYPE, Type.getType(Class.class), Type.LONG_TYPE));
+                    Abi.DEEP_STRAND,
+                    "claim",
+                    Abi.STRAND_TYPE,
+                    Abi.OBJECT_TYPE,
+                    Type.getType(Class.class),
+                    Type.LONG_TYPE));
             code.op(DUP).astore(extra).jump(IFNULL, plain);
-            code.add(forward(method.name, Abi.twin(method.desc), new Emit().aload(extra).op(ACONST_NULL)));
+            code.add(forward(
+                    method.name, Abi.twin(method.desc), new Emit().aload(extra).op(ACONST_NULL)));
             code.target(plain, locals, List.of()).add(unlessExact(forward(heap, method.desc, new Emit()), locals));
         }
         method.instructions = code.add(startCounting()).list;

@@ -61,8 +61,8 @@ final class DeepWeaver {
         }
         new DeepCalls(owner, calls).unmarkedCycle(method).ifPresent(call -> {
             throw failure(
-                    "is @Deep, but recurses through " + call.name + ", which is not, and would overflow the stack. Mark "
-                            + call.name + " @Deep too",
+                    "is @Deep, but recurses through " + call.name
+                            + ", which is not, and would overflow the stack. Mark " + call.name + " @Deep too",
                     call);
         });
     }
@@ -121,13 +121,16 @@ final class DeepWeaver {
         Constructions.deferAcross(points, owner.name, method);
         Layout layout = new Planner(owner, method, points, calls.hierarchy()).plan();
         for (MethodInsnNode call : tailCalls) {
-            Emit drop = new Emit().aload(layout.slots().frame()).aload(layout.slots().strand());
+            Emit drop = new Emit()
+                    .aload(layout.slots().frame())
+                    .aload(layout.slots().strand());
             drop.add(Abi.invoke(Abi.DEEP_STRAND, "afterTailCall", Type.VOID_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE));
             method.instructions.insert(call, drop.list);
         }
 
-        MethodNode twin = new Stubs(owner, method).detachTwin(
-                layout.smuggled().stream().map(Layout.Smuggled::type).toList());
+        MethodNode twin = new Stubs(owner, method)
+                .detachTwin(
+                        layout.smuggled().stream().map(Layout.Smuggled::type).toList());
         twin.access |= isSecondCopy ? ACC_SYNTHETIC : 0;
         new StateMachine(owner, method, twin, layout).emit(links, calls, suffix);
         owner.methods.stream()
@@ -148,7 +151,8 @@ final class DeepWeaver {
             }
             if (underMonitor.contains(call) && deep.isMarked(call)) {
                 throw failure(
-                        "calls " + call.name + ", which is @Deep, inside synchronized. A monitor cannot move to the heap;"
+                        "calls " + call.name
+                                + ", which is @Deep, inside synchronized. A monitor cannot move to the heap;"
                                 + " take the lock outside the recursion",
                         call);
             }

@@ -59,7 +59,8 @@ final class Polls {
             }
         }
         covered.stream().filter(calls::suspends).forEach(method -> {
-            // This defers nothing, but gives a "new" at the head of a loop its own label, so that code can go before it.
+            // This defers nothing, but gives a "new" at the head of a loop its own label, so that code can go before
+            // it.
             Constructions.deferAcross(Set.of(), owner.name, method);
             new Polls(method).insert();
         });
@@ -83,7 +84,8 @@ final class Polls {
 
     private static void follow(ClassNode owner, String name, String descriptor, Set<MethodNode> covered) {
         owner.methods.stream()
-                .filter(each -> (each.access & ACC_SYNTHETIC) != 0 && each.name.equals(name) && each.desc.equals(descriptor))
+                .filter(each ->
+                        (each.access & ACC_SYNTHETIC) != 0 && each.name.equals(name) && each.desc.equals(descriptor))
                 .forEach(lambda -> addWithLambdas(owner, lambda, covered));
     }
 
@@ -142,6 +144,8 @@ final class Polls {
             code.add(index.clone(null)).load(Type.INT_TYPE, counter).jump(IF_ICMPLT, goOn);
         }
         // The test jumps forwards: C2 puts a safepoint before a backward branch, and then does not vectorise.
-        code.jump(GOTO, loop.head()).target(goOn, locals, loop.frame().stack).apartFrom(loop.frame().getNext());
+        code.jump(GOTO, loop.head())
+                .target(goOn, locals, loop.frame().stack)
+                .apartFrom(loop.frame().getNext());
     }
 }

@@ -120,7 +120,8 @@ final class RecursionLoop {
     private Emit descend(Site site, int index, int count) {
         Emit code = new Emit().storeAll(parameters, temporary);
         if (!Types.isStatic(method)) {
-            code.aload(temporary).add(Abi.invoke("java/util/Objects", "requireNonNull", Abi.OBJECT_TYPE, Abi.OBJECT_TYPE));
+            code.aload(temporary)
+                    .add(Abi.invoke("java/util/Objects", "requireNonNull", Abi.OBJECT_TYPE, Abi.OBJECT_TYPE));
             code.op(POP);
         }
         List<Object> operands = site.operands();
@@ -169,7 +170,8 @@ final class RecursionLoop {
                 if (!TOP.equals(local)) {
                     // A dead local is not saved, but later stack map frames may still list it.
                     Type type = Types.fromVerification(local);
-                    code.add(site.saves(slot) ? pop(type) : new Emit().zero(type)).store(type, slot);
+                    code.add(site.saves(slot) ? pop(type) : new Emit().zero(type))
+                            .store(type, slot);
                 }
             }
             for (Object operand : site.operands()) {
@@ -189,8 +191,10 @@ final class RecursionLoop {
     private Emit pop(Type type) {
         Emit code = new Emit().aload(stack);
         return Types.isReference(type)
-                ? code.add(new MethodInsnNode(INVOKEVIRTUAL, Abi.SPILL, "popObject", "()Ljava/lang/Object;")).cast(type)
-                : code.add(new MethodInsnNode(INVOKEVIRTUAL, Abi.SPILL, "popBits", "()J")).fromBits(type);
+                ? code.add(new MethodInsnNode(INVOKEVIRTUAL, Abi.SPILL, "popObject", "()Ljava/lang/Object;"))
+                        .cast(type)
+                : code.add(new MethodInsnNode(INVOKEVIRTUAL, Abi.SPILL, "popBits", "()J"))
+                        .fromBits(type);
     }
 
     private Emit changeDepth(int opcode) {

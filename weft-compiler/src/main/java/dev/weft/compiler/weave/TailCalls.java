@@ -26,7 +26,8 @@ final class TailCalls {
         Type result = Type.getReturnType(call.desc);
         AbstractInsnNode next = following(call.getNext());
         boolean passedOn;
-        if (result.getSort() == Type.BOOLEAN && (next.getOpcode() == Opcodes.IFEQ || next.getOpcode() == Opcodes.IFNE)) {
+        if (result.getSort() == Type.BOOLEAN
+                && (next.getOpcode() == Opcodes.IFEQ || next.getOpcode() == Opcodes.IFNE)) {
             // As in "return n == 0 || isOdd(n - 1)", where javac tests the result only to make it again.
             AbstractInsnNode taken = ((JumpInsnNode) next).label;
             passedOn = returns(next.getOpcode() == Opcodes.IFEQ ? taken : next.getNext(), Opcodes.ICONST_0)
