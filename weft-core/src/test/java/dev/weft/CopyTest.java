@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CopyTest {
@@ -28,6 +29,7 @@ class CopyTest {
     }
 
     @Test
+    @SuppressWarnings("JdkObsolete") // A list without random access.
     void aCopyTakenAtAnyPointGivesTheRestAndLeavesTheOriginalAlone() {
         List<Integer> three = List.of(1, 2, 3);
         for (Iterable<Integer> source : List.<Iterable<Integer>>of(
@@ -126,7 +128,7 @@ class CopyTest {
 
     @Test
     void aLoopOverAnotherIterableIsRefusedOnlyWhileItLasts() {
-        Iterable<Integer> opaque = List.of(1)::iterator;
+        Iterable<Integer> opaque = () -> IntStream.of(1).iterator();
         Generator<Integer> generator = Generator.of(out -> {
             for (int each : opaque) {
                 out.yield(each);

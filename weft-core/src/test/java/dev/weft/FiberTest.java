@@ -150,6 +150,7 @@ class FiberTest {
     }
 
     /** Runs the action at the very end of the stack, and again one frame further back until it has succeeded enough. */
+    @SuppressWarnings("InfiniteRecursion")
     private static int atTheBrink(Runnable action, int[] wanted) {
         try {
             return atTheBrink(action, wanted) + 1;

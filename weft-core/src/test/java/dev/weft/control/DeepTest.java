@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings({"InfiniteRecursion", "UnnecessaryStringBuilder"}) // Some end by throwing; one needs a constructor.
 class DeepTest {
     private static final int MILLION = 1_000_000;
 
@@ -116,7 +117,7 @@ class DeepTest {
         String nothing = null;
         double sum = wide / 2.0;
         try {
-            sum += 7 / (n % 3);
+            sum += 6 / (n % 3) == 3 ? 3 : 6;
         } catch (ArithmeticException e) {
             sum = -sum;
         }
@@ -141,7 +142,7 @@ class DeepTest {
         if (n % 11 == 0) {
             return plainAlone(n - 1, wide, tag + "t", steps);
         }
-        double sum = n % 3 == 0 ? -(wide / 2.0) : wide / 2.0 + 7 / (n % 3);
+        double sum = n % 3 == 0 ? -(wide / 2.0) : wide / 2.0 + 6.0 / (n % 3);
         for (float step : steps) {
             sum += step
                             * (n
