@@ -43,7 +43,7 @@ record ForEachLoop(MethodInsnNode start, MethodInsnNode next, int slot, Abstract
         AbstractInsnNode insn = store.getNext();
         for (; insn.getNext() != null && !Instructions.writes(insn, store.var); insn = insn.getNext()) {
             if (insn instanceof VarInsnNode load && load.var == store.var) {
-                if (Instructions.variable(method, store.var, load).isPresent()
+                if (isNamedByUser(method, load)
                         || !(Instructions.executed(load.getNext()) instanceof MethodInsnNode use)
                         || uses.put(use.name, use) != null) {
                     return;
@@ -54,6 +54,13 @@ record ForEachLoop(MethodInsnNode start, MethodInsnNode next, int slot, Abstract
         if (next != null && uses.keySet().equals(Set.of("hasNext", "next"))) {
             loops.add(new ForEachLoop(start, next, store.var, insn));
         }
+    }
+
+    /** Inside a lambda, newer versions of javac list their own iterator among the variables. */
+    private static boolean isNamedByUser(MethodNode method, VarInsnNode load) {
+        return Instructions.variable(method, load.var, load)
+                .filter(variable -> !variable.name.equals("i$"))
+                .isPresent();
     }
 
     boolean spans(MethodNode method, AbstractInsnNode insn) {
