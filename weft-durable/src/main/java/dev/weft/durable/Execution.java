@@ -46,7 +46,7 @@ final class Execution {
         RunStrand strand;
         try {
             strand = new RunStrand(worker.snapshots, claim.lease().id(), claim.state());
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             stick(claim, journal, e);
             return;
         }
@@ -130,20 +130,22 @@ final class Execution {
     @Suspends
     private boolean step(Request.Step step) {
         byte[] state = unwritten;
-        if (state != null && worker.isDraining()) {
-            journal.leave(Status.READY, state, null);
-            return false;
-        }
-        if (state != null && !journal.commit(state)) {
-            return false;
-        }
-        // A first attempt that was loaded may have had its effect. It is finished, so the code learns what to undo.
-        if ((state != null || journal.attempts > 0) && cancelled()) {
-            return true;
-        }
-        if (state == null && isEarly()) {
-            journal.park(null, claim.deadline(), null, null, null);
-            return false;
+        // One that was loaded with no deadline was in flight, and may have had its effect. It is finished even if the
+        // run has been cancelled, so that the code learns what there is to undo.
+        if (state != null || claim.deadline() != null) {
+            if (state == null && cancelled()) {
+                return true;
+            }
+            if (worker.isDraining() || (state == null && isEarly())) {
+                journal.park(state, state == null ? claim.deadline() : null, 0L, null, null);
+                return false;
+            }
+            if (!journal.commit(state)) {
+                return false;
+            }
+            if (cancelled()) {
+                return true;
+            }
         }
         try {
             strand.answer(step.body().run(journal.key()));
@@ -218,9 +220,7 @@ final class Execution {
                 return false;
             }
             return held;
-        } catch (Refusal refusal) {
-            throw refusal;
-        } catch (SQLException | RuntimeException | Error failure) {
+        } catch (SQLException | GuardedConnection.Thrown failure) {
             SQLException outage = transientCause(failure);
             if (outage == null) {
                 strand.fail(failure instanceof GuardedConnection.Thrown wrapper ? wrapper.thrown : failure);

@@ -39,6 +39,9 @@ final class Journal {
     private long cancelsSeen;
     private @Nullable Long consumed;
 
+    /** Whether the run is done or cancelled, and so will never be due again. */
+    boolean ended;
+
     /** How often the current step has failed. */
     int attempts;
 
@@ -92,7 +95,7 @@ final class Journal {
 
     /** Commits a checkpoint, and keeps the run. */
     @Suspends
-    boolean commit(byte[] state) {
+    boolean commit(byte @Nullable [] state) {
         return write(change(Status.RUNNING, state, Wake.NONE, null));
     }
 
@@ -111,7 +114,7 @@ final class Journal {
     @Suspends
     void leave(Status status, byte @Nullable [] state, @Nullable String error) {
         place = status == Status.READY ? place : "";
-        write(change(status, state, Wake.NONE, error));
+        ended = write(change(status, state, Wake.NONE, error)) && status != Status.READY;
     }
 
     /** Lets the run go, and leaves its last checkpoint as it is. */

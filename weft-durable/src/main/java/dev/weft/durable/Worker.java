@@ -61,6 +61,7 @@ final class Worker {
     private volatile boolean closed;
     private volatile boolean newsFromOutside;
     private volatile boolean stuckUntried;
+    private volatile boolean wantsRoom;
     private volatile CompletableFuture<Boolean> wakeUp = environment.newFuture();
 
     Worker(Database database, Runs runs, Snapshots snapshots, int concurrency) {
@@ -149,6 +150,7 @@ final class Worker {
             runs.settled(watchers.ids()).forEach(watchers::wake);
         }
         List<String> names = List.copyOf(workflows.keySet());
+        wantsRoom = true; // Before counting, so that a run which ends meanwhile wakes the loop.
         lock.lock();
         try {
             if (names.isEmpty() || draining || room() == 0) {
@@ -169,6 +171,7 @@ final class Worker {
         } finally {
             lock.unlock();
         }
+        wantsRoom = false;
         Optional<Long> next = leases.nextDue(names);
         return next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE);
     }
@@ -179,16 +182,19 @@ final class Worker {
 
     private void execute(Claim claim) {
         Engine.Workflow<@Nullable Object, ?> workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
+        Journal journal = new Journal(database, leases, trouble, claim);
         held.add(claim.lease());
         executions.launch("run " + claim.lease().id(), () -> {
             try {
-                Execution.run(this, claim, new Journal(database, leases, trouble, claim), workflow);
+                Execution.run(this, claim, journal, workflow);
             } finally {
                 if (!closed) {
                     held.remove(claim.lease());
                     watchers.wake(claim.lease().id());
                     database.hint();
-                    wake();
+                    if (wantsRoom || !journal.ended) {
+                        wake();
+                    }
                 }
             }
         });

@@ -86,6 +86,16 @@ class CommandLineTest {
     }
 
     @Test
+    void anotherDatabaseIsLeftAlone() throws Exception {
+        try (TestDatabase other = TestDatabase.sqlite(folder)) {
+            other.sql("CREATE TABLE mine (n INT)");
+            assertThat(weft(1, "check", other.file().toString(), "java.lang.Object"))
+                    .contains("Cannot find an engine's tables");
+            assertThat(other.sql("SELECT name FROM sqlite_schema")).containsExactly("mine");
+        }
+    }
+
+    @Test
     void aMissingFileIsNotCreated() {
         Path missing = folder.resolve("typo.db");
         assertThat(weft(1, "list", missing.toString())).contains("typo.db is neither a file nor");

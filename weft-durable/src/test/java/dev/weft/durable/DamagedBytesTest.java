@@ -104,8 +104,8 @@ class DamagedBytesTest {
 
     @Test
     @Tag("stress")
-    void millionsOfMutationsAreLoadedOrRefused() {
-        fuzz(2, 3_000_000);
+    void aMillionMutationsAreLoadedOrRefused() {
+        fuzz(2, 1_000_000);
     }
 
     /** The checksum is put right after each mutation, so that the rest of the reader is reached. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
-import dev.weft.Dispatchers;
 import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.durable.RunInfo.Status;
@@ -131,16 +130,32 @@ abstract class EngineContract {
     void drainingLetsAStepFinishAndTakesNoMore() throws Exception {
         engine.start("gated", "a", "in");
         until("a", run -> flows.events.size() == 2);
-        Weft.run(Dispatchers.limited(Dispatchers.cpu(), 1), scope -> {
-            scope.launch(() -> flows.gate.release());
-            engine.drain();
-        });
+        assertThat(Weft.timeoutOrNull(Duration.ofMillis(200), () -> {
+                    engine.drain();
+                    return "drained";
+                }))
+                .isNull();
+        flows.gate.release();
+        engine.drain();
         assertThat(engine.find("a").orElseThrow())
                 .extracting(RunInfo::status, RunInfo::place)
-                .containsExactly(Status.READY, "gated: third");
+                .containsExactly(Status.WAITING, "gated: third");
         engine.close();
         assertThat(worker().<String>result("a")).isEqualTo("in!");
         assertThat(flows.events).hasSize(3).endsWith("third");
+    }
+
+    @Test
+    void aStepThatWasInFlightIsFinishedBeforeACancellation() {
+        engine.start("gated", "a", "in");
+        until("a", run -> flows.events.size() == 2);
+        engine.close();
+        engine = client();
+        engine.cancel("a");
+        flows.gate.release(2);
+        flows.registeredOn(engine);
+        assertThatThrownBy(() -> engine.result("a")).isInstanceOf(CancellationException.class);
+        assertThat(flows.events).hasSize(3).doesNotContain("third");
     }
 
     @Test

@@ -24,8 +24,8 @@ import java.util.function.IntUnaryOperator;
  * on the caller's thread, which is its fastest way, and has a connection for each caller.
  */
 public final class Steps {
-    private static final int ROUNDS = 3;
-    private static final long ROUND_NANOS = TimeUnit.SECONDS.toNanos(Long.getLong("seconds", 2));
+    private static final int ROUNDS = 5;
+    private static final long ROUND_NANOS = TimeUnit.SECONDS.toNanos(Long.getLong("seconds", 1));
 
     /** DBOS finds workflows through an interface. */
     public interface Counter {
@@ -60,6 +60,7 @@ public final class Steps {
     }
 
     @Blocking
+    @SuppressWarnings("removal") // Makes sure that DBOS opens no port.
     public static void main(String[] args) throws Exception {
         try (HikariDataSource forWeft = pool(args[0], 10);
                 HikariDataSource forDbos = pool(args[0], 66);
@@ -75,8 +76,8 @@ public final class Steps {
                 return engine.<Integer>result(id);
             };
             for (int round = 0; round < ROUNDS; round++) {
-                measure(weft, 8, 10);
-                measure(counter::count, 8, 10);
+                measure(weft, 32, 10);
+ measure(counter::count, 32, 10);
             }
             System.out.println("callers  steps a run   Weft/s   DBOS/s  ratio");
             for (int[] load : new int[][] {{1, 10}, {1, 100}, {8, 10}, {64, 10}, {64, 100}}) {

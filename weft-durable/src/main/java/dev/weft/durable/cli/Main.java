@@ -11,14 +11,19 @@ import java.io.PrintWriter;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteDataSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -152,12 +157,28 @@ public final class Main {
         if (database.startsWith("jdbc:postgresql:")) {
             PGSimpleDataSource source = new PGSimpleDataSource();
             source.setUrl(database);
+            requireTables(source, "that database");
             return Engine.postgres(source, snapshots);
         }
-        if (!Files.isRegularFile(Path.of(database))) {
+        Path file = Path.of(database);
+        if (!Files.isRegularFile(file)) {
             throw new IllegalArgumentException(database + " is neither a file nor a jdbc:postgresql: URL");
         }
-        return Engine.sqlite(Path.of(database), snapshots);
+        SQLiteDataSource source = new SQLiteDataSource();
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        requireTables(source, database);
+        return Engine.sqlite(file, snapshots);
+    }
+
+    /** An engine would create them, and a check of the wrong database would then pass. */
+    private static void requireTables(DataSource source, String name) {
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("SELECT version FROM weft_schema");
+        } catch (SQLException e) {
+            String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            throw new IllegalArgumentException("Cannot find an engine's tables in " + name + ": " + reason, e);
+        }
     }
 
     /** Ids and messages are other people's text, and are headed for a terminal. */

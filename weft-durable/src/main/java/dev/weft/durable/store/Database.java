@@ -35,6 +35,9 @@ public interface Database extends AutoCloseable {
     /** The same for a single statement, by the worker. */
     <T> T writeOne(Work<T> work) throws SQLException;
 
+    /** The same for a single {@code INSERT}, by anyone. */
+    <T> T insert(Work<T> work) throws SQLException;
+
     /** Commits a checkpoint, with any others that are waiting. Empty if its lease has ended. */
     Optional<Counters> checkpoint(Change change) throws SQLException;
 

@@ -3,6 +3,8 @@ package dev.weft.durable.store;
 import dev.weft.durable.store.Database.Work;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,18 @@ import org.jspecify.annotations.Nullable;
  * It is replaced after any failure. One thread uses it at a time.
  */
 final class HeldConnection {
+    /**
+     * Each statement here finds a few rows by an index. Left alone, the planner would plan a checkpoint anew each time,
+     * which costs more than writing it; or keep a plan that scans the table, made while that was small.
+     */
+    private static final Map<String, String> SETTINGS = Map.of(
+            "plan_cache_mode", "force_generic_plan",
+            "enable_seqscan", "off",
+            "enable_bitmapscan", "off",
+            "enable_hashjoin", "off",
+            "enable_mergejoin", "off",
+            "jit", "off");
+
     private final DataSource source;
     private final long leaseMillis;
     private @Nullable Connection connection;
@@ -41,12 +55,19 @@ final class HeldConnection {
                 current.setAutoCommit(true);
                 current.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
                 current.setNetworkTimeout(Runnable::run, timeout(leaseMillis));
+                Sql.execute(current, forEachSetting("SET %s = %s;"));
             }
             return work.run(current);
         } catch (SQLException failure) {
             discard();
             throw failure;
         }
+    }
+
+    private static String forEachSetting(String statement) {
+        return SETTINGS.entrySet().stream()
+                .map(setting -> statement.formatted(setting.getKey(), setting.getValue()))
+                .collect(Collectors.joining());
     }
 
     void close() {
@@ -58,7 +79,7 @@ final class HeldConnection {
         try (Connection old = connection) {
             connection = null;
             if (old != null) {
-                Sql.execute(old, "UNLISTEN *");
+                Sql.execute(old, forEachSetting("RESET %s;") + "UNLISTEN *");
             }
         } catch (SQLException ignored) {
             // It is broken, which is why it is going.

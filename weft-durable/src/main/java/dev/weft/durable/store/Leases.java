@@ -79,8 +79,10 @@ public final class Leases {
     public Optional<Long> nextDue(Collection<String> workflows) throws SQLException {
         String sql = "SELECT due - " + now + " FROM weft_run WHERE due IS NOT NULL AND workflow IN "
                 + Sql.marks(workflows) + " ORDER BY due LIMIT 1";
-        return database.read(connection -> Sql.query(connection, sql, row -> row.getLong(1), workflows)).stream()
-                .findFirst();
+        Database.Work<List<Long>> query = connection -> Sql.query(connection, sql, row -> row.getLong(1), workflows);
+        // On PostgreSQL, the worker's own connection is the one that is sure to use the index.
+        return (database.isShared() ? database.writeOne(query) : database.read(query))
+                .stream().findFirst();
     }
 
     /** Empty if the lease has ended. */

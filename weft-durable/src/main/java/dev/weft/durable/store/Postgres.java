@@ -3,16 +3,12 @@ package dev.weft.durable.store;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
-import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Collectors;
 import javax.sql.DataSource;
 
 /**
@@ -24,7 +20,7 @@ import javax.sql.DataSource;
  * </ul>
  */
 public final class Postgres implements Database {
-    static final String NOW = "(extract(epoch FROM statement_timestamp()) * 1000)::bigint";
+    static final String NOW = "(date_part('epoch', statement_timestamp()) * 1000)::bigint";
 
     // Spare room in each page lets a checkpoint replace its row without touching an index.
     private static final Schema.Dialect DIALECT = new Schema.Dialect(
@@ -37,7 +33,7 @@ public final class Postgres implements Database {
 
     private final DataSource source;
     private final long leaseMillis;
-    private final String checkpoint;
+    private final PostgresCheckpoints checkpoints;
     private final HeldConnection writer;
     private final Keeper keeper;
     private final ReentrantLock writing = new ReentrantLock(true);
@@ -48,23 +44,11 @@ public final class Postgres implements Database {
         this.leaseMillis = leaseMillis;
         this.writer = new HeldConnection(source, leaseMillis);
         this.keeper = new Keeper(new HeldConnection(source, leaseMillis), leaseMillis);
+        this.checkpoints = new PostgresCheckpoints(leaseMillis);
         this.commits = new GroupCommit<>(
-                writing, group -> writer.use(connection -> apply(connection, group)), failure -> !isTransient(failure));
-        String changes = Checkpoint.COLUMNS.stream()
-                        .map(column -> "?::" + column.type() + "[]")
-                        .collect(Collectors.joining(", ", "unnest(", ")"))
-                + Checkpoint.COLUMNS.stream()
-                        .map(Checkpoint.Column::name)
-                        .collect(Collectors.joining(", ", " AS c(", ")"));
-        // The keeper passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
-        String renewed = "CASE WHEN due < %s + %d THEN %s ELSE due END".formatted(NOW, leaseMillis / 2, leaseEnd());
-        this.checkpoint = """
-                WITH written AS (%s RETURNING c.id, c.epoch, signals, cancels, c.consumed),
-                  dropped AS (DELETE FROM weft_signal
-                    WHERE sequence = ANY (ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL)) AND once IS NULL),
-                  emptied AS (UPDATE weft_signal SET payload = NULL
-                    WHERE sequence = ANY (ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL)) AND once IS NOT NULL)
-                SELECT id, epoch, signals, cancels FROM written""".formatted(Checkpoint.update(changes, NOW, renewed));
+                writing,
+                group -> writer.use(connection -> checkpoints.write(connection, group)),
+                failure -> !isTransient(failure));
     }
 
     /** Creates the tables, in the connections' current schema, if they are missing. */
@@ -128,6 +112,18 @@ public final class Postgres implements Database {
     }
 
     @Override
+    public <T> T insert(Work<T> work) throws SQLException {
+        try {
+            return read(work);
+        } catch (SQLException failure) {
+            if (!"40001".equals(failure.getSQLState())) {
+                throw failure;
+            }
+            return write(work); // The pool's isolation level took a race for the same id as a conflict.
+        }
+    }
+
+    @Override
     public Optional<Counters> checkpoint(Change change) throws SQLException {
         return commits.submit(change);
     }
@@ -137,7 +133,7 @@ public final class Postgres implements Database {
         return inTransaction(connection -> {
             Sql.execute(connection, limitIdling());
             Optional<Counters> counters =
-                    apply(connection, List.of(work.run(connection))).get(0);
+                    checkpoints.write(connection, List.of(work.run(connection))).get(0);
             if (counters.isEmpty()) {
                 connection.rollback();
             }
@@ -165,33 +161,6 @@ public final class Postgres implements Database {
                 throw failure;
             }
         }
-    }
-
-    private List<Optional<Counters>> apply(Connection connection, List<Change> group) throws SQLException {
-        Object[] arrays = new Object[Checkpoint.COLUMNS.size()];
-        for (int i = 0; i < arrays.length; i++) {
-            Checkpoint.Column column = Checkpoint.COLUMNS.get(i);
-            Class<?> type = switch (column.type()) {
-                case "text" -> String.class;
-                case "int8" -> Long.class;
-                default -> byte[].class;
-            };
-            Object[] values =
-                    group.stream().map(column.value()).toArray(size -> (Object[]) Array.newInstance(type, size));
-            arrays[i] = connection.createArrayOf(column.type(), values);
-        }
-        Map<Lease, Counters> written = new HashMap<>();
-        Sql.query(
-                        connection,
-                        checkpoint,
-                        row -> Map.entry(
-                                new Lease(row.getString(1), row.getLong(2)),
-                                new Counters(row.getLong(3), row.getLong(4))),
-                        arrays)
-                .forEach(entry -> written.put(entry.getKey(), entry.getValue()));
-        return group.stream()
-                .map(change -> Optional.ofNullable(written.get(change.lease())))
-                .toList();
     }
 
     /** Without a state, the server did not answer. */

@@ -42,7 +42,7 @@ public final class Runs {
                 + " VALUES (?, ?, ?, 'READY', ?, %1$s, %1$s, %1$s, ?) ON CONFLICT DO NOTHING".formatted(now);
         UUID nonce = UUID.randomUUID();
         long epoch = nonce.getLeastSignificantBits() & (Long.MAX_VALUE >> 2);
-        return database.write(connection -> Sql.update(connection, sql, id, workflow, nonce.toString(), state, epoch))
+        return database.insert(connection -> Sql.update(connection, sql, id, workflow, nonce.toString(), state, epoch))
                 > 0;
     }
 

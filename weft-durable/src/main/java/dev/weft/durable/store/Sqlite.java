@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteException;
 
 /** One file in WAL mode, synced at every commit. One connection writes, in groups, and another reads. */
 public final class Sqlite implements Database {
@@ -27,8 +28,8 @@ public final class Sqlite implements Database {
     private static final int BUSY_MILLIS = 10_000;
     private static final int BUSY = 5;
 
-    /** Busy, locked, no memory, read-only, I/O error, corrupt, full, cannot open, locking protocol. */
-    private static final Set<Integer> TRANSIENT = Set.of(BUSY, 6, 7, 8, 10, 11, 13, 14, 15);
+    /** Busy, no memory, read-only, I/O error, corrupt, full, cannot open, locking protocol. */
+    private static final Set<Integer> TRANSIENT = Set.of(BUSY, 7, 8, 10, 11, 13, 14, 15);
 
     private static final String CHECKPOINT = Checkpoint.update(
                     Checkpoint.COLUMNS.stream()
@@ -136,6 +137,11 @@ public final class Sqlite implements Database {
         return write(work);
     }
 
+    @Override
+    public <T> T insert(Work<T> work) throws SQLException {
+        return write(work);
+    }
+
     private List<Object> writeAll(List<Work<?>> group) throws SQLException {
         return inTransaction(connection -> {
             List<Object> results = new ArrayList<>();
@@ -203,7 +209,7 @@ public final class Sqlite implements Database {
 
     @Override
     public boolean isTransient(SQLException failure) {
-        return TRANSIENT.contains(failure.getErrorCode() & 0xFF);
+        return failure instanceof SQLiteException && TRANSIENT.contains(failure.getErrorCode() & 0xFF);
     }
 
     @Override

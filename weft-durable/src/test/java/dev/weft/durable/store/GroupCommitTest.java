@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 
@@ -60,7 +61,7 @@ class GroupCommitTest {
                 writers.add(writer);
                 new Thread(writer).start();
                 while (lock.getQueueLength() < writers.size()) {
-                    Thread.yield();
+                    LockSupport.parkNanos(100_000);
                 }
             }
         } finally {

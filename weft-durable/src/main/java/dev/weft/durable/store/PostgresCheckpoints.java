@@ -1,0 +1,85 @@
+package dev.weft.durable.store;
+
+import dev.weft.durable.store.Checkpoint.Column;
+import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.Lease;
+import java.lang.reflect.Array;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes any number of checkpoints in one statement, and so in one round trip, with no lock held across it. */
+final class PostgresCheckpoints {
+    private static final String CONSUMING = """
+            WITH written AS (%s, c.consumed),
+              taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
+              dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
+              emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
+                WHERE sequence = ANY (numbers) AND once IS NOT NULL)
+            SELECT id, epoch, signals, cancels FROM written""";
+
+    /** The server sets up every part of a statement each time, so the common cases have leaner ones. */
+    private record Statements(String plain, String consuming) {}
+
+    private final Statements one;
+    private final Statements many;
+
+    PostgresCheckpoints(long leaseMillis) {
+        // The keeper passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
+        String due = "CASE WHEN due < %1$s + %2$d THEN %1$s + %3$d ELSE due END"
+                .formatted(Postgres.NOW, leaseMillis / 2, leaseMillis);
+        String names = " AS c(" + list(Column::name) + ")";
+        one = statements("(SELECT " + list(column -> "?::" + column.type()) + ")" + names, due);
+        many = statements("unnest(" + list(column -> "?::" + column.type() + "[]") + ")" + names, due);
+    }
+
+    private static String list(Function<Column, String> part) {
+        return Checkpoint.COLUMNS.stream().map(part).collect(Collectors.joining(", "));
+    }
+
+    private static Statements statements(String source, String due) {
+        String update = Checkpoint.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals, cancels";
+        return new Statements(update, CONSUMING.formatted(update));
+    }
+
+    /** For each change, its run's counters; or nothing, if its lease has ended. */
+    List<Optional<Counters>> write(Connection connection, List<Change> group) throws SQLException {
+        @Nullable Object[] values = new Object[Checkpoint.COLUMNS.size()];
+        for (int i = 0; i < values.length; i++) {
+            Column column = Checkpoint.COLUMNS.get(i);
+            values[i] = group.size() == 1 ? column.value().apply(group.get(0)) : array(connection, column, group);
+        }
+        Statements statements = group.size() == 1 ? one : many;
+        boolean consumes = group.stream().anyMatch(change -> change.consumed() != null);
+        Map<Lease, Counters> written = new HashMap<>();
+        Sql.query(
+                        connection,
+                        consumes ? statements.consuming : statements.plain,
+                        row -> Map.entry(
+                                new Lease(row.getString(1), row.getLong(2)),
+                                new Counters(row.getLong(3), row.getLong(4))),
+                        values)
+                .forEach(entry -> written.put(entry.getKey(), entry.getValue()));
+        return group.stream()
+                .map(change -> Optional.ofNullable(written.get(change.lease())))
+                .toList();
+    }
+
+    private static Object array(Connection connection, Column column, List<Change> group) throws SQLException {
+        Class<?> type = switch (column.type()) {
+            case "text" -> String.class;
+            case "int8" -> Long.class;
+            default -> byte[].class;
+        };
+        Object[] elements =
+                group.stream().map(column.value()).toArray(size -> (Object[]) Array.newInstance(type, size));
+        return connection.createArrayOf(column.type(), elements);
+    }
+}
