@@ -20,6 +20,7 @@
   <!-- A new library module needs a line here, a pom that names this parent and depends on weft-core, and a
        dependency in integration/pom.xml. It inherits weaving, tests, formatting and lint. -->
   <modules>
+    <module>weft-bom</module>
     <module>weft-compiler</module>
     <module>weft-core</module>
     <module>weft-test</module>
@@ -31,6 +32,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time makes the jars reproducible. -->
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
     <errorprone.version>2.53.0</errorprone.version>
@@ -168,6 +171,43 @@
   </build>
 
   <profiles>
+    <!-- mvn -Prelease verify: adds source and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The peers include virtual threads, so JDK 17 cannot build them. -->
     <profile>
       <id>benchmarks</id>

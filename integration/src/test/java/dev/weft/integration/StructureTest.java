@@ -1,0 +1,137 @@
+package dev.weft.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Keeps the shape of the project deliberate: its packages, its public API, and the links between its pages. */
+class StructureTest {
+    private static final Path ROOT = Path.of("..");
+    private static final Pattern IMPORT = Pattern.compile("(?m)^import (?:static )?(dev\\.weft(?:\\.[a-z]+)*)\\.[A-Z]");
+    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
+
+    static Stream<Path> modules() throws IOException {
+        try (Stream<Path> folders = Files.list(ROOT)) {
+            return folders
+                    .filter(folder -> folder.getFileName().toString().startsWith("weft-"))
+                    .filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
+                    .sorted()
+                    .toList()
+                    .stream();
+        }
+    }
+
+    static Stream<Path> libraries() throws IOException {
+        return modules().filter(module -> Files.exists(module.resolve("src/main/java/module-info.java")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("modules")
+    void packagesHaveNoCycles(Path module) {
+        Path sources = module.resolve("src/main/java");
+        Map<String, Set<String>> uses = new TreeMap<>();
+        for (Path file : Subject.filesIn(sources)) {
+            String user = dotted(sources.relativize(file.getParent()));
+            IMPORT.matcher(Subject.read(file))
+                    .results()
+                    .map(found -> found.group(1))
+                    .filter(used -> !used.equals(user))
+                    .forEach(uses.computeIfAbsent(user, key -> new TreeSet<>())::add);
+        }
+        assertThat(uses).isNotEmpty();
+        // Take away packages that use none of those left. What remains is in a cycle, or depends on one.
+        for (int round = uses.size(); round > 0; round--) {
+            Set<String> left = Set.copyOf(uses.keySet());
+            uses.values().removeIf(used -> Collections.disjoint(used, left));
+        }
+        assertThat(uses).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void publicApiIsAsListed(Path module) throws IOException {
+        Path listing = ROOT.resolve("api").resolve(module.getFileName() + ".txt");
+        String actual = publicApi(module.resolve("target/classes"));
+        if (Boolean.getBoolean("api.update")) {
+            Files.writeString(listing, actual);
+        }
+        assertThat(actual.lines())
+                .as("The public API differs from %s. If that is meant, run the tests with -Dapi.update", listing)
+                .containsExactlyElementsOf(Files.readAllLines(listing));
+    }
+
+    private static String publicApi(Path classes) throws IOException {
+        var descriptor = ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
+        Set<String> exported = descriptor.exports().stream()
+                .filter(export -> !export.isQualified())
+                .map(ModuleDescriptor.Exports::source)
+                .collect(Collectors.toSet());
+        List<String> arguments = new ArrayList<>();
+        for (Path file : Subject.filesIn(classes)) {
+            if (exported.contains(dotted(classes.relativize(file.getParent()))) && isPublic(file)) {
+                arguments.add(file.toString());
+            }
+        }
+        Collections.sort(arguments);
+        arguments.add(0, "-protected");
+        var text = new StringWriter();
+        int status = ToolProvider.findFirst("javap")
+                .orElseThrow()
+                .run(new PrintWriter(text), new PrintWriter(text), arguments.toArray(String[]::new));
+        assertThat(status).as(text.toString()).isZero();
+        // Members with $weft in their names follow from the ones beside them.
+        return text.toString()
+                .lines()
+                .filter(line -> !line.startsWith("Compiled from") && !line.contains("$weft"))
+                .map(line -> line.replaceAll("java\\.lang\\.(?=[A-Z])", "") + "\n")
+                .collect(Collectors.joining());
+    }
+
+    /** Whether a class is public, and so is each that it is nested in. */
+    private static boolean isPublic(Path file) throws IOException {
+        var node = new ClassNode();
+        new ClassReader(Files.readAllBytes(file)).accept(node, ClassReader.SKIP_CODE);
+        String name = file.getFileName().toString();
+        int nested = name.lastIndexOf('$');
+        return (node.access & Opcodes.ACC_PUBLIC) != 0
+                && (nested < 0 || isPublic(file.resolveSibling(name.substring(0, nested) + ".class")));
+    }
+
+    @Test
+    void linksBetweenPagesLeadSomewhere() {
+        List<Path> targets = Stream.concat(Stream.of(ROOT.resolve("README.md")), Subject.filesIn(ROOT.resolve("docs")).stream())
+                .filter(page -> page.toString().endsWith(".md"))
+                .flatMap(page -> LINK.matcher(Subject.read(page).replaceAll("(?s)```.*?```", ""))
+                        .results()
+                        .map(link -> page.resolveSibling(link.group(1))))
+                .toList();
+        assertThat(targets).isNotEmpty().allSatisfy(target -> assertThat(target).exists());
+    }
+
+    private static String dotted(Path folder) {
+        return folder.toString().replace(folder.getFileSystem().getSeparator(), ".");
+    }
+}
