@@ -37,9 +37,10 @@ final class HttpSession {
     private final Outbox outbox;
     private final ResponseWriter writer;
     private final BodySender sender;
+    private final IdleWatch idle;
+    private final Inbox.Parser<Object> startParser = this::parseStart;
 
     private RequestBody body = RequestBody.EMPTY;
-    private boolean idle;
     private boolean retiring;
 
     HttpSession(Connection connection, Service service) {
@@ -50,6 +51,7 @@ final class HttpSession {
         outbox = new Outbox(connection.channel, limits.idleTime());
         writer = new ResponseWriter(outbox, () -> retiring || body.hasFailed());
         sender = new BodySender(connection, writer, outbox);
+        idle = new IdleWatch(connection.channel.eventLoop(), limits.idleTime(), () -> connection.inbox.end(null));
     }
 
     /** Serves the connection, or else gives it only the refusal; and closes it. */
@@ -78,9 +80,7 @@ final class HttpSession {
     /** Lets the request in progress finish, and takes no other. */
     void retire() {
         retiring = true;
-        if (idle) {
-            connection.inbox.end(null);
-        }
+        idle.expire();
     }
 
     /** Returns true if it ends after a response, so that the client may still be sending; false if it ends idle. */
@@ -107,12 +107,11 @@ final class HttpSession {
         return true;
     }
 
-    /** Null if no request begins before the idle time or the input ends. A head that comes whole costs one timer. */
+    /** Null if no request begins before the idle time or the input ends. A head that comes whole needs no timer. */
     @Suspends
     private @Nullable HttpRequest readHead() throws IOException {
-        idle = true;
-        Object start = Weft.timeoutOrNull(limits.idleTime(), () -> connection.inbox.read(this::parseStart));
-        idle = false;
+        idle.start();
+        Object start = connection.inbox.read(startParser);
         if (start != INCOMPLETE) {
             return (HttpRequest) start;
         }
@@ -127,7 +126,7 @@ final class HttpSession {
         if (!RequestDecoder.skipBlankLines(bytes)) {
             return null;
         }
-        idle = false;
+        idle.stop();
         HttpRequest head = decoder.head(bytes);
         return head != null ? head : INCOMPLETE;
     }
@@ -208,6 +207,7 @@ final class HttpSession {
     }
 
     private void close() {
+        idle.close();
         if (writer.phase() == Phase.BYTES_UNTIL_CLOSE && connection.channel.isOpen()) {
             // An orderly close would pass for the end of the body. This sends a reset, and bypasses TLS's farewell.
             connection.channel.config().setSoLinger(0);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.Source;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
+import io.netty.util.AsciiString;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,15 +18,16 @@ import org.jspecify.annotations.Nullable;
  * <pre>Response.of(201).header("Location", "/notes/7").text("Saved")</pre>
  */
 public final class Response {
+    private static final AsciiString PLAIN_TEXT = AsciiString.cached("text/plain; charset=utf-8");
     private static final Response OK = new Response(200, List.of(), null, Content.NONE);
 
     final List<Map.Entry<String, String>> headers;
-    final @Nullable String contentType;
+    final @Nullable CharSequence contentType;
     final Content content;
     private final int status;
 
     private Response(
-            int status, List<Map.Entry<String, String>> headers, @Nullable String contentType, Content content) {
+            int status, List<Map.Entry<String, String>> headers, @Nullable CharSequence contentType, Content content) {
         this.status = status;
         this.headers = headers;
         this.contentType = contentType;
@@ -76,7 +78,7 @@ public final class Response {
 
     /** With a body of text in UTF-8. Its type is {@code text/plain}, unless a header gives another. */
     public Response text(String text) {
-        String type = contentType != null ? contentType : "text/plain; charset=utf-8";
+        CharSequence type = contentType != null ? contentType : PLAIN_TEXT;
         return with(type, new Content.Bytes(text.getBytes(UTF_8)));
     }
 
@@ -117,7 +119,7 @@ public final class Response {
         return "Response[" + status + "]";
     }
 
-    private Response with(String type, Content body) {
+    private Response with(CharSequence type, Content body) {
         if (status == 204 || status == 205 || status == 304) {
             throw new IllegalStateException("A response with status " + status + " cannot have a body");
         }

@@ -175,10 +175,12 @@ final class ResponseWriter {
             headers.add(CONTENT_LENGTH, Long.toString(length));
         }
         // A client that was never asked for its body may or may not send it, so what comes next is anyone's guess.
-        keepAlive &= !owesContinue
-                && !mustClose.getAsBoolean()
-                && !headers.containsValue(CONNECTION, HttpHeaderValues.CLOSE, true);
-        owesContinue = false;
+        if (owesContinue) {
+            owesContinue = false;
+            keepAlive = false;
+        }
+        keepAlive &= !mustClose.getAsBoolean()
+                && (response.headers.isEmpty() || !headers.containsValue(CONNECTION, HttpHeaderValues.CLOSE, true));
         if (!keepAlive) {
             headers.set(CONNECTION, HttpHeaderValues.CLOSE);
         } else if (oldClient) {

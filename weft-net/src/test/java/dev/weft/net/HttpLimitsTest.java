@@ -120,6 +120,19 @@ class HttpLimitsTest extends OnEachTransport {
     }
 
     @Test
+    void idleTimeRunsOnlyBetweenRequests() throws IOException {
+        HttpServer server = http().idleTimeout(Duration.ofMillis(500)).start(scope, request -> {
+            Weft.sleep(Duration.ofMillis(Integer.parseInt(request.parameter("millis"))));
+            return Response.ok();
+        });
+        try (RawClient client = new RawClient(server.port())) {
+            assertThat(client.get("/?millis=600").status()).isEqualTo(200);
+            assertThat(client.get("/?millis=100").status()).isEqualTo(200);
+            assertThat(client.isAtEnd()).isTrue();
+        }
+    }
+
+    @Test
     void connectionsPastTheLimitGet503UntilOneLeaves() throws Exception {
         HttpServer server = http().maxConnections(1).start(scope, ECHO);
         try (RawClient first = new RawClient(server.port())) {
