@@ -61,7 +61,7 @@ final class Feed<T extends @Nullable Object> {
     /** A sink for one producer. It adds an element, and waits until another is wanted. */
     SuspendingConsumer<T, RuntimeException> sink() {
         return new SuspendingConsumer<>() {
-            /** A body may time its yield out and yield again, which must not get it further ahead. */
+            // A body may time its yield out and yield again, which must not get it further ahead.
             private boolean unpaid;
 
             @Override

@@ -84,7 +84,8 @@ class StructureTest {
     }
 
     private static String publicApi(Path classes) throws IOException {
-        var descriptor = ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
+        var descriptor =
+                ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
         Set<String> exported = descriptor.exports().stream()
                 .filter(export -> !export.isQualified())
                 .map(ModuleDescriptor.Exports::source)
@@ -122,7 +123,8 @@ class StructureTest {
 
     @Test
     void linksBetweenPagesLeadSomewhere() {
-        List<Path> targets = Stream.concat(Stream.of(ROOT.resolve("README.md")), Subject.filesIn(ROOT.resolve("docs")).stream())
+        List<Path> targets = Stream.concat(
+                        Stream.of(ROOT.resolve("README.md")), Subject.filesIn(ROOT.resolve("docs")).stream())
                 .filter(page -> page.toString().endsWith(".md"))
                 .flatMap(page -> LINK.matcher(Subject.read(page).replaceAll("(?s)```.*?```", ""))
                         .results()

@@ -77,7 +77,7 @@ public final class Steps {
             };
             for (int round = 0; round < ROUNDS; round++) {
                 measure(weft, 32, 10);
- measure(counter::count, 32, 10);
+                measure(counter::count, 32, 10);
             }
             System.out.println("callers  steps a run   Weft/s   DBOS/s  ratio");
             for (int[] load : new int[][] {{1, 10}, {1, 100}, {8, 10}, {64, 10}, {64, 100}}) {
