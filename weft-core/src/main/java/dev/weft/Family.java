@@ -142,10 +142,10 @@ abstract class Family extends Region {
     final boolean addJoiner(@Nullable TaskJob<?> child, Joiner<?> joiner) {
         lock.lock();
         boolean pending = child == null ? youngest != null : !child.has(Parking.DONE);
-        if (pending && child == null) {
-            joiners = joiner.appendTo(joiners);
-        } else if (pending) {
+        if (pending && child != null) {
             child.joiners = joiner.appendTo(child.joiners);
+        } else if (pending) {
+            joiners = joiner.appendTo(joiners);
         }
         lock.unlock();
         return pending;
@@ -155,10 +155,10 @@ abstract class Family extends Region {
     final boolean removeJoiner(@Nullable TaskJob<?> child, Joiner<?> joiner) {
         lock.lock();
         boolean linked = joiner.isLinked();
-        if (linked && child == null) {
-            joiners = joiner.removeFrom(joiners);
-        } else if (linked) {
+        if (linked && child != null) {
             child.joiners = joiner.removeFrom(child.joiners);
+        } else if (linked) {
+            joiners = joiner.removeFrom(joiners);
         }
         lock.unlock();
         return linked;

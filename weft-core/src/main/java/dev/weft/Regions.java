@@ -16,7 +16,7 @@ final class Regions {
 
     /** The body is a {@link SuspendingFunction} if {@code hasResult}, and otherwise a {@link SuspendingConsumer}. */
     @Suspends
-    @SuppressWarnings({"unchecked", "NullAway"})
+    @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"})
     static <T extends @Nullable Object> T scope(
             @Nullable Consumer<? super Throwable> supervisor, Object body, boolean hasResult) {
         Bodies.requireWoven(body);

@@ -43,7 +43,7 @@ fun pipe(pairs: Int, each: Int, capacity: Int) = onDefault {
 fun selectOver(channels: Int, each: Int, capacity: Int) = onDefault {
     val sources = List(channels) { Channel<Any>(capacity) }
     for (source in sources) launch { repeat(each) { source.send(TOKEN) } }
-    repeat(channels * each) { select { for (source in sources) source.onReceive { it } } }
+    repeat(channels * each) { select<Any> { for (source in sources) source.onReceive { it } } }
 }
 
 fun skynet(leaves: Int): Long = onDefault { skynet(0, leaves) }

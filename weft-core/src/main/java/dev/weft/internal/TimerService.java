@@ -29,7 +29,7 @@ final class TimerService {
     }
 
     void schedule(Timer timer, long delayNanos) {
-        long due = (elapsed() + Math.min(delayNanos, MAX_DELAY) >> TICK_BITS) + 1;
+        long due = ((elapsed() + Math.min(delayNanos, MAX_DELAY)) >> TICK_BITS) + 1;
         lock.lock();
         wheel.add(timer, due);
         boolean sooner = due < wakeAt;

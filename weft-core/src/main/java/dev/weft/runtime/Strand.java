@@ -34,6 +34,7 @@ public abstract class Strand {
     protected Strand() {}
 
     /** Stands for the hidden argument. The compiler replaces each call to it. */
+    @SuppressWarnings("DoNotCallSuggester")
     public static Strand current() {
         throw new IllegalStateException("This copy of weft-core was built without weft-compiler");
     }
