@@ -37,6 +37,8 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
     private final Tls.@Nullable Server tls;
     private final Channel<Connection> accepted = Channel.unbounded();
     private final AtomicInteger waiting = new AtomicInteger();
+    private final PortClaim claim = new PortClaim(this::isClosing);
+    private volatile boolean closing;
 
     // Confined to the socket's loop.
     private boolean resting;
@@ -57,6 +59,7 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         if (Objects.requireNonNull(address, "address").isUnresolved()) {
             throw new UnknownHostException("Cannot listen on " + address);
         }
+        PortClaim.awaitClosing(address.getPort());
         network.requireOpen();
         Acceptor acceptor = new Acceptor(network, tls);
         ServerSocketChannel socket = acceptor.socket;
@@ -65,7 +68,9 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         boolean bound = false;
         try {
             NettyFutures.awaitIo(network.register(socket, false));
+            acceptor.claim.begin(socket, address.getPort());
             NettyFutures.awaitIo(socket.bind(address));
+            acceptor.claim.boundTo(acceptor.address().getPort());
             bound = true;
             return acceptor;
         } catch (IOException refused) {
@@ -98,7 +103,12 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         return connection;
     }
 
+    private boolean isClosing() {
+        return closing || network.isClosed();
+    }
+
     void close() {
+        closing = true;
         dropWaiting();
         if (socket.isOpen()) {
             socket.close();
@@ -109,7 +119,7 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
     @Suspends
     void closeAndWait() {
         close();
-        Weft.shield(() -> NettyFutures.join(socket.closeFuture()));
+        Weft.shield(claim::awaitRelease);
     }
 
     private void dropWaiting() {

@@ -33,7 +33,10 @@ public final class AsyncFile implements AutoCloseable {
         this.name = name;
     }
 
-    /** Opens a file as {@link FileChannel#open(Path, OpenOption...)} does: with no options, for reading. */
+    /**
+     * Opens a file as {@link FileChannel#open(Path, OpenOption...)} does: with no options, for reading. Cancellation
+     * stops it only before it begins.
+     */
     @Suspends
     public static AsyncFile open(Path path, OpenOption... options) throws IOException {
         Objects.requireNonNull(path, "path");
@@ -66,7 +69,10 @@ public final class AsyncFile implements AutoCloseable {
         }
     }
 
-    /** Reads from a position. It returns fewer than {@code maxBytes} only at the end of the file, and null past it. */
+    /**
+     * Reads from a position. It returns fewer than {@code maxBytes} only at the end of the file, and null past it.
+     * Cancellation stops it only before it begins.
+     */
     @Suspends
     public byte @Nullable [] read(long position, int maxBytes) throws IOException {
         Checks.notNegative(position, "position");
@@ -91,7 +97,10 @@ public final class AsyncFile implements AutoCloseable {
         return bytes;
     }
 
-    /** Writes all the bytes after those of the last such call; in a file opened with {@code APPEND}, at its end. */
+    /**
+     * Writes all the bytes after those of the last such call; in a file opened with {@code APPEND}, at its end.
+     * Cancellation stops it only before it begins.
+     */
     @Suspends
     public void write(byte[] bytes) throws IOException {
         ByteBuffer rest = ByteBuffer.wrap(bytes);
@@ -103,7 +112,7 @@ public final class AsyncFile implements AutoCloseable {
         });
     }
 
-    /** Writes all the bytes at a position. */
+    /** Writes all the bytes at a position. Cancellation stops it only before it begins. */
     @Suspends
     public void write(long position, byte[] bytes) throws IOException {
         Checks.notNegative(position, "position");
@@ -116,13 +125,13 @@ public final class AsyncFile implements AutoCloseable {
         });
     }
 
-    /** The file's length in bytes. */
+    /** The file's length in bytes. Cancellation stops it only before it begins. */
     @Suspends
     public long size() throws IOException {
         return Offload.toCompletion(name, channel::size);
     }
 
-    /** Waits until what has been written is on the storage device. */
+    /** Waits until what has been written is on the storage device. Cancellation stops it only before it begins. */
     @Suspends
     public void force() throws IOException {
         Offload.toCompletion(name, () -> {

@@ -6,6 +6,7 @@ import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Weft;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslHandler;
@@ -53,13 +54,16 @@ public final class Connection implements AutoCloseable {
         channel.pipeline().addLast(receiver);
     }
 
-    /** Waits for at least one byte, and returns what has come, up to 64 KB; or null at the end. Cancellation loses nothing. */
+    /**
+     * Waits for at least one byte, and returns what has come, up to 64 KB; or null at the end. Cancellation loses
+     * nothing.
+     */
     @Suspends
     public byte @Nullable [] read() throws IOException {
         return read(Inbox.READ_AHEAD);
     }
 
-    /** The same, up to {@code maxBytes}. */
+    /** The same, up to {@code maxBytes}. Cancellation loses nothing. */
     @Suspends
     public byte @Nullable [] read(int maxBytes) throws IOException {
         Checks.positive(maxBytes, "maxBytes");
@@ -82,7 +86,7 @@ public final class Connection implements AutoCloseable {
         return all;
     }
 
-    /** Like {@link #readLine(int)}, with a limit of 64 KB. */
+    /** Like {@link #readLine(int)}, with a limit of 64 KB. Cancellation loses nothing. */
     @Suspends
     public @Nullable String readLine() throws IOException {
         return readLine(MAX_LINE);
@@ -118,13 +122,13 @@ public final class Connection implements AutoCloseable {
         });
     }
 
-    /** Like {@link #write(byte[], int, int)}, for a whole array. */
+    /** Like {@link #write(byte[], int, int)}, for a whole array. If cancelled, it is sent whole or not at all. */
     @Suspends
     public void write(byte[] bytes) throws IOException {
         write(bytes, 0, bytes.length);
     }
 
-    /** Like {@link #write(byte[], int, int)}, for text in UTF-8. */
+    /** Like {@link #write(byte[], int, int)}, for text in UTF-8. If cancelled, it is sent whole or not at all. */
     @Suspends
     public void write(String text) throws IOException {
         write(text.getBytes(UTF_8));
@@ -163,6 +167,9 @@ public final class Connection implements AutoCloseable {
         if (tls != null) {
             NettyFutures.awaitIo(tls.handshakeFuture());
             NettyFutures.awaitIo(tls.closeOutbound());
+        } else {
+            // Netty drops whatever is queued when the output is shut down, and that may be another task's write.
+            NettyFutures.awaitIo(channel.writeAndFlush(Unpooled.EMPTY_BUFFER));
         }
         NettyFutures.awaitIo(channel.shutdownOutput());
     }
@@ -188,7 +195,11 @@ public final class Connection implements AutoCloseable {
         return remote;
     }
 
-    /** Closes the connection, without waiting. Writes that have returned are still delivered; waiting ones and reads fail. */
+    /**
+     * Closes the connection, without waiting; reads and writes that are waiting fail. Writes that have returned are still
+     * delivered, unless the peer is still sending: TCP then resets the connection. To be sure of a last message, call
+     * {@link #shutdownOutput} and read to the end first.
+     */
     @Override
     public void close() {
         inbox.close(new Closed());

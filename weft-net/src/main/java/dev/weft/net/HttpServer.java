@@ -28,7 +28,10 @@ public final class HttpServer implements AutoCloseable {
         this.sessions = new HttpSessions(acceptor, service);
     }
 
-    /** Starts a server on a port of the loopback address, with the default limits; see {@link Builder#start}. */
+    /**
+     * Starts a server on a port of the loopback address, with the default limits; see {@link Builder#start}.
+     * Cancellation leaves nothing open.
+     */
     @Suspends
     public static HttpServer start(Scope scope, int port, HttpHandler handler) throws IOException {
         return builder().port(port).start(scope, handler);
@@ -153,7 +156,10 @@ public final class HttpServer implements AutoCloseable {
 
         /** How long requests in progress may take once the server is stopping. The default is 10 seconds. */
         public Builder shutdownGrace(Duration limit) {
-            shutdownGrace = Objects.requireNonNull(limit, "shutdownGrace");
+            if (Objects.requireNonNull(limit, "shutdownGrace").isNegative()) {
+                throw new IllegalArgumentException("shutdownGrace must not be negative, but is " + limit);
+            }
+            shutdownGrace = limit;
             return this;
         }
 

@@ -67,7 +67,7 @@ final class HttpSession {
                     () -> pipeline.addBefore("encoder", "probe", new Probe(writer, outbox, limits.idleTime())));
             boolean answered = refusal == null ? serveRequests() : refuse(null, refusal);
             outbox.awaitEmpty();
-            if (answered && writer.phase() != Phase.BYTES_UNTIL_CLOSE) {
+            if (answered && writer.phase() != Phase.BYTES_UNTIL_CLOSE && !connection.receiver.hasPeerFinished()) {
                 Weft.timeoutOrNull(LINGER, this::linger);
             }
         } catch (IOException lost) {

@@ -56,7 +56,7 @@ public final class Listener implements AutoCloseable {
     /**
      * Like {@link #serve(int, Consumer, SuspendingConsumer)}, for up to 10,000 connections. Failures go to the {@link
      * System.Logger} named after this class: those of a socket as {@code DEBUG}, since any peer can cause one, and the
-     * rest as {@code ERROR}.
+     * rest as {@code ERROR}. Cancellation cancels the handlers, waits for them, and closes the listener.
      */
     @Suspends
     public void serve(SuspendingConsumer<Connection, ?> handler) {

@@ -16,7 +16,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * A network's event loops.
  *
  * <p>An io_uring loop is never shut down, but kept, asleep, for the next network. Shutting one down can corrupt the C heap
- * and abort the JVM (Netty 4.2.21): a program that only starts and stops empty groups shows it within seconds.
+ * and abort the JVM (Netty 4.2.21): a program that only starts and stops empty groups shows it within seconds. Netty frees
+ * the buffer of the loop's eventfd read while that read may still be in flight, and the kernel then writes into it.
  */
 final class Loops {
     private static final Queue<EventLoop> SPARE_RINGS = new ConcurrentLinkedQueue<>();
@@ -68,7 +69,11 @@ final class Loops {
         if (transport == Transport.IO_URING) {
             SPARE_RINGS.addAll(loops);
         } else {
-            loops.forEach(loop -> loop.shutdownGracefully(QUIET_MILLIS, MAX_MILLIS, TimeUnit.MILLISECONDS));
+            for (EventLoop loop : loops) {
+                // Shutting down cancels timers, so it queues behind those that are due: see PortClaim.
+                Runnable shutDown = () -> loop.shutdownGracefully(QUIET_MILLIS, MAX_MILLIS, TimeUnit.MILLISECONDS);
+                loop.schedule(shutDown, 0, TimeUnit.NANOSECONDS);
+            }
         }
     }
 }

@@ -24,7 +24,10 @@ public final class NettyFutures {
         return await(future, RuntimeException.class);
     }
 
-    /** Like {@link #await(Future)}, but a checked failure of the given type is thrown as it is. */
+    /**
+     * Like {@link #await(Future)}, but a checked failure of the given type is thrown as it is. Cancellation leaves the
+     * future alone.
+     */
     @Suspends
     public static <T extends @Nullable Object, X extends Exception> T await(Future<T> future, Class<X> checked)
             throws X {

@@ -7,9 +7,12 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -44,13 +47,31 @@ public final class Network implements AutoCloseable {
         loops = new Loops(transport, Checks.positive(threads, "threads"));
     }
 
-    /** The process's own: {@link Transport#preferred()}, with a loop for each core. Closing it does nothing. */
+    /**
+     * The process's own, with a loop for each core. Its transport is the one that the system property {@code
+     * weft.net.transport} names, or else the best that starts. Closing it does nothing.
+     */
     public static synchronized Network shared() {
         if (shared == null) {
-            shared = new Network(
-                    Transport.preferred(), Runtime.getRuntime().availableProcessors(), Resolver.system(), false);
+            shared = firstToStart(Transport.candidates());
         }
         return shared;
+    }
+
+    /** A transport can be available and still not start: each of io_uring's loops counts against the locked-memory limit. */
+    static Network firstToStart(List<Transport> candidates) {
+        int threads = Runtime.getRuntime().availableProcessors();
+        for (Iterator<Transport> rest = candidates.iterator(); ; ) {
+            Transport transport = rest.next();
+            try {
+                return new Network(transport, threads, Resolver.system(), false);
+            } catch (RuntimeException failure) {
+                if (!rest.hasNext()) {
+                    throw failure;
+                }
+                System.getLogger(Network.class.getName()).log(Level.DEBUG, "Cannot start " + transport, failure);
+            }
+        }
     }
 
     /**
@@ -89,7 +110,10 @@ public final class Network implements AutoCloseable {
         return new Listener(Acceptor.bind(this, address, null));
     }
 
-    /** The same, for TLS. A failed handshake shows in that connection's first read or write. */
+    /**
+     * The same, for TLS. A failed handshake shows in that connection's first read or write. Cancellation leaves nothing
+     * open.
+     */
     @Suspends
     public Listener listen(InetSocketAddress address, Tls.Server tls) throws IOException {
         return new Listener(Acceptor.bind(this, address, Objects.requireNonNull(tls, "tls")));
@@ -104,7 +128,7 @@ public final class Network implements AutoCloseable {
         return new Dialer(this, host, port, null).dial();
     }
 
-    /** The same, and then completes a TLS handshake with that host. */
+    /** The same, and then completes a TLS handshake with that host. Cancellation leaves nothing open. */
     @Suspends
     public Connection connect(String host, int port, Tls.Client tls) throws IOException {
         return new Dialer(this, host, port, Objects.requireNonNull(tls, "tls")).dial();
@@ -144,8 +168,12 @@ public final class Network implements AutoCloseable {
         return registered;
     }
 
+    boolean isClosed() {
+        return closed.get();
+    }
+
     void requireOpen() throws SocketException {
-        if (closed.get()) {
+        if (isClosed()) {
             throw new SocketException("The network is closed");
         }
     }

@@ -4,9 +4,7 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelProgressiveFuture;
-import io.netty.channel.ChannelProgressiveFutureListener;
-import io.netty.channel.ChannelProgressivePromise;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.FileRegion;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
@@ -23,7 +21,6 @@ final class Outbox {
     private final Duration patience;
     private boolean flushScheduled;
     private boolean waiting;
-    private boolean progressed;
 
     Outbox(SocketChannel channel, Duration patience) {
         this.channel = channel;
@@ -70,17 +67,7 @@ final class Outbox {
 
     @Suspends
     void transfer(FileRegion region) throws IOException {
-        ChannelProgressivePromise sent = channel.newProgressivePromise();
-        sent.addListener(new ChannelProgressiveFutureListener() {
-            @Override
-            public void operationProgressed(ChannelProgressiveFuture future, long done, long total) {
-                progressed = true;
-            }
-
-            @Override
-            public void operationComplete(ChannelProgressiveFuture future) {}
-        });
-        await(channel.writeAndFlush(region, sent));
+        await(channel.writeAndFlush(region));
     }
 
     @Suspends
@@ -88,9 +75,9 @@ final class Outbox {
         waiting = true;
         try {
             while (!sent.isDone()) {
-                progressed = false;
+                long before = backlog();
                 Weft.timeoutOrNull(patience, () -> NettyFutures.join(sent));
-                if (!sent.isDone() && !progressed) {
+                if (!sent.isDone() && backlog() == before) {
                     throw new SocketTimeoutException("The client stopped reading");
                 }
             }
@@ -100,5 +87,11 @@ final class Outbox {
         if (!sent.isSuccess()) {
             throw Faults.ofSocket(sent.cause());
         }
+    }
+
+    /** A figure that changes whenever the kernel takes a byte, be it of a buffer or of a file. */
+    private long backlog() {
+        ChannelOutboundBuffer queue = channel.unsafe().outboundBuffer();
+        return queue == null ? 0 : queue.totalPendingWriteBytes() - queue.currentProgress();
     }
 }

@@ -72,6 +72,16 @@ final class Probe extends ChannelOutboundHandlerAdapter {
         context.write(message, promise);
     }
 
+    /** Some clients take zeros and then the end of the stream for a last chunk, so a body that is cut short gets a size. */
+    @Override
+    public void close(ChannelHandlerContext context, ChannelPromise promise) {
+        if (sent > 0 && writer.phase() == ResponseWriter.Phase.CHUNK) {
+            send(context, '1');
+            sent = 0;
+        }
+        context.close(promise);
+    }
+
     private void schedule(ChannelHandlerContext context) {
         long delay = Math.min(FIRST_DELAY + (GROWTH - 1) * silence, patience - silence);
         timer = context.executor().schedule(() -> tick(context, delay), delay, TimeUnit.NANOSECONDS);
@@ -94,7 +104,7 @@ final class Probe extends ChannelOutboundHandlerAdapter {
         }
         silence += elapsed;
         if (silence >= patience) {
-            context.close();
+            context.channel().close();
             return;
         }
         schedule(context);

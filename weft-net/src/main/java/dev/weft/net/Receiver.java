@@ -23,6 +23,11 @@ final class Receiver extends ChannelInboundHandlerAdapter {
         this.secure = secure;
     }
 
+    /** Whether the peer has ended its output in good order. */
+    boolean hasPeerFinished() {
+        return peerFinished;
+    }
+
     /** Runs the action when the peer ends its output in good order, or now if it has. */
     void whenPeerFinishes(Runnable action) {
         if (peerFinished) {

@@ -86,7 +86,7 @@ public final class Request {
         return all.toByteArray();
     }
 
-    /** The same, as UTF-8. */
+    /** Like {@link #bytes()}, as UTF-8. Cancellation ends the wait, and the body cannot be read again. */
     @Suspends
     public String text() {
         return new String(bytes(), UTF_8);

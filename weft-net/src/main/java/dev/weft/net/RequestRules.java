@@ -1,5 +1,6 @@
 package dev.weft.net;
 
+import static io.netty.handler.codec.http.HttpHeaderNames.CONTENT_LENGTH;
 import static io.netty.handler.codec.http.HttpHeaderNames.EXPECT;
 import static io.netty.handler.codec.http.HttpHeaderNames.HOST;
 import static io.netty.handler.codec.http.HttpHeaderNames.TRANSFER_ENCODING;
@@ -42,6 +43,9 @@ final class RequestRules {
             if (codings.size() > 1 || !codings.get(0).equalsIgnoreCase("chunked")) {
                 throw new HttpException(501, "The only transfer coding that this server reads is chunked");
             }
+        } else if (hasBody && !headers.contains(CONTENT_LENGTH)) {
+            // Netty finds a body in the handshake of a draft of WebSocket, where a proxy would find the next request.
+            throw new HttpException(400, "The length of the request's body is ambiguous");
         } else if (hasBody && HttpUtil.getContentLength(head, 0L) > limits.bodyBytes()) {
             throw limits.bodyTooLarge();
         }

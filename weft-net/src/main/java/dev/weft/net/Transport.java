@@ -55,6 +55,11 @@ public enum Transport {
                         + Arrays.toString(values()).toLowerCase(Locale.ROOT)));
     }
 
+    /** Those that the shared network may take, best first. */
+    static List<Transport> candidates() {
+        return System.getProperty(PROPERTY) == null ? available() : List.of(preferred());
+    }
+
     /** Whether this transport works in this process. */
     public boolean isAvailable() {
         return obstacle() == null;
