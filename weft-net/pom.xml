@@ -12,7 +12,7 @@
   <description>Sockets, files and an HTTP server for coroutines, on Netty</description>
 
   <properties>
-    <argLine>--enable-native-access=ALL-UNNAMED -Dio.netty.leakDetection.level=paranoid -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>--enable-native-access=ALL-UNNAMED -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.acquireAndReleaseOnly=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

@@ -11,6 +11,7 @@ import dev.weft.Weft;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -143,11 +145,13 @@ class ConnectionTest extends OnEachTransport {
     }
 
     @Test
-    void timedOutWriteGoesOutWholeAndTheNextWaitsForIt() throws IOException {
+    void cancelledWriteGoesOutWholeAndTheNextWaitsForIt() throws Exception {
         byte[] bytes = new byte[HUGE];
         Arrays.fill(bytes, (byte) 7);
-        assertThatThrownBy(() -> Weft.timeout(Duration.ofMillis(300), () -> connection.write(bytes)))
-                .isInstanceOf(TimedOutException.class);
+        Task<?> writer = scope.launch(() -> connection.write(bytes));
+        eventually(() -> peer.getInputStream().available() > 0);
+        writer.cancel();
+        assertThatThrownBy(writer::await).isInstanceOf(CancellationException.class);
         Arrays.fill(bytes, (byte) 0);
         assertThatThrownBy(() -> Weft.timeout(BRIEF, () -> connection.write("never")))
                 .isInstanceOf(TimedOutException.class);
@@ -228,5 +232,33 @@ class ConnectionTest extends OnEachTransport {
         connection.close();
         assertThat(reader.await()).hasMessage("The connection was closed on this side");
         assertThat(peer.getInputStream().read()).isEqualTo(-1);
+    }
+
+    @Test
+    void halfCloseComesAfterEveryWriteThatHasBegun() throws IOException {
+        Task<?> first = scope.launch(connection.dispatcher(), () -> connection.write(new byte[HUGE]));
+        Task<?> second = scope.launch(connection.dispatcher(), () -> connection.write(new byte[HUGE]));
+        Weft.run(connection.dispatcher(), inner -> {
+            for (Task<?> writer : List.of(second, first)) {
+                writer.cancel();
+                writer.join();
+            }
+        });
+        scope.launch(() -> connection.shutdownOutput());
+        assertThat(peer.getInputStream().transferTo(OutputStream.nullOutputStream()))
+                .isEqualTo(2L * HUGE);
+    }
+
+    @Test
+    void inputThatWaitsInTheKernelOutlastsBothHalfCloses() throws Exception {
+        byte[] sent = randomBytes(3 * Inbox.READ_AHEAD);
+        connection.shutdownOutput();
+        assertThat(peer.getInputStream().read()).isEqualTo(-1);
+        peer.setSendBufferSize(2 * sent.length);
+        peer.getOutputStream().write(sent);
+        eventually(() -> connection.inbox.available() >= Inbox.READ_AHEAD);
+        peer.close();
+        assertThat(connection.readExactly(sent.length)).isEqualTo(sent);
+        assertThat(connection.read()).isNull();
     }
 }

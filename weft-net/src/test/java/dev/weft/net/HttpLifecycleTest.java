@@ -4,6 +4,7 @@ import static dev.weft.net.RawClient.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weft.Blocking;
 import dev.weft.Cancelled;
@@ -14,11 +15,16 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.net.RawClient.Reply;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.net.SocketException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Clients that leave, and servers that stop. */
 @Blocking
@@ -91,9 +97,9 @@ class HttpLifecycleTest extends OnEachTransport {
 
     @Test
     void halfClosedClientIsGivenUpAfterTheIdleTime() throws Exception {
-        HttpServer server = http().idleTimeout(Duration.ofMillis(700)).start(scope, this::route);
-        try (RawClient client = new RawClient(server.port())) {
-            client.send(head("GET /wait")).socket.shutdownOutput();
+        HttpServer server = http().idleTimeout(Duration.ofMillis(150)).start(scope, this::route);
+        try (RawClient client = sendAhead(server, head("GET /wait"))) {
+            client.socket.shutdownOutput();
             cancelled.acquire();
         }
     }
@@ -165,6 +171,50 @@ class HttpLifecycleTest extends OnEachTransport {
                     .isEqualTo("passed");
             assertThat(client.isAtEnd()).isTrue();
             cancelled.acquire();
+        }
+    }
+
+    @Test
+    void fileThatShrinksWhileItIsSentEndsTheConnection(@TempDir Path dir) throws Exception {
+        Path path = dir.resolve("log");
+        long length = 200 << 20;
+        HttpServer server = serve(request -> Response.ok().file("a/b", path));
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
+                RawClient client = new RawClient(server.port())) {
+            file.setLength(length);
+            client.send(head("GET /")).replyHead();
+            file.setLength(0);
+            assertThat(client.in.transferTo(OutputStream.nullOutputStream())).isLessThan(length);
+        }
+    }
+
+    @Test
+    void stoppingClosesASocketThatIsStuckOnAFile(@TempDir Path dir) throws Exception {
+        Path path = dir.resolve("big");
+        long length = 200 << 20;
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.setLength(length);
+        }
+        HttpServer server = http().shutdownGrace(Duration.ZERO)
+                .start(scope, request -> Response.ok().file("a/b", path));
+        try (RawClient client = new RawClient(server.port())) {
+            client.send(head("GET /")).replyHead();
+            server.close();
+            scope.join();
+            // Only a socket that is really closed answers with a reset.
+            eventually(() -> catchThrowable(() -> client.send("x")) instanceof SocketException);
+        }
+    }
+
+    /** Some clients take a size of zero for the end, even with no line break after it. */
+    @Test
+    void probedBodyThatIsCutShortDoesNotEndInZeros() throws Exception {
+        try (RawClient client = new RawClient(serve(this::route).port())) {
+            client.send(head("GET /stream")).replyHead();
+            client.socket.shutdownOutput();
+            assertThat(client.in.read()).isEqualTo('0');
+            gate.completeExceptionally(new HttpException(500, "Broken"));
+            assertThat(client.in.readAllBytes()).asString(UTF_8).matches("0*1");
         }
     }
 }

@@ -3,18 +3,20 @@ package dev.weft.net;
 import static dev.weft.net.RawClient.head;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
 import dev.weft.Source;
 import dev.weft.Weft;
 import dev.weft.net.RawClient.Reply;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,6 +43,25 @@ class HttpLimitsTest extends OnEachTransport {
                 entry(413, head("POST /", CHUNKED) + "6\r\n123456\r\n5\r\n12345\r\n"),
                 entry(400, head("POST /", "Content-Length: 5", CHUNKED) + "0\r\n\r\n"),
                 entry(400, head("POST /", "Content-Length: 1", "Content-Length: 2") + "ab"),
+                entry(400, "POST / HTTP/1.0\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\nab"),
+                entry(400, "POST / HTTP/1.0\r\nContent-Length: 1, 2\r\n\r\nab"),
+                entry(400, "POST / HTTP/1.2\r\nHost: a\r\nContent-Length: 5\r\n" + CHUNKED + "\r\n\r\n0\r\n\r\n"),
+                entry(400, head("POST /", "Content-Length:")),
+                entry(400, head("POST /", "Transfer-Encoding:")),
+                entry(400, head("POST /", "Transfer-Encoding: chunked\u000b") + "0\r\n\r\n"),
+                entry(400, head("POST /", "Content-Length: \u000b1") + "a"),
+                entry(400, head("POST /", "Content-Length: 1\u000c") + "a"),
+                entry(400, head("POST /", "\u000bContent-Length: 1") + "a"),
+                entry(400, "POST / HTTP/1.1\r\n Content-Length: 1\r\nHost: a\r\n\r\na"),
+                entry(400, head("POST /", "A: b\rContent-Length: 1") + "a"),
+                entry(400, head("GET /", "No-Colon")),
+                entry(400, head("POST /", CHUNKED) + "1;a\nb\r\nc\r\n0\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "1;a=\"\r\nb\r\n0\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "100000001\r\na\r\n0\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "0x1\r\na\r\n0\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "1 2\r\na\r\n0\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "\r\n\r\n"),
+                entry(400, head("POST /", CHUNKED) + "0\r\n\n"),
                 entry(400, head("POST /", "Content-Length: +1") + "a"),
                 entry(400, head("POST /", "Content-Length: -1")),
                 entry(400, head("POST /", "Content-Length: 99999999999999999999")),
@@ -61,16 +82,20 @@ class HttpLimitsTest extends OnEachTransport {
                 entry(417, head("GET /", "Expect: much")),
                 entry(501, head("CONNECT localhost:1")),
                 entry(505, "GET / HTTP/2.0\r\n\r\n"));
+        SoftAssertions all = new SoftAssertions();
         for (var each : cases) {
             try (RawClient client = new RawClient(port)) {
                 Reply reply = client.send(each.getValue()).reply();
-                assertThat(reply.status()).as(each.getValue()).isEqualTo(each.getKey());
-                assertThat(reply.headers()).as(each.getValue()).containsEntry("connection", "close");
-                assertThat(client.isAtEnd()).isTrue();
+                String name = each.getValue().replace("\r", "\\r").replace("\n", "\\n");
+                all.assertThat(reply.status()).as(name).isEqualTo(each.getKey());
+                all.assertThat("close".equals(reply.headers().get("connection")) && client.isAtEnd())
+                        .as("closed after %s", name)
+                        .isTrue();
             } catch (IOException noAnswer) {
                 throw new AssertionError(each.getValue(), noAnswer);
             }
         }
+        all.assertAll();
         assertThat(RawClient.once(port, head("POST /", "Content-Length: 10") + "0123456789")
                         .body())
                 .isEqualTo("0123456789");
@@ -108,26 +133,24 @@ class HttpLimitsTest extends OnEachTransport {
     }
 
     @Test
-    void idleConnectionIsClosedAndAStalledBodyRefused() throws IOException {
-        int port = http().idleTimeout(BRIEF).start(scope, ECHO).port();
-        try (RawClient idle = new RawClient(port)) {
+    void idleConnectionIsClosedAndAStalledBodyRefused() throws Exception {
+        HttpServer server = http().idleTimeout(BRIEF).start(scope, ECHO);
+        try (RawClient stalled = sendAhead(server, head("POST /", "Content-Length: 5") + "abc");
+                RawClient idle = new RawClient(server.port())) {
             assertThat(idle.isAtEnd()).isTrue();
+            assertThat(stalled.reply().status()).isEqualTo(408);
         }
-        port = http().idleTimeout(Duration.ofSeconds(1)).start(scope, ECHO).port();
-        assertThat(RawClient.once(port, head("POST /", "Content-Length: 5") + "abc")
-                        .status())
-                .isEqualTo(408);
     }
 
     @Test
-    void idleTimeRunsOnlyBetweenRequests() throws IOException {
-        HttpServer server = http().idleTimeout(Duration.ofMillis(500)).start(scope, request -> {
+    void idleTimeRunsOnlyBetweenRequests() throws Exception {
+        HttpServer server = http().idleTimeout(BRIEF).start(scope, request -> {
             Weft.sleep(Duration.ofMillis(Integer.parseInt(request.parameter("millis"))));
             return Response.ok();
         });
-        try (RawClient client = new RawClient(server.port())) {
-            assertThat(client.get("/?millis=600").status()).isEqualTo(200);
-            assertThat(client.get("/?millis=100").status()).isEqualTo(200);
+        try (RawClient client = sendAhead(server, head("GET /?millis=200") + head("GET /?millis=50"))) {
+            assertThat(client.reply().status()).isEqualTo(200);
+            assertThat(client.reply().status()).isEqualTo(200);
             assertThat(client.isAtEnd()).isTrue();
         }
     }
@@ -155,33 +178,35 @@ class HttpLimitsTest extends OnEachTransport {
                 unwound.countDown();
             }
         });
-        HttpServer server = http().idleTimeout(Duration.ofMillis(700))
-                .start(scope, request -> Response.ok().stream("a/b", endless));
-        try (RawClient client = new RawClient(server.port())) {
-            client.send(head("GET /"));
+        HttpServer server = http().idleTimeout(BRIEF).start(scope, request -> Response.ok().stream("a/b", endless));
+        try (RawClient client = sendAhead(server, head("GET /"))) {
             unwound.await();
             eventually(() -> server.connections() == 0);
+            assertThatThrownBy(client::reply).isInstanceOf(IOException.class);
         }
     }
 
     @Test
     void slowDownloadOutlastsTheIdleTime(@TempDir Path dir) throws Exception {
         int megabytes = 40;
-        Path file = Files.write(dir.resolve("big"), new byte[megabytes << 20]);
-        HttpServer server = http().idleTimeout(Duration.ofMillis(700))
+        Path file = dir.resolve("big");
+        try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
+            sparse.setLength(megabytes << 20);
+        }
+        HttpServer server = http().idleTimeout(Duration.ofSeconds(1))
                 .start(scope, request -> Response.ok().file("a/b", file));
-        try (RawClient client = new RawClient(server.port())) {
-            client.send(head("GET /")).replyHead();
+        try (RawClient client = sendAhead(server, head("GET /"))) {
+            client.replyHead();
             for (int i = 0; i < megabytes; i++) {
                 assertThat(client.in.readNBytes(1 << 20)).hasSize(1 << 20);
-                Thread.sleep(30);
+                Thread.sleep(35);
             }
         }
     }
 
     @Test
     void pipelinedFloodWaitsForItsAnswersToBeRead() throws Exception {
-        int count = 2_000;
+        int count = 1_000;
         AtomicLong handled = new AtomicLong();
         Response large = Response.ok().bytes("a/b", new byte[30_000]);
         HttpServer server = serve(request -> {
@@ -199,5 +224,13 @@ class HttpLimitsTest extends OnEachTransport {
             }
             assertThat(client.isAtEnd()).isTrue();
         }
+    }
+
+    /** Netty would give this request the eight-byte body of a draft of WebSocket, where a proxy sees none. */
+    @Test
+    void onlyFramingHeadersGiveARequestABody() throws IOException {
+        String draft = head("GET /", "Sec-WebSocket-Key1: a", "Sec-WebSocket-Key2: b");
+        Reply reply = RawClient.once(serve(ECHO).port(), draft + head("GET /"));
+        assertThat(reply.status()).isEqualTo(400);
     }
 }

@@ -101,8 +101,8 @@ class HttpProtocolTest extends OnEachTransport {
     void requestMayComeAByteAtATime() throws Exception {
         String request =
                 head("POST /text", "Transfer-Encoding: chunked") + "2;x=y\r\nab\r\n1\r\nc\r\n0\r\nT: v\r\n\r\n";
-        for (char each : request.toCharArray()) {
-            client.send(String.valueOf(each));
+        for (int i = 0; i < request.length(); i++) {
+            client.send(request.substring(i, i + 1));
             Thread.sleep(1);
         }
         assertThat(client.reply().body()).isEqualTo("abc");

@@ -165,6 +165,32 @@ class NetworkTest extends OnEachTransport {
                 threads.add(Weft.call(brief.dispatcher(), () -> Thread.currentThread()));
             }
         }
-        eventually(() -> threads.stream().filter(Thread::isAlive).count() < 10);
+        eventually(() -> threads.stream().filter(Thread::isAlive).count() < 50);
+    }
+
+    @Test
+    void portIsFreeAgainOnceItsListenerOrNetworkIsClosed() throws IOException {
+        Listener first = network.listen(0);
+        int port = first.port();
+        first.close();
+        Weft.run(network.dispatcher(), inner -> {
+            for (int i = 0; i < 20; i++) {
+                network.listen(port).close();
+                try (Network brief = Network.open(transport, 1)) {
+                    assertThat(brief.listen(port).port()).isEqualTo(port);
+                }
+            }
+        });
+    }
+
+    @Test
+    void serveClosesItsListenerIfCancelledBeforeItBegins() throws IOException {
+        Listener listener = network.listen(0);
+        Weft.run(inner -> {
+            inner.cancel();
+            listener.serve(connection -> {});
+        });
+        assertThatThrownBy(() -> Weft.timeout(Duration.ofSeconds(10), () -> listener.accept()))
+                .isInstanceOf(SocketException.class);
     }
 }

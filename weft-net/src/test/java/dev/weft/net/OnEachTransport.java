@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Blocking
 abstract class OnEachTransport {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+    private static final int LOOPS = 2;
 
     @Parameter
     Transport transport;
@@ -37,7 +40,7 @@ abstract class OnEachTransport {
     @BeforeEach
     void openNetwork() {
         Leaks.watch();
-        network = Network.open(transport, 2, host -> List.of(LOOPBACK));
+        network = Network.open(transport, LOOPS, host -> List.of(LOOPBACK));
     }
 
     @AfterEach
@@ -59,6 +62,24 @@ abstract class OnEachTransport {
 
     HttpServer serve(HttpHandler handler) throws IOException {
         return http().start(scope, handler);
+    }
+
+    /** Connects and sends while the loops are held, so that a server's idle time cannot pass first, however short. */
+    RawClient sendAhead(HttpServer server, String text) throws IOException, InterruptedException {
+        CountDownLatch held = new CountDownLatch(LOOPS);
+        CompletableFuture<Void> sent = new CompletableFuture<>();
+        for (int i = 0; i < LOOPS; i++) {
+            network.dispatcher().execute(() -> {
+                held.countDown();
+                sent.join();
+            });
+        }
+        try {
+            held.await();
+            return new RawClient(server.port()).send(text);
+        } finally {
+            sent.complete(null);
+        }
     }
 
     static byte[] randomBytes(int count) {

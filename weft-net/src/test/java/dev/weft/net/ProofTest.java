@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -25,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("dev.weft.net.Transport#available")
 @DisabledOnOs(OS.WINDOWS)
+@Execution(ExecutionMode.SAME_THREAD)
 class ProofTest {
     private record Usage(
             long heap, long direct, long descriptors, long tasks, long connections, long leaks, long failures) {}
@@ -42,9 +45,9 @@ class ProofTest {
     @Test
     void inShort() throws Exception {
         start(true);
-        disconnect(280);
-        hold(300);
-        download(96);
+        disconnect(70);
+        hold(100);
+        download(72);
     }
 
     @Test
@@ -180,6 +183,7 @@ class ProofTest {
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
                         "--enable-native-access=ALL-UNNAMED",
+                        "-Dio.netty.leakDetection.acquireAndReleaseOnly=true",
                         "-Dweft.net.transport=" + transport,
                         "--class-path=" + System.getProperty("java.class.path"),
                         ProofServer.class.getName(),

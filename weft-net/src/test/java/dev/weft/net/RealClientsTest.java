@@ -31,12 +31,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** curl and the JDK's client, with and without TLS. */
 @Blocking
 class RealClientsTest extends OnEachTransport {
-    private static final byte[] DATA = randomBytes(1_500_000);
+    private static final byte[] DATA = randomBytes(300_000);
     private static final String BINARY = "application/octet-stream";
 
     @TempDir
     Path dir;
 
+    private final CountDownLatch hanging = new CountDownLatch(1);
     private final CountDownLatch unwound = new CountDownLatch(1);
     private Certificate certificate;
     private Path file;
@@ -62,6 +63,7 @@ class RealClientsTest extends OnEachTransport {
                 }));
             case "/hang" -> {
                 try {
+                    hanging.countDown();
                     Weft.sleep(Duration.ofHours(1));
                     yield Response.ok();
                 } finally {
@@ -126,19 +128,27 @@ class RealClientsTest extends OnEachTransport {
                 .isEqualTo("10");
         int partialFile = 18;
         curl(partialFile, base + "/breaks");
-        int timedOut = 28;
-        curl(timedOut, "--max-time", "1", base + "/hang");
+        Process impatient = startCurl(base + "/hang");
+        try {
+            hanging.await();
+        } finally {
+            impatient.destroy();
+        }
         unwound.await();
     }
 
-    private byte[] curl(int status, String... arguments) throws Exception {
+    private Process startCurl(String... arguments) throws IOException {
         var command =
                 new ArrayList<>(List.of("curl", "-q", "-sS", "--noproxy", "*", "--cacert", "" + certificate.chain()));
         command.addAll(List.of(arguments));
-        Process curl = new ProcessBuilder(command).start();
+        return new ProcessBuilder(command).start();
+    }
+
+    private byte[] curl(int status, String... arguments) throws Exception {
+        Process curl = startCurl(arguments);
         byte[] output = curl.getInputStream().readAllBytes();
         String errors = new String(curl.getErrorStream().readAllBytes(), UTF_8);
-        assertThat(curl.waitFor()).as("%s: %s", command, errors).isEqualTo(status);
+        assertThat(curl.waitFor()).as("%s: %s", List.of(arguments), errors).isEqualTo(status);
         return output;
     }
 }

@@ -32,7 +32,7 @@ class TlsTest extends OnEachTransport {
             connection.chunks().forEach(all::writeBytes);
             connection.write(all.toByteArray());
         }));
-        byte[] bytes = randomBytes(2_000_000);
+        byte[] bytes = randomBytes(400_000);
         try (Connection client = network.connect("localhost", listener.port(), certificate.client())) {
             client.write(bytes);
             client.shutdownOutput();

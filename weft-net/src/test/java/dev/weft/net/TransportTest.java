@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.ByteBufAllocator;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated
 class TransportTest {
     private static final String PROPERTY = "weft.net.transport";
 
@@ -30,6 +33,15 @@ class TransportTest {
                 .hasMessageContaining("NIO")
                 .cause()
                 .isNotNull();
+    }
+
+    @Test
+    void nextTransportIsTakenIfOneCannotStart() {
+        Transport absent = Transport.EPOLL.isAvailable() ? Transport.KQUEUE : Transport.EPOLL;
+        assertThat(Network.firstToStart(List.of(absent, Transport.NIO)).transport())
+                .isEqualTo(Transport.NIO);
+        assertThatThrownBy(() -> Network.firstToStart(List.of(absent)))
+                .isInstanceOf(UnsupportedOperationException.class);
     }
 
     /** The other tests rely on this check. Netty logs the leak that is made here. */
