@@ -2,6 +2,8 @@ package dev.weft;
 
 import dev.weft.runtime.Strand;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts how much further a producer may go. The first credits are a number, since there may be very many. */
 final class Credits {
@@ -18,6 +20,25 @@ final class Credits {
         Job.checkpoint(Strand.current());
         if (!returned.tryReceive().hasElement() && unused.getAndUpdate(left -> Math.max(0, left - 1)) == 0) {
             returned.receive();
+        }
+    }
+
+    /** Runs a producer, which pays a credit after each element. Cancellation unwinds it. */
+    @Suspends
+    <T extends @Nullable Object> void pace(Producer<T> producer, Consumer<T> action) throws Throwable {
+        // A body may time its yield out, and then yield again or end. Neither must get it further ahead.
+        boolean[] unpaid = {false};
+        producer.run(element -> {
+            if (unpaid[0]) {
+                take();
+            }
+            action.accept(element);
+            unpaid[0] = true;
+            take();
+            unpaid[0] = false;
+        });
+        if (unpaid[0]) {
+            take();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.weft;
 
 import java.time.Duration;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,23 +59,16 @@ final class Feed<T extends @Nullable Object> {
         }
     }
 
-    /** A sink for one producer. It adds an element, and waits until another is wanted. */
-    SuspendingConsumer<T, RuntimeException> sink() {
-        return new SuspendingConsumer<>() {
-            // A body may time its yield out and yield again, which must not get it further ahead.
-            private boolean unpaid;
+    /** Runs a producer. It adds each element, and waits until another is wanted. */
+    @Suspends
+    void fill(Producer<T> producer) throws Throwable {
+        credits.pace(producer, this::add);
+    }
 
-            @Override
-            public void accept(T element) {
-                if (unpaid) {
-                    credits.take();
-                }
-                add(element);
-                unpaid = true;
-                credits.take();
-                unpaid = false;
-            }
-        };
+    /** The same, but what it adds is the function's result. */
+    @Suspends
+    <S extends @Nullable Object> void fill(Producer<S> producer, Function<S, T> function) throws Throwable {
+        credits.pace(producer, element -> add(function.apply(element)));
     }
 
     /** Waits until an element is wanted, and adds it. If cancelled, it adds nothing. */

@@ -49,7 +49,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
             Stepper.yielding(Strand.current(), this).yieldValue(element);
         }
 
-        /** Yields each element in turn. If they come from a generator, closing this one closes that one too. */
+        /** Yields each element in turn. A close throws {@link Cancelled}, and closes them too if they are a generator. */
         @Suspends
         public void yieldAll(Iterable<? extends T> elements) {
             try (Owned unusedOwned = owned(elements)) {
@@ -61,12 +61,13 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     /** A generator of any element type, as a resource. */
-    private interface Owned extends AutoCloseable {
+    interface Owned extends AutoCloseable {
         @Override
         void close();
     }
 
-    private static @Nullable Owned owned(Iterable<?> elements) {
+    /** Returns null if the elements are not a generator. */
+    static @Nullable Owned owned(Iterable<?> elements) {
         if (elements instanceof Generator<?> generator) {
             return generator::close;
         }

@@ -37,7 +37,7 @@ final class Operators {
     static <T extends @Nullable Object> Producer<T> buffer(Producer<T> upstream, int capacity) {
         return sink -> {
             Feed<T> feed = new Feed<>(capacity);
-            feed.run(() -> upstream.run(feed.sink()), () -> feed.drainTo(sink));
+            feed.run(() -> feed.fill(upstream), () -> feed.drainTo(sink));
         };
     }
 
@@ -45,13 +45,12 @@ final class Operators {
         return sink -> {
             Feed<T> feed = new Feed<>(0);
             Credits slots = new Credits(parallelism - 1);
-            SuspendingConsumer<Scope, Throwable> launchAll = scope -> producers.run(producer -> {
-                scope.launch(() -> {
-                    producer.run(feed.sink());
-                    slots.give();
-                });
-                slots.take();
-            });
+            SuspendingConsumer<Scope, Throwable> launchAll = scope -> slots.pace(
+                    producers,
+                    producer -> scope.launch(() -> {
+                        feed.fill(producer);
+                        slots.give();
+                    }));
             feed.run(() -> Weft.scope(launchAll), () -> feed.drainTo(sink));
         };
     }
@@ -60,9 +59,8 @@ final class Operators {
             Producer<T> upstream, int parallelism, SuspendingFunction<? super T, ? extends R, ?> function) {
         return sink -> Weft.scope(scope -> {
             Feed<Task<R>> feed = new Feed<>(parallelism - 1);
-            var tasks = feed.sink();
             feed.run(
-                    () -> upstream.run(element -> tasks.accept(scope.<R>async(() -> function.apply(element)))),
+                    () -> feed.fill(upstream, element -> scope.<R>async(() -> function.apply(element))),
                     () -> feed.drainTo(task -> sink.accept(task.await())));
         });
     }
@@ -87,7 +85,7 @@ final class Operators {
     static <T extends @Nullable Object> Producer<T> debounce(Producer<T> upstream, Duration quiet) {
         return sink -> {
             Feed<T> feed = new Feed<>(0);
-            feed.run(() -> upstream.run(feed.sink()), () -> {
+            feed.run(() -> feed.fill(upstream), () -> {
                 while (feed.advance()) {
                     T latest = feed.current();
                     while (feed.advanceWithin(quiet)) {
@@ -102,7 +100,7 @@ final class Operators {
     static <T extends @Nullable Object> Producer<List<T>> batch(Producer<T> upstream, int size, Duration maxWait) {
         return sink -> {
             Feed<T> feed = new Feed<>(0);
-            feed.run(() -> upstream.run(feed.sink()), () -> {
+            feed.run(() -> feed.fill(upstream), () -> {
                 while (feed.advance()) {
                     List<T> batch = new ArrayList<>();
                     batch.add(feed.current());

@@ -2,7 +2,6 @@ package dev.weft;
 
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a user's body to the rules of {@link Producer}, for one run. Only the body's job gets past the first check. */
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Outlet<T extends @Nullable Object> {
     private final SuspendingConsumer<? super T, ?> sink;
     private final Job job;
-    private final Executor home;
+    private final Context consumerContext;
     private final @Nullable Region consumerRegion;
 
     private boolean open = true;
@@ -24,7 +23,7 @@ final class Outlet<T extends @Nullable Object> {
     Outlet(SuspendingConsumer<? super T, ?> sink, Job job) {
         this.sink = sink;
         this.job = job;
-        this.home = job.context.executor();
+        this.consumerContext = job.context;
         this.consumerRegion = job.region;
     }
 
@@ -40,10 +39,10 @@ final class Outlet<T extends @Nullable Object> {
         requireWanted();
         open = false;
         try {
-            if (job.context.executor() == home) {
+            if (job.context == consumerContext && job.region == consumerRegion) {
                 sink.accept(element);
             } else {
-                deliverAtHome(element);
+                deliverAsConsumer(element);
             }
         } catch (Cancelled cancelled) {
             interrupted = true;
@@ -68,16 +67,48 @@ final class Outlet<T extends @Nullable Object> {
         }
     }
 
-    /** The body is inside {@link Weft#on}, which the consumer should not notice. */
+    /**
+     * The body may be inside {@link Weft#on}, {@link CoroutineLocal#with} or {@link Weft#shield}, none of which the consumer
+     * should notice. Under a shield, a sink that waits for a consumer which has gone would wait for ever.
+     */
     @Suspends
-    private void deliverAtHome(T element) throws Throwable {
-        Context away = job.context;
-        job.context = away.onResolved(home);
+    private void deliverAsConsumer(T element) throws Throwable {
+        Context bodyContext = job.context;
+        Region bodyRegion = job.region;
+        Region shield = outermostShield();
+        if (shield != null) {
+            shield.exit(job);
+        }
         try {
-            job.park(Pause.RETURN);
+            moveTo(consumerContext);
             sink.accept(element);
         } finally {
-            job.context = away;
+            if (shield != null) {
+                shield.enter(job);
+                job.region = bodyRegion;
+            }
+            moveTo(bodyContext);
+        }
+    }
+
+    private @Nullable Region outermostShield() {
+        Region found = null;
+        for (Region each = job.region; each != null && each != consumerRegion; each = each.outer) {
+            if (each.shields) {
+                found = each;
+            }
+        }
+        return found;
+    }
+
+    @Suspends
+    private void moveTo(Context next) {
+        Context previous = job.context;
+        job.context = next;
+        if (next.bindings() != previous.bindings()) {
+            ThreadState.current().switchTo(next.bindings());
+        }
+        if (next.executor() != previous.executor()) {
             job.park(Pause.RETURN);
         }
     }

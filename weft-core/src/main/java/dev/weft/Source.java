@@ -41,7 +41,7 @@ public final class Source<T extends @Nullable Object> {
          * Hands over an element, and returns when the next is wanted. Once no more are, or on cancellation, it throws
          * {@link Cancelled}; the element has been handed over all the same. If the consumer fails, this throws that
          * failure, and catching it does not undo it. The consumer runs inside this call, so a timeout around it covers
-         * the consumer too.
+         * the consumer too. A {@link Weft#shield} does not, and nor does any timeout inside that shield.
          *
          * @throws IllegalStateException in any task but the body's own, or once the body has returned
          */
@@ -51,17 +51,20 @@ public final class Source<T extends @Nullable Object> {
             outlet.deliver(element);
         }
 
-        /** Yields each element in turn. If they come from a generator, it is closed afterwards. */
+        /**
+         * Yields each element in turn, until cancellation stops it as it does {@link #yield}. If they come from a generator,
+         * it is closed afterwards.
+         */
         @Suspends
         public void yieldAll(Iterable<? extends T> elements) {
-            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+            try (Generator.Owned unusedOwned = Generator.owned(elements)) {
                 for (T element : elements) {
                     this.yield(element);
                 }
             }
         }
 
-        /** Runs another source, and yields its elements. */
+        /** Runs another source, and yields its elements. Cancellation unwinds that source too. */
         @Suspends
         public void yieldAll(Source<? extends T> source) {
             source.forEach(this::yield);
@@ -124,15 +127,21 @@ public final class Source<T extends @Nullable Object> {
     @Suspends
     @Frameless
     public <E extends Throwable> void forEach(SuspendingConsumer<? super T, E> action) throws E {
-        forEach(action, RuntimeException.class);
+        this.<E, RuntimeException>run(action, null);
     }
 
     /** Like {@link #forEach(SuspendingConsumer)}, but a source's checked failure of the given type is thrown as it is. */
     @Suspends
+    @Frameless
     public <E extends Throwable, X extends Exception> void forEach(
             SuspendingConsumer<? super T, E> action, Class<X> checked) throws E, X {
+        run(action, Objects.requireNonNull(checked, "checked"));
+    }
+
+    @Suspends
+    private <E extends Throwable, X extends Exception> void run(
+            SuspendingConsumer<? super T, E> action, @Nullable Class<X> checked) throws E, X {
         Bodies.requireWoven(action);
-        Objects.requireNonNull(checked, "checked");
         @Nullable Throwable[] fromAction = new Throwable[1];
         try {
             producer.run(element -> {
@@ -147,7 +156,7 @@ public final class Source<T extends @Nullable Object> {
             if (thrown == fromAction[0]) {
                 throw Strand.<RuntimeException>rethrow(thrown);
             }
-            if (Failures.wrap(thrown) instanceof CompletionException wrapped) {
+            if (checked != null && Failures.wrap(thrown) instanceof CompletionException wrapped) {
                 throw Failures.unwrap(wrapped, checked);
             }
             throw Failures.propagate(thrown);

@@ -220,4 +220,42 @@ class SourceTest {
         assertThatThrownBy(() -> naturals.take(-1)).hasMessageContaining("count");
         assertThatThrownBy(() -> naturals.batch(1, Duration.ZERO)).hasMessageContaining("maxWait");
     }
+
+    @Test
+    void consumerKeepsItsLocalsWhileTheBodyBindsOthers() {
+        ThreadLocal<String> mirror = new ThreadLocal<>();
+        CoroutineLocal<String> user = CoroutineLocal.mirroring(mirror);
+        Source<String> source = Source.of(out -> user.with("body", () -> {
+            out.yield(user.get());
+            out.yield(mirror.get());
+        }));
+        Source<String> both = source.map(name -> {
+            Weft.yieldNow();
+            return name + ">" + user.get() + ">" + mirror.get();
+        });
+        assertThat(Weft.call(() -> user.with("consumer", () -> both.toList())))
+                .containsExactly("body>consumer>consumer", "body>consumer>consumer");
+    }
+
+    @Test
+    void primitiveGeneratorIsClosedLikeAnyOther() {
+        IntGenerator ones = IntGenerator.of(out -> {
+            try {
+                out.yield(1);
+            } finally {
+                cleanUps.incrementAndGet();
+            }
+        });
+        assertThat(Weft.call(() -> Source.from(ones).take(1).toList())).containsExactly(1);
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @Test
+    void uncheckedFailureIsNotUnwrapped() {
+        CompletionException fromJoin = new CompletionException(new IllegalStateException());
+        Source<Integer> source = Source.of(out -> {
+            throw fromJoin;
+        });
+        assertThatThrownBy(() -> Weft.call(() -> source.toList())).isSameAs(fromJoin);
+    }
 }
