@@ -68,7 +68,9 @@ public final class WorkerPool {
             if (!Weft.await(ticket.accepted)) {
                 throw WorkerSlots.refusal();
             }
-            return scope.async(() -> work(ticket, body));
+            Task<T> task = scope.async(() -> work(ticket, body));
+            leaveAtEnd(task, ticket);
+            return task;
         } catch (Throwable notSubmitted) {
             slots.leave(ticket);
             throw notSubmitted;
@@ -79,6 +81,16 @@ public final class WorkerPool {
     @Suspends
     public Task<@Nullable Void> submit(SuspendingRunnable<?> body) {
         return this.<@Nullable Void>submit(Bodies.returningNull(body));
+    }
+
+    /** A task that its dispatcher refuses never gets as far as {@link #work}. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void leaveAtEnd(Task<?> task, Ticket ticket) {
+        task.toFuture().whenComplete((result, failure) -> {
+            if (failure != null) {
+                slots.leave(ticket);
+            }
+        });
     }
 
     @Suspends

@@ -129,4 +129,13 @@ class WorkerPoolTest {
         });
         assertThat(sum).isEqualTo(5000);
     }
+
+    @Test
+    void aJobThatItsDispatcherRefusesGivesUpItsWorker() {
+        WorkerPool pool = WorkerPool.builder(1, 1).idleExpiry(Duration.ZERO).build(tasks);
+        manual.rejecting = true;
+        pool.submit(() -> log.add("ran")).join();
+        Weft.timeout(Duration.ofSeconds(10), () -> pool.drain());
+        assertThat(log).singleElement().isInstanceOf(RejectedExecutionException.class);
+    }
 }
