@@ -10,6 +10,9 @@ final class Inheritance {
     private boolean nonBlocking;
     private boolean changed;
 
+    /** The bindings that the fiber last took on. While it has others, its body is inside {@link CoroutineLocal#with}. */
+    private @Nullable Bindings accepted;
+
     /** Runs on the resumer's thread. As a rule it only reads, so both cores keep this object in their caches. */
     void bequeath() {
         ThreadState resumer = ThreadState.current();
@@ -26,11 +29,14 @@ final class Inheritance {
     /** Runs on the fiber's thread. */
     void accept() {
         if (changed) {
-            changed = false;
             ThreadState fiber = ThreadState.current();
             fiber.environment = environment;
             fiber.marked = nonBlocking;
-            fiber.switchTo(bindings);
+            if (fiber.bindings() == accepted) {
+                changed = false;
+                accepted = bindings;
+                fiber.switchTo(bindings);
+            }
         }
     }
 }

@@ -200,4 +200,23 @@ class FiberTest {
                                 .stream())
                 .containsExactly(7);
     }
+
+    @Test
+    @Blocking
+    void aLocalThatTheBodyBindsOutlastsAChangeOfResumer() {
+        CoroutineLocal<String> local = CoroutineLocal.create();
+        try (Generator<String> seen = Generator.stackful(out -> {
+            local.with("own", () -> {
+                out.accept(local.get());
+                out.accept(local.get());
+            });
+            out.accept("unbound");
+            out.accept(local.get());
+        })) {
+            assertThat(seen.next()).isEqualTo("own");
+            local.with("resumer's", () -> {
+                assertThat(seen.stream()).containsExactly("own", "unbound", "resumer's");
+            });
+        }
+    }
 }
