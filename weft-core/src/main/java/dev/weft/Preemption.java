@@ -40,15 +40,17 @@ final class Preemption {
                 || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
             Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
         }
-        if (strand instanceof TaskJob<?> task && task.context.environment() != Environment.REAL) {
+        boolean givesWay =
+                strand instanceof TaskJob || (strand instanceof PromiseJob<?> promise && promise.isOnDispatcher());
+        if (strand instanceof Job job && job.context.environment() != Environment.REAL) {
             // A simulation goes by its seed. The strand remembers no tick, so every poll comes here.
-            if (task.context.environment().random(SIMULATED_ODDS) == 0) {
-                task.park(Pause.YIELD);
+            if (givesWay && job.context.environment().random(SIMULATED_ODDS) == 0) {
+                job.park(Pause.YIELD);
             }
             return;
         }
         strand.tick = watch();
-        if (strand instanceof Job job && job instanceof TaskJob && job.isSpentByTick()) {
+        if (givesWay && strand instanceof Job job && job.isSpentByTick()) {
             job.park(Pause.YIELD);
         }
     }

@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
  * its result or failure does, and which coroutine runs next.
  *
  * <p>The body starts when {@link #handle} is resumed: do that at once for an eager type, and later for a lazy one. It
- * runs on the thread that resumed it, and after {@link Weft#await(Awaitable)}, on the one that resumes that wait's
- * handle. After any other wait, such as a sleep or a channel's, it goes on in {@link Dispatchers#cpu()}. It belongs to no
- * scope, and inherits the {@link CoroutineLocal}s of the code that made it.
+ * runs on the thread that resumed it, and after an {@link Awaitable} of your own, on the one that resumes that wait's
+ * handle; it keeps that thread until it has to wait, as a plain call would. After any other wait, such as a sleep, a lock's
+ * or a channel's, and after a timeout, it goes on in {@link Dispatchers#cpu()}, where it gives way to others as a task does.
+ * It belongs to no scope, and inherits the {@link CoroutineLocal}s of the code that made it.
  *
  * <p>At the end, one of {@link #onResult} and {@link #onFailure} is called, and then {@link #onEnd}. What they throw goes
  * to the thread's uncaught-exception handler.
@@ -32,7 +33,7 @@ public abstract class Promise<R extends @Nullable Object> {
 
     /**
      * Cancels the body as {@link Task#cancel} would, from any thread. One that has not started never does. If it is
-     * suspended on an {@link Awaitable} that withdraws, it unwinds before this returns.
+     * suspended on an {@link Awaitable} of your own that withdraws, it unwinds before this returns.
      */
     protected final void cancelBody() {
         Cancellation.cancel(job);

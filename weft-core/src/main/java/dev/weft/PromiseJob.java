@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.PromiseWatcher;
 import dev.weft.internal.Rejectable;
 import dev.weft.internal.Uncaught;
 import dev.weft.runtime.Root;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * The coroutine of a {@link Promise}. A handle resumes it on the caller's own thread, in a loop that goes on with
  * whichever coroutine it transfers to. Weft's own waits resume it on its dispatcher instead, since they end on threads,
  * such as the timer's, that must not run a user's code.
+ *
+ * <p>Only a job that its dispatcher is running gives way to others. Under a handle, the caller may count on it to go on
+ * until it really waits.
  */
 final class PromiseJob<R extends @Nullable Object> extends Job implements Rejectable {
     /** What a job that has not started is parked on. */
@@ -37,6 +41,12 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
         }
     }
 
+    /** How many jobs may transfer to one another in one turn of a dispatcher. */
+    private static final int MAX_TRANSFERS = 128;
+
+    /** The job that this thread is handing to an executor. If that runs it in place, giving way would only nest. */
+    private static final ThreadLocal<@Nullable PromiseJob<?>> DISPATCHING = new ThreadLocal<>();
+
     final Handle starter;
     private final Promise<R> promise;
 
@@ -47,6 +57,7 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
     private @Nullable SuspendingSupplier<? extends R, ?> body;
 
     private boolean resumesInline = true;
+    private boolean onDispatcher;
 
     PromiseJob(Promise<R> promise, SuspendingSupplier<? extends R, ?> body) {
         super(Context.ofThread(Dispatchers.cpu()), STARTED);
@@ -70,15 +81,28 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
 
     @Override
     void wake() {
-        if (resumesInline) {
-            run();
-            return;
+        // A wait that was withdrawn, and not by cancelBody, was ended by a timeout or a scope.
+        if (resumesInline && (waiting != null || has(CANCELLED))) {
+            runChain(null);
+        } else {
+            dispatch();
         }
+    }
+
+    private void dispatch() {
+        DISPATCHING.set(this);
         try {
             context.executor().execute(this);
         } catch (Throwable refusal) {
             reject(refusal);
+        } finally {
+            DISPATCHING.set(null);
         }
+    }
+
+    /** Whether its dispatcher is running it, and not the caller of a handle. */
+    boolean isOnDispatcher() {
+        return onDispatcher;
     }
 
     @Override
@@ -95,12 +119,23 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
 
     @Override
     public void run() {
+        runChain(DISPATCHING.get() == this ? null : context.executor());
+    }
+
+    /** Runs this job and those that it transfers to. The dispatcher is the one whose turn this is, if any. */
+    private void runChain(@Nullable Executor dispatcher) {
+        int transfers = 0;
         ThreadState thread = ThreadState.current();
         boolean wasMarked = thread.marked;
         Bindings outer = thread.bindings();
         thread.marked = true;
         try {
             for (PromiseJob<?> job = this; job != null; job = claim(job.takeTurn())) {
+                job.onDispatcher = job.context.executor() == dispatcher;
+                if (job.onDispatcher && transfers++ == MAX_TRANSFERS) {
+                    job.dispatch();
+                    return;
+                }
                 thread.switchTo(job.context.bindings());
             }
         } finally {
@@ -127,35 +162,57 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
         return null;
     }
 
-    /** Runs until the job parks or ends. Returns the handle that it named to run next. */
+    /** Runs until the job parks, gives way or ends. Returns the handle that it named to run next. */
     private @Nullable Handle takeTurn() {
+        refill();
         while (true) {
-            refill();
             collect();
             if (body != null ? begin() : proceed()) {
                 return end();
             }
             Wait<?> wait = waiting;
-            if (wait == null || wait == Pause.UNWIND) {
+            if (wait == Pause.UNWIND) {
                 continue;
             }
-            resumesInline = wait instanceof AwaitableWait && context.executor() == home;
-            if (wait instanceof Pause) {
-                wake();
+            if (wait == null && !onDispatcher) {
+                refill();
+                continue;
+            }
+            if (wait == null || wait instanceof Pause) {
+                dispatch();
                 return null;
             }
-            Handle next = null;
-            if (wait instanceof AwaitableWait<?> awaited) {
-                next = awaited.suspend();
-            } else {
-                wait.register(this);
-            }
+            Handle next = register(wait);
             if (!settle()) {
+                return next;
+            }
+            if (onDispatcher && isSpent()) {
+                dispatch();
                 return next;
             }
             if (next != null) {
                 Uncaught.run(next::resume);
             }
+        }
+    }
+
+    /** Returns the handle that the wait transfers to, if any. */
+    private @Nullable Handle register(Wait<?> wait) {
+        Handle next = null;
+        if (wait instanceof AwaitableWait<?> awaited) {
+            resumesInline = context.executor() == home && !Awaitables.isBuiltIn(awaited.awaitable);
+            next = awaited.suspend();
+        } else {
+            resumesInline = false;
+            wait.register(this);
+        }
+        announce(wait);
+        return next;
+    }
+
+    private void announce(@Nullable Wait<?> wait) {
+        if (context.environment() instanceof PromiseWatcher watcher) {
+            watcher.waits(this, wait);
         }
     }
 
@@ -181,6 +238,8 @@ final class PromiseJob<R extends @Nullable Object> extends Job implements Reject
         } catch (Throwable fromHook) {
             Uncaught.report(fromHook);
             return null;
+        } finally {
+            announce(null);
         }
     }
 

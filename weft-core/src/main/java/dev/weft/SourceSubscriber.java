@@ -1,75 +1,176 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
 import java.util.Objects;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a source that comes from a publisher. The numbers are those of the Reactive Streams rules. */
-final class SourceSubscriber<T> implements Flow.Subscriber<T> {
-    private final Channel<Flow.Subscription> subscribed = Channel.buffered(1);
-    private final Channel<T> elements = Channel.buffered(1);
+/**
+ * One run of a source that comes from a publisher, and that run's wait for the next signal. It is a wait of its own kind so
+ * that a simulation can tell that it depends on the outside. The numbers are those of the Reactive Streams rules.
+ *
+ * <p>Fields are written under the monitor, and nobody is called under it.
+ */
+final class SourceSubscriber<T> implements Flow.Subscriber<T>, Awaitable<@Nullable T> {
+    private volatile Flow.@Nullable Subscription subscription;
     private volatile @Nullable Throwable failure;
+    private @Nullable T element;
+    private @Nullable Handle waiter;
+
+    /** Whether the run has learned of the subscription. */
+    private boolean subscribed;
+
+    /** Whether the publisher or the run has ended, after which signals are ignored. */
+    private boolean ended;
 
     @Suspends
     static <T> void drain(Flow.Publisher<? extends T> publisher, Source.Out<T> out) throws Throwable {
         SourceSubscriber<T> subscriber = new SourceSubscriber<>();
-        publisher.subscribe(subscriber);
-        subscriber.drainTo(out);
+        try {
+            publisher.subscribe(subscriber);
+            subscriber.drainTo(out);
+        } finally {
+            subscriber.stop();
+        }
     }
 
-    /** Only this task calls the subscription that it has taken, so those calls are serial (2.7). */
+    /** Only this task calls the subscription, so those calls are serial (2.7). */
     @Suspends
     private void drainTo(Source.Out<T> out) throws Throwable {
-        Flow.Subscription subscription = null;
-        try {
-            subscription = subscribed.receiveOrNull();
-            while (subscription != null) {
-                subscription.request(1);
-                T element = elements.receiveOrNull();
-                if (element == null) {
-                    break;
-                }
-                out.yield(element);
+        Weft.await(this);
+        Flow.Subscription taken = subscription;
+        while (taken != null) {
+            taken.request(1);
+            T next = Weft.await(this);
+            if (next == null) {
+                break;
             }
-        } finally {
-            subscribed.close();
-            ReceiveResult<Flow.Subscription> untaken = subscribed.tryReceive();
-            if (untaken.hasElement()) {
-                untaken.element().cancel();
-            } else if (subscription != null) {
-                subscription.cancel();
-            }
+            out.yield(next);
         }
-        if (failure != null) {
-            throw failure;
+        Throwable thrown = failure;
+        if (thrown != null) {
+            throw thrown;
         }
     }
+
+    private void stop() {
+        synchronized (this) {
+            ended = true;
+            waiter = null;
+        }
+        Flow.Subscription taken = subscription;
+        if (taken != null) {
+            taken.cancel();
+        }
+    }
+
+    /** Whether the publisher is a source that runs in this environment. */
+    boolean isFedFrom(Environment environment) {
+        return subscription instanceof SourceSubscription<?> own && own.runsIn(environment);
+    }
+
+    // The wait: first for the subscription, and then for each element. It gives null for anything but an element.
+
+    @Override
+    public synchronized boolean isReady() {
+        return ended || (subscribed ? element != null : subscription != null);
+    }
+
+    @Override
+    public void onSuspend(Handle handle) {
+        synchronized (this) {
+            waiter = handle;
+        }
+        wakeIfReady();
+    }
+
+    private void wakeIfReady() {
+        Handle woken;
+        synchronized (this) {
+            woken = waiter;
+            if (woken == null || !isReady()) {
+                return;
+            }
+            waiter = null;
+        }
+        woken.resume();
+    }
+
+    @Override
+    public synchronized @Nullable T onResume() {
+        if (!subscribed) {
+            subscribed = true;
+            return null;
+        }
+        T taken = element;
+        element = null;
+        return taken;
+    }
+
+    @Override
+    public boolean onCancel() {
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return "a publisher";
+    }
+
+    // The signals.
 
     /** One that comes after the run has ended is cancelled, as is a second (2.5). */
     @Override
-    public void onSubscribe(Flow.Subscription subscription) {
-        if (subscribed.trySend(Objects.requireNonNull(subscription, "subscription")) != SendResult.SENT) {
-            subscription.cancel();
+    public void onSubscribe(Flow.Subscription offered) {
+        Objects.requireNonNull(offered, "subscription");
+        boolean wanted;
+        synchronized (this) {
+            wanted = !ended && subscription == null;
+            if (wanted) {
+                subscription = offered;
+            }
         }
-        subscribed.close();
+        if (wanted) {
+            wakeIfReady();
+        } else {
+            offered.cancel();
+        }
     }
 
     @Override
-    public void onNext(T element) {
-        if (elements.trySend(Objects.requireNonNull(element, "element")) == SendResult.FULL) {
-            onError(new IllegalStateException("The publisher sent more elements than were requested"));
+    public void onNext(T next) {
+        Objects.requireNonNull(next, "element");
+        boolean overflows;
+        synchronized (this) {
+            overflows = element != null;
+            if (!overflows && !ended) {
+                element = next;
+            }
+        }
+        if (overflows) {
+            end(new IllegalStateException("The publisher sent more elements than were requested"));
+        } else {
+            wakeIfReady();
         }
     }
 
     @Override
     public void onError(Throwable thrown) {
-        failure = Objects.requireNonNull(thrown, "failure");
-        onComplete();
+        end(Objects.requireNonNull(thrown, "failure"));
     }
 
     @Override
     public void onComplete() {
-        elements.close();
-        subscribed.close();
+        end(null);
+    }
+
+    private void end(@Nullable Throwable thrown) {
+        synchronized (this) {
+            if (!ended) {
+                ended = true;
+                failure = thrown;
+            }
+        }
+        wakeIfReady();
     }
 }

@@ -1,7 +1,9 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
 import dev.weft.internal.Uncaught;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
@@ -41,6 +43,10 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
         subscription.scope.seal();
     }
 
+    boolean runsIn(Environment environment) {
+        return scope.context.environment() == environment;
+    }
+
     /** A failure, the executor's refusal included, reaches {@link #end} by way of the scope. */
     @Suspends
     private void run(Producer<T> producer) throws Throwable {
@@ -56,6 +62,9 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
             Throwable real = Failures.absorb(cancelled);
             if (real != null) {
                 throw real;
+            }
+            if (!scope.isCancelled()) {
+                throw new CancellationException("The task that ran the source was cancelled");
             }
         }
         end(null);

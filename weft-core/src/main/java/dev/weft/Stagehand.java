@@ -62,8 +62,9 @@ final class Stagehand extends Backstage {
             inside = children.stream().allMatch(child -> child.context.environment() == environment);
         } else if (wait instanceof FutureWait<?> on) {
             inside = on.stage instanceof Inside future && future.belongsTo(environment);
-        } else if (wait instanceof AwaitableWait<?> on
-                && on.awaitable.getClass().getPackageName().equals("dev.weft.sync")) {
+        } else if (wait instanceof AwaitableWait<?> on && on.awaitable instanceof SourceSubscriber<?> subscriber) {
+            inside = subscriber.isFedFrom(environment);
+        } else if (wait instanceof AwaitableWait<?> on && Awaitables.isBuiltIn(on.awaitable)) {
             return Reach.SHARED;
         } else if (wait instanceof CallbackWait || wait instanceof AwaitableWait) {
             inside = false;

@@ -3,11 +3,14 @@ package dev.weft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weft.sync.Mutex;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -223,5 +226,69 @@ class PromiseTest {
         thread.join();
         assertThat(log).containsExactly(failure);
         assertThat(awaiter.outcome).isCompletedWithValue(1);
+    }
+
+    /** Repeats a step on a dispatcher of one thread, and tells whether a neighbour there got a turn meanwhile. */
+    private static boolean letsANeighbourRun(SuspendingRunnable<RuntimeException> step) {
+        Manual manual = new Manual();
+        AtomicBoolean ran = new AtomicBoolean();
+        long start = System.nanoTime();
+        Probe<Boolean> probe = new Probe<>(() -> Weft.on(manual, () -> {
+            manual.execute(() -> ran.set(true));
+            while (!ran.get() && System.nanoTime() - start < 10_000_000_000L) {
+                step.run();
+            }
+            return ran.get();
+        }));
+        probe.start();
+        manual.drain();
+        return probe.outcome.join();
+    }
+
+    @Test
+    void onADispatcherItGivesWayAsATaskDoes() {
+        Channel<Integer> alwaysReady = Channel.conflated();
+        assertThat(letsANeighbourRun(() -> alwaysReady.send(1))).isTrue();
+        assertThat(letsANeighbourRun(() -> Weft.suspend(callback -> callback.resume(1))))
+                .isTrue();
+        assertThat(letsANeighbourRun(() -> Weft.yieldIfDue())).isTrue();
+    }
+
+    @Test
+    void givingWayToAnExecutorThatRunsInPlaceUsesNoStack() {
+        Probe<Integer> probe = new Probe<>(() -> Weft.on(Runnable::run, () -> {
+            for (int i = 0; i < 3_000_000; i++) {
+                Weft.checkpoint();
+            }
+            return 1;
+        }));
+        assertThat(probe.start().join()).isOne();
+    }
+
+    @Test
+    void aTimeoutDoesNotLeaveItOnTheTimersThread() {
+        Probe<String> probe = new Probe<>(() -> {
+            Weft.timeoutOrNull(Duration.ofMillis(50), () -> Weft.await(new Gate()));
+            return Thread.currentThread().getName();
+        });
+        assertThat(probe.start().join()).doesNotStartWith("weft-timer");
+    }
+
+    @Test
+    @Blocking
+    void manyThatWaitForAMutexUseNoStack() {
+        Mutex mutex = new Mutex();
+        AtomicInteger onThisThread = new AtomicInteger();
+        Thread unlocker = Thread.currentThread();
+        List<CompletableFuture<Integer>> outcomes = new ArrayList<>();
+        mutex.lock();
+        for (int i = 0; i < 5_000; i++) {
+            outcomes.add(new Probe<Integer>(() ->
+                            mutex.withLock(() -> onThisThread.addAndGet(Thread.currentThread() == unlocker ? 1 : 0)))
+                    .start());
+        }
+        mutex.unlock();
+        assertThat(onThisThread).hasValue(0);
+        assertThat(outcomes).allMatch(outcome -> outcome.join() == 0);
     }
 }

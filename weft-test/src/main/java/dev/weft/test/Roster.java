@@ -3,6 +3,7 @@ package dev.weft.test;
 import dev.weft.Task;
 import dev.weft.internal.Backstage.Reach;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ final class Roster {
     /** In the order that they came, which the seed fixes. */
     private final Map<Object, Entry> entries = new LinkedHashMap<>();
 
+    /** Promises whose waits something outside could end. They belong to no scope, so nothing waits for them to end. */
+    private final Map<Object, Entry> promises = new HashMap<>();
+
     private final int[] counts = new int[Reach.values().length];
     private int away;
 
@@ -46,6 +50,13 @@ final class Roster {
 
     void await(Object member, Reach reach) {
         update(entryOf(member), reach, false);
+    }
+
+    void awaitAsPromise(Object promise, Reach reach) {
+        update(promises.computeIfAbsent(promise, key -> new Entry()), reach, false);
+        if (reach == Reach.INSIDE) {
+            promises.remove(promise);
+        }
     }
 
     void remove(Object member) {

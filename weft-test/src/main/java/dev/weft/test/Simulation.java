@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * task waits. Dispatchers, timers and select all follow it. Simulations on different threads are independent.
  *
  * <p>While a task waits for something that the simulation cannot see into, such as a future that is not a task's, the
- * clock keeps to real time, and there is no deadlock. {@link Options#isolated} turns that off.
+ * clock keeps to real time, and there is no deadlock. {@link Options#isolated} turns that off. A wait for a channel or
+ * lock is not of that kind, unless a thread that the test started is alive: to have the clock wait for an older pool that
+ * uses one, let a task await a future of that pool's work.
  *
  * <p>When the body's scope has ended, any tasks left in {@link Scope#open} or {@link Weft#future} are cancelled and run to
  * their end. An exception that would have gone to the uncaught-exception handler fails the simulation. An interrupt

@@ -2,7 +2,9 @@ package dev.weft.test;
 
 import dev.weft.Task;
 import dev.weft.internal.Backstage;
+import dev.weft.internal.Backstage.Reach;
 import dev.weft.internal.Environment;
+import dev.weft.internal.PromiseWatcher;
 import dev.weft.internal.Timer;
 import dev.weft.internal.Uncaught;
 import java.time.Instant;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * under it. What those threads bring waits in {@code arrivals} until the simulation is idle, so that the schedule depends
  * as little as it can on how fast they were.
  */
-final class World extends Environment {
+final class World extends Environment implements PromiseWatcher {
     static final Backstage BACKSTAGE = Backstage.open();
 
     final Agenda agenda;
@@ -114,12 +116,26 @@ final class World extends Environment {
     }
 
     void arrive(Runnable admission) {
-        if (isOnItsThread() || (accompanied != null && accompanied == excursions.get(Thread.currentThread()))) {
+        if (isInStep()) {
             admission.run();
         } else {
             arrivals.add(admission);
             notifyAll();
         }
+    }
+
+    /** A thread that is in this world and on no excursion is a fiber's, which runs in its resumer's place. */
+    private boolean isInStep() {
+        if (isOnItsThread()) {
+            return true;
+        }
+        Excursion excursion = excursions.get(Thread.currentThread());
+        return excursion != null ? excursion == accompanied : BACKSTAGE.environment() == this;
+    }
+
+    @Override
+    public synchronized void waits(Object promise, @Nullable Object wait) {
+        roster.awaitAsPromise(promise, wait == null ? Reach.INSIDE : BACKSTAGE.reach(wait, this));
     }
 
     void makeReady(Runnable step) {

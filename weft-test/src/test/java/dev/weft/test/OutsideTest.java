@@ -13,10 +13,12 @@ import dev.weft.Channel;
 import dev.weft.Dispatchers;
 import dev.weft.Generator;
 import dev.weft.Scope;
+import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Task;
 import dev.weft.TimedOutException;
 import dev.weft.Weft;
+import dev.weft.WorkerPool;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +26,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Flow;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -130,6 +136,83 @@ class OutsideTest {
         Channel<Integer> channel = Channel.rendezvous();
         new Thread(() -> sendSlowly(channel)).start();
         Simulation.run(1, scope -> receiveThenIdle(channel));
+    }
+
+    /** Its thread is older than any simulation that follows, and so invisible to it. */
+    static ScheduledExecutorService runningPool() {
+        ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(1);
+        pool.prestartCoreThread();
+        CompletableFuture.runAsync(() -> {}, pool).join();
+        return pool;
+    }
+
+    @Test
+    void anOlderPoolHoldsItWhileATaskAwaitsItsWork() {
+        ExecutorService pool = runningPool();
+        try {
+            Simulation.run(1, scope -> {
+                Channel<Integer> channel = Channel.rendezvous();
+                scope.launch(() -> Weft.await(CompletableFuture.runAsync(() -> sendSlowly(channel), pool)));
+                receiveThenIdle(channel);
+            });
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    @Test
+    void aRealPublisherIsOutside() {
+        ExecutorService pool = runningPool();
+        Flow.Publisher<Integer> slow = subscriber -> {
+            var publisher = new SubmissionPublisher<Integer>(Runnable::run, 1);
+            publisher.subscribe(subscriber);
+            pool.execute(() -> {
+                LockSupport.parkNanos(200_000_000);
+                publisher.submit(7);
+                publisher.close();
+            });
+        };
+        try {
+            Simulation.run(
+                    1,
+                    scope -> assertThat(Weft.timeout(
+                                    PATIENT, () -> Source.from(slow).toList()))
+                            .containsExactly(7));
+        } finally {
+            pool.shutdown();
+        }
+    }
+
+    @CoroutineTest
+    @Suspends
+    void thatOfASimulatedSourceIsInside() {
+        Source.from(Source.of(out -> Weft.sleep(ofDays(1))).toPublisher()).toList();
+        assertThat(Simulation.elapsed()).isEqualTo(ofDays(1));
+    }
+
+    @CoroutineTest(limitSeconds = 10)
+    @Suspends
+    void soIsAWorkerPool(Scope scope) {
+        WorkerPool pool = WorkerPool.builder(1, 1).queueBound(1).build(scope);
+        for (int i = 0; i < 3; i++) {
+            pool.submit(() -> Weft.sleep(ofDays(1)));
+        }
+        pool.drain();
+        assertThat(Simulation.elapsed()).isEqualTo(ofDays(3));
+    }
+
+    @CoroutineTest(seeds = 50)
+    @Suspends
+    void workThatAFiberStartsKeepsItsPlaceInTheQueue() {
+        StringBuilder order = new StringBuilder();
+        try (var single = Dispatchers.single("unused")) {
+            Weft.scope(scope -> {
+                Generator.stackful(out -> scope.launch(single, () -> order.append('a')))
+                        .hasNext();
+                scope.launch(single, () -> order.append('b'));
+            });
+        }
+        assertThat(order).hasToString("ab");
     }
 
     @Test

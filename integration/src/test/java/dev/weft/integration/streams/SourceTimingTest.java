@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.Source;
 import dev.weft.Suspends;
+import dev.weft.Task;
 import dev.weft.Weft;
+import dev.weft.test.CoroutineAssertions;
 import dev.weft.test.Simulation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -166,5 +169,75 @@ class SourceTimingTest {
             }
         });
         expect(impatient.buffer(2).map(n -> after(100, n)), "1@100", "2@200", "3@300");
+    }
+
+    private static Source<Integer> impatient(int count) {
+        return Source.of(out -> {
+            for (int i = 0; i < count; i++) {
+                Weft.timeoutOrNull(ofSeconds(1), () -> out.yield(1));
+            }
+        });
+    }
+
+    @Test
+    void norCanItExceedAParallelism() {
+        expect(impatient(20).flatMap(2, n -> Source.of(out -> out.yield(after(100, n)))), "1@100", "1@100");
+        Simulation.explore(SEEDS, scope -> {
+            AtomicInteger calls = new AtomicInteger();
+            impatient(20)
+                    .mapParallel(2, n -> after(100, calls.incrementAndGet()))
+                    .toList();
+            assertThat(calls).hasValue(2);
+        });
+    }
+
+    @Test
+    void norGetAheadByEndingInDebt() {
+        Simulation.explore(SEEDS, scope -> {
+            AtomicInteger started = new AtomicInteger();
+            counting(started)
+                    .flatMap(1, n -> impatient(1))
+                    .take(1)
+                    .forEach(n -> assertThat(after(100, started)).hasValue(1));
+        });
+    }
+
+    @Test
+    void shieldAroundAYieldDoesNotOutlastTheConsumer() {
+        Source<Integer> shielded = Source.of(out -> Weft.shield(() -> out.yieldAll(counting(new AtomicInteger()))));
+        expect(shielded.buffer(2).take(1), "1@0");
+        expect(shielded.mapParallel(2, n -> n).take(1), "1@0");
+        expect(shielded.flatMap(1, n -> at(5, 6)).take(1), "5@5");
+        expect(shielded.batch(1, ofSeconds(1)).take(1), "[1]@0");
+        expect(Source.from(shielded.toPublisher()).take(1), "1@0");
+        Simulation.explore(SEEDS, scope -> {
+            Weft.timeoutOrNull(ofSeconds(1), () -> shielded.take(1).forEach(n -> after(100, n)));
+            assertThat(Simulation.elapsed()).isEqualTo(ofSeconds(1));
+        });
+    }
+
+    @Test
+    void butStillCoversTheBodyAfterIt() {
+        Source<Integer> source = Source.of(out -> Weft.shield(() -> Weft.timeoutOrNull(ofSeconds(7), () -> {
+            out.yield(1);
+            after(100, 2);
+        })));
+        Simulation.explore(SEEDS, scope -> {
+            Weft.timeoutOrNull(ofSeconds(3), () -> source.forEach(n -> after(1, n)));
+            assertThat(Simulation.elapsed()).isEqualTo(ofSeconds(7));
+        });
+    }
+
+    @Test
+    void publisherWhoseTaskIsCancelledDoesNotClaimToBeComplete() {
+        Source<Integer> cutShort = Source.of(out -> {
+            ((Task<?>) Weft.self()).cancel();
+            after(1, 1);
+        });
+        Simulation.explore(
+                SEEDS,
+                scope -> CoroutineAssertions.assertThrows(
+                        CancellationException.class,
+                        () -> Source.from(cutShort.toPublisher()).toList()));
     }
 }
