@@ -14,7 +14,10 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <maven.compiler.release>25</maven.compiler.release>
+    <!-- Class files for 17 against the library of 25: both can run them, and the peers can use virtual threads. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
     <jmh.version>1.37</jmh.version>
     <kotlin.version>2.4.21</kotlin.version>
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
@@ -87,7 +90,7 @@
               <goal>compile</goal>
             </goals>
             <configuration>
-              <jvmTarget>25</jvmTarget>
+              <jvmTarget>17</jvmTarget>
               <sourceDirs>
                 <sourceDir>src/main/kotlin</sourceDir>
               </sourceDirs>
@@ -105,6 +108,9 @@
               <version>${jmh.version}</version>
             </path>
           </annotationProcessorPaths>
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>

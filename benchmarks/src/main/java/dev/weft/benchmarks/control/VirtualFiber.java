@@ -2,6 +2,7 @@ package dev.weft.benchmarks.control;
 
 import dev.weft.Coroutine;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -9,6 +10,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 /** Both sides are virtual threads. */
 @OperationsPerInvocation(FiberRoundTrip.TRIPS)
+@OnVirtualThreads
 public class VirtualFiber extends FiberRoundTrip {
     @Benchmark
     @Goal("A stackful round trip between virtual threads")

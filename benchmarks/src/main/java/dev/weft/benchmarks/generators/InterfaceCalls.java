@@ -29,7 +29,7 @@ public class InterfaceCalls extends Row {
     private int argument = 32;
 
     @Benchmark
-    @Goal(value = "The same through an interface", times = 2, zeroBytes = true)
+    @Goal(value = "A call in `fib(32)` through an interface", times = 2, zeroBytes = true)
     public long weft() {
         Fib fib = new Recursive();
         return expect(

@@ -2,6 +2,9 @@ package dev.weft.benchmarks.report;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.results.Result;
@@ -10,43 +13,76 @@ import org.openjdk.jmh.results.RunResult;
 /**
  * What one contender achieved in one row.
  *
- * @param error half the width of JMH's 99.9% confidence interval, or NaN
- * @param allocated bytes an operation
+ * @param value the median of the rounds, which lie between {@code least} and {@code most}
+ * @param allocated bytes an operation, or NaN
  */
 record Score(
         String row,
         String contender,
         double value,
-        double error,
+        double least,
+        double most,
         String unit,
         double allocated,
         @Nullable Goal goal,
         boolean isPeer) {
     static final String RETAINED = "retainedBytes";
 
+    /** The score of one round. */
     static Score of(RunResult run) {
-        String name = run.getParams().getBenchmark();
-        int dot = name.lastIndexOf('.');
-        Method method = method(name.substring(0, dot), name.substring(dot + 1));
+        Method method = method(run.getParams().getBenchmark());
         Goal goal = method.getAnnotation(Goal.class);
         Result<?> retained = run.getSecondaryResults().get(RETAINED);
         Result<?> allocation = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        Result<?> time = run.getPrimaryResult();
+        double value = (retained == null ? run.getPrimaryResult() : retained)
+                .getStatistics()
+                .getMean();
         return new Score(
                 method.getDeclaringClass().getSimpleName(),
                 method.getName(),
-                retained == null ? time.getScore() : retained.getStatistics().getMean(),
-                retained == null ? time.getScoreError() : Double.NaN,
+                value,
+                value,
+                value,
                 retained == null ? "ns" : "B",
                 allocation == null ? Double.NaN : allocation.getScore(),
                 goal,
                 goal == null && !method.isAnnotationPresent(Reference.class));
     }
 
-    private static Method method(String className, String name) {
+    /** One score for each contender in each row, the best of a row first. */
+    static List<Score> medians(List<Score> rounds) {
+        return rounds.stream()
+                .sorted(Comparator.comparingDouble(Score::value))
+                .collect(Collectors.groupingBy(score -> List.of(score.row, score.contender)))
+                .values()
+                .stream()
+                .map(Score::median)
+                .sorted(Comparator.comparing(Score::row).thenComparingDouble(Score::value))
+                .toList();
+    }
+
+    private static Score median(List<Score> sorted) {
+        int count = sorted.size();
+        Score middle = sorted.get(count / 2);
+        return new Score(
+                middle.row,
+                middle.contender,
+                (middle.value + sorted.get((count - 1) / 2).value) / 2,
+                sorted.get(0).value,
+                sorted.get(count - 1).value,
+                middle.unit,
+                middle.allocated,
+                middle.goal,
+                middle.isPeer);
+    }
+
+    /** The method that JMH knows by this name. */
+    static Method method(String benchmark) {
+        int dot = benchmark.lastIndexOf('.');
         try {
-            return Arrays.stream(Class.forName(className).getMethods())
-                    .filter(method -> method.getName().equals(name) && method.isAnnotationPresent(Benchmark.class))
+            return Arrays.stream(Class.forName(benchmark.substring(0, dot)).getMethods())
+                    .filter(method -> method.getName().equals(benchmark.substring(dot + 1)))
+                    .filter(method -> method.isAnnotationPresent(Benchmark.class))
                     .findFirst()
                     .orElseThrow();
         } catch (ClassNotFoundException e) {

@@ -2,62 +2,49 @@ package dev.weft.benchmarks.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /** The results of one run, as Markdown. */
 final class Tables {
-    /** Making a generator allocates once; spread over its elements, that stays below this. */
-    private static final double ZERO_BYTES = 0.05;
-
     private Tables() {}
 
     static String scores(List<Score> scores) {
         var lines = new ArrayList<List<String>>();
-        lines.add(List.of("Benchmark", "Contender", "Score", "Error", "Bytes allocated"));
+        lines.add(List.of("Benchmark", "Contender", "Median", "Least", "Most", "Bytes allocated"));
         for (Score score : scores) {
             lines.add(List.of(
                     score.row(),
                     score.contender(),
                     amount(score),
-                    number("± %.1f", score.error()),
+                    number("%.1f", score.least()),
+                    number("%.1f", score.most()),
                     number("%.1f", score.allocated())));
         }
         return table(lines);
     }
 
-    static String goals(List<Score> scores) {
+    static String verdicts(List<Verdict> verdicts) {
         var lines = new ArrayList<List<String>>();
         lines.add(List.of("Work", "Weft", "Compared with", "Ratio", "Target", "Met"));
-        for (Score score : scores) {
-            if (score.goal() != null) {
-                lines.add(line(score, score.goal(), scores));
-            }
-        }
+        verdicts.stream().map(Tables::line).forEach(lines::add);
         return table(lines);
     }
 
-    private static List<String> line(Score weft, Goal goal, List<Score> scores) {
-        Optional<Score> peer = scores.stream()
-                .filter(other -> other.row().equals(weft.row()))
-                .filter(other -> goal.over().isEmpty()
-                        ? other.isPeer()
-                        : other.contender().equals(goal.over()))
-                .min(Comparator.comparingDouble(Score::value));
-        double ratio = peer.map(best -> best.value() / weft.value()).orElse(Double.NaN);
-        boolean absolute = Double.isFinite(goal.atMost());
-        boolean met = (absolute ? weft.value() <= goal.atMost() : ratio >= goal.times())
-                && (!goal.zeroBytes() || weft.allocated() < ZERO_BYTES);
-        String target = absolute ? number("at most %.0f ", goal.atMost()) + weft.unit() : number("%.2f×", goal.times());
+    private static List<String> line(Verdict verdict) {
+        Goal goal = verdict.goal();
+        Score weft = verdict.weft();
+        Score peer = verdict.peer();
+        String target = verdict.isAbsolute()
+                ? number("at most %.0f ", goal.atMost()) + weft.unit()
+                : goal.times() > 0 ? number("%.2f×", goal.times()) : "";
         return List.of(
                 goal.value(),
                 amount(weft) + (goal.zeroBytes() ? number(", %.2f B", weft.allocated()) : ""),
-                peer.map(best -> best.contender() + " " + amount(best)).orElse("not run"),
-                number("%.2f×", ratio),
+                peer == null ? "" : peer.contender() + " " + amount(peer),
+                number("%.2f×", verdict.ratio()),
                 target + (goal.zeroBytes() ? ", 0 B" : ""),
-                peer.isEmpty() && !absolute ? "" : met ? "yes" : "NO");
+                !verdict.isJudged() ? "" : verdict.isMet() ? "yes" : "NO");
     }
 
     private static String amount(Score score) {
@@ -69,7 +56,7 @@ final class Tables {
     }
 
     private static String table(List<List<String>> lines) {
-        int[] widths = new int[lines.getFirst().size()];
+        int[] widths = new int[lines.get(0).size()];
         Arrays.setAll(
                 widths,
                 column -> lines.stream()
@@ -82,7 +69,7 @@ final class Tables {
         for (List<String> line : all) {
             for (int column = 0; column < widths.length; column++) {
                 String cell = line.get(column);
-                text.append("| ").append(cell).repeat(' ', widths[column] - cell.length() + 1);
+                text.append("| ").append(cell).append(" ".repeat(widths[column] - cell.length() + 1));
             }
             text.append("|\n");
         }

@@ -3,6 +3,7 @@ package dev.weft.benchmarks.tasks;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import dev.weft.sync.Mutex;
 import java.util.concurrent.locks.ReentrantLock;
@@ -45,6 +46,7 @@ public class ContendedMutex extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public long reentrantLock() throws Exception {
         var lock = new ReentrantLock();
         count = 0;

@@ -1,6 +1,7 @@
 package dev.weft.benchmarks.tasks;
 
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -22,16 +23,19 @@ public class FourToFour extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void arrayBlockingQueue() throws Exception {
         Pipes.virtualThreads(4, new ArrayBlockingQueue<>(Pipes.CAPACITY));
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void linkedBlockingQueue() throws Exception {
         Pipes.virtualThreads(4, new LinkedBlockingQueue<>(Pipes.CAPACITY));
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void jox() throws Exception {
         Pipes.jox(4);
     }

@@ -4,6 +4,7 @@ import dev.weft.Channel;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -61,6 +62,7 @@ public class ParkedTasks extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void virtualThreads(Heap heap) throws InterruptedException {
         var queue = new LinkedBlockingQueue<Object>();
         var started = new CountDownLatch(TASKS);

@@ -4,6 +4,7 @@ import dev.weft.Channel;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.SynchronousQueue;
@@ -41,6 +42,7 @@ public class PingPong extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void synchronousQueue() throws Exception {
         var ping = new SynchronousQueue<Object>();
         var pong = new SynchronousQueue<Object>();
@@ -60,6 +62,7 @@ public class PingPong extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void linkedTransferQueue() throws Exception {
         var ping = new LinkedTransferQueue<Object>();
         var pong = new LinkedTransferQueue<Object>();
@@ -79,6 +82,7 @@ public class PingPong extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void jox() throws Exception {
         var ping = com.softwaremill.jox.Channel.newRendezvousChannel();
         var pong = com.softwaremill.jox.Channel.newRendezvousChannel();

@@ -5,6 +5,7 @@ import dev.weft.Select;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -42,6 +43,7 @@ public class SelectOfFour extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void jox() throws Exception {
         var a = com.softwaremill.jox.Channel.newBufferedChannel(Pipes.CAPACITY);
         var b = com.softwaremill.jox.Channel.newBufferedChannel(Pipes.CAPACITY);

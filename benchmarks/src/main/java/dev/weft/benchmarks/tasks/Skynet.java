@@ -5,6 +5,7 @@ import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Reference;
 import dev.weft.benchmarks.report.Row;
 import java.util.ArrayList;
@@ -28,8 +29,11 @@ public class Skynet extends Row {
     @Benchmark
     @Reference
     public long weftOnForkJoinPool() {
-        try (var pool = new ForkJoinPool()) {
+        var pool = new ForkJoinPool();
+        try {
             return expect(SUM, Weft.call(pool, () -> onTasks(0, LEAVES)));
+        } finally {
+            pool.shutdown();
         }
     }
 
@@ -59,6 +63,7 @@ public class Skynet extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public long virtualThreads() throws Exception {
         return expect(SUM, VirtualThreads.fork(() -> onThreads(0, LEAVES)).get());
     }

@@ -3,6 +3,7 @@ package dev.weft.benchmarks.tasks;
 import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinTasks;
 import dev.weft.benchmarks.report.Goal;
+import dev.weft.benchmarks.report.OnVirtualThreads;
 import dev.weft.benchmarks.report.Row;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -37,6 +38,7 @@ public class Timeouts extends Row {
     }
 
     @Benchmark
+    @OnVirtualThreads
     public void scheduledInterrupt() throws Exception {
         try (var timer = new ScheduledThreadPoolExecutor(1)) {
             timer.setRemoveOnCancelPolicy(true);
