@@ -159,6 +159,17 @@ class ChannelTest {
     }
 
     @Test
+    void handlersNeedNoResult() {
+        Task<Integer> task = tasks.async(() -> a.receive());
+        manual.drain();
+        Select.of(task.onAwaitDo(log::add), Select.orElseDo(() -> log.add("not yet")));
+        a.send(7);
+        manual.drain();
+        Select.of(task.onAwaitDo(log::add), Select.orElseDo(() -> log.add("not yet")));
+        assertThat(log).containsExactly("not yet", 7);
+    }
+
+    @Test
     void selectLetsGoOfTheLosers() {
         Channel<Object> loser = Channel.rendezvous();
         var elements = new ArrayList<WeakReference<Object>>();

@@ -94,6 +94,24 @@ class LocksTest {
     }
 
     @Test
+    void signalAllWakesThoseWaitingInOrderAndNoLaterOne() {
+        Condition condition = mutex.newCondition();
+        for (String name : List.of("first", "second", "late")) {
+            if (name.equals("late")) {
+                condition.signalAll();
+            }
+            start(() -> mutex.withLock(() -> {
+                condition.await();
+                log.add(name);
+            }));
+        }
+        assertThat(log).containsExactly("first", "second");
+        condition.signal();
+        manual.drain();
+        assertThat(log).containsExactly("first", "second", "late");
+    }
+
+    @Test
     void readersWaitBehindAWriterUntilItGivesUp() {
         ReadWriteMutex lock = new ReadWriteMutex();
         start(() -> lock.withReadLock(() -> gate.await()));
