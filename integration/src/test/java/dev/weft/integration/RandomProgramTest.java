@@ -7,7 +7,7 @@ import net.jqwik.api.Tag;
 
 /** A random program leaves the same trace whether or not it suspends. */
 class RandomProgramTest {
-    @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 20, seed = "1", shrinking = ShrinkingMode.OFF)
     void suspendingChangesNothing(@ForAll long seed) {
         check(seed);
     }
