@@ -23,7 +23,9 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
     private final AtomicLong demand = new AtomicLong();
     private final Channel<Boolean> requested = Channel.conflated();
     private final Scope scope;
-    private volatile @Nullable IllegalArgumentException badRequest;
+
+    /** Why the task was cancelled, for a subscriber that still listens. It is no failure of the source. */
+    private volatile @Nullable RuntimeException interruption;
 
     private SourceSubscription(Executor executor, Flow.Subscriber<? super T> subscriber) {
         this.subscriber = new AtomicReference<>(subscriber);
@@ -64,7 +66,7 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
                 throw real;
             }
             if (!scope.isCancelled()) {
-                throw new CancellationException("The task that ran the source was cancelled");
+                interruption = new CancellationException("The task that ran the source was cancelled");
             }
         }
         end(null);
@@ -93,7 +95,7 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
     }
 
     private void end(@Nullable Throwable thrown) {
-        Throwable failure = thrown == null ? badRequest : unwrap(thrown);
+        Throwable failure = thrown == null ? interruption : unwrap(thrown);
         Flow.Subscriber<? super T> target = subscriber.getAndSet(null);
         if (target != null) {
             Uncaught.run(failure == null ? target::onComplete : () -> target.onError(failure));
@@ -121,7 +123,7 @@ final class SourceSubscription<T extends @Nullable Object> implements Flow.Subsc
             demand.accumulateAndGet(count, (left, more) -> left + more < 0 ? Long.MAX_VALUE : left + more);
             requested.trySend(true);
         } else {
-            badRequest = new IllegalArgumentException("A request must be positive (rule 3.9), but is " + count);
+            interruption = new IllegalArgumentException("A request must be positive (rule 3.9), but is " + count);
             scope.cancel();
         }
     }

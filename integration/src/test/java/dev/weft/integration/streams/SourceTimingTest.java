@@ -240,4 +240,9 @@ class SourceTimingTest {
                         CancellationException.class,
                         () -> Source.from(cutShort.toPublisher()).toList()));
     }
+
+    @Test
+    void publishersLeftUnwindingDoNotFailTheSimulation() {
+        expect(Source.from(Source.from(at(1, 2).toPublisher()).toPublisher()).take(1), "1@1");
+    }
 }
