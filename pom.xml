@@ -16,6 +16,11 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Weft project</name>
+    </developer>
+  </developers>
 
   <!-- A new library module needs a line here, a pom that names this parent and depends on weft-core, and a
        dependency in integration/pom.xml. It inherits weaving, tests, formatting and lint. -->

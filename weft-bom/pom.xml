@@ -17,6 +17,11 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Weft project</name>
+    </developer>
+  </developers>
 
   <dependencyManagement>
     <dependencies>

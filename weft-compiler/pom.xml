@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-compiler</artifactId>
+  <name>weft-compiler</name>
   <description>The javac plug-in that turns @Suspends methods into state machines, and the weft command</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-core</artifactId>
+  <name>weft-core</name>
   <description>Coroutines, generators, tasks and channels</description>
 
   <dependencies>

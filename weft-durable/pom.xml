@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-durable</artifactId>
+  <name>weft-durable</name>
   <description>Snapshots of coroutines, and durable runs in SQL</description>
 
   <dependencies>

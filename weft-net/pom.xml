@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-net</artifactId>
+  <name>weft-net</name>
   <description>Sockets, files and an HTTP server for coroutines, on Netty</description>
 
   <properties>

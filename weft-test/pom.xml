@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>weft-test</artifactId>
+  <name>weft-test</name>
   <description>Virtual time, seeded schedules and deadlock reports</description>
 
   <dependencies>
