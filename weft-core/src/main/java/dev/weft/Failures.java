@@ -30,8 +30,10 @@ final class Failures {
 
     /** Throws the cause if it is of the type that the caller declared, and otherwise returns the wrapper. */
     static <X extends Exception> CompletionException unwrap(CompletionException wrapper, Class<X> checked) throws X {
-        if (checked.isInstance(wrapper.getCause())) {
-            throw checked.cast(wrapper.getCause());
+        Throwable cause = wrapper.getCause();
+        if (cause != null && checked.isInstance(cause)) {
+            // The wrapper comes second so that only what was suppressed on it is added.
+            throw checked.cast(combine(List.of(cause, wrapper)));
         }
         return wrapper;
     }

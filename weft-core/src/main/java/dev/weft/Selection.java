@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.Environment;
 import dev.weft.internal.Handles;
 import dev.weft.internal.Timer;
 import java.lang.invoke.MethodHandles;
@@ -177,6 +178,13 @@ final class Selection extends Wait<@Nullable Void> {
         if (timer != null) {
             job.context.environment().cancel(timer);
         }
+    }
+
+    /** Whether any clause waits for a task of another environment. */
+    boolean awaitsTaskOutside(Environment environment) {
+        return Arrays.stream(clauses)
+                .anyMatch(clause ->
+                        clause instanceof Clause.Await<?, ?> await && await.task.context.environment() != environment);
     }
 
     Clause<?, ?> chosen() {

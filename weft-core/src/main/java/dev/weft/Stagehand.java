@@ -66,12 +66,21 @@ final class Stagehand extends Backstage {
             inside = subscriber.isFedFrom(environment);
         } else if (wait instanceof AwaitableWait<?> on && Awaitables.isBuiltIn(on.awaitable)) {
             return Reach.SHARED;
+        } else if (wait instanceof Selection on && on.awaitsTaskOutside(environment)) {
+            inside = false;
         } else if (wait instanceof CallbackWait || wait instanceof AwaitableWait) {
             inside = false;
         } else {
             return Reach.SHARED;
         }
         return inside ? Reach.INSIDE : Reach.OUTSIDE;
+    }
+
+    @Override
+    public boolean isRoot(Object task) {
+        TaskJob<?> job = (TaskJob<?>) task;
+        return !(job.parent.owner instanceof TaskJob<?> owner
+                && owner.context.environment() == job.context.environment());
     }
 
     @Override

@@ -258,4 +258,17 @@ class SourceTest {
         });
         assertThatThrownBy(() -> Weft.call(() -> source.toList())).isSameAs(fromJoin);
     }
+
+    @Test
+    void namingACheckedFailureKeepsWhatWasSuppressedOnIt() {
+        CompletionException wrapper = new CompletionException(new IOException("first"));
+        IllegalStateException second = new IllegalStateException("second");
+        wrapper.addSuppressed(second);
+        Source<Integer> source = Source.of(out -> {
+            throw wrapper;
+        });
+        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(n -> {}, IOException.class)))
+                .isSameAs(wrapper.getCause())
+                .hasSuppressedException(second);
+    }
 }

@@ -54,6 +54,9 @@ public abstract class Backstage {
     /** Classifies a wait that was given to {@link Environment#park}, or that of a task which is between turns. */
     public abstract Reach reach(Object waitOrTask, Environment environment);
 
+    /** Whether no other task of its environment owns this task's scope. */
+    public abstract boolean isRoot(Object task);
+
     /** Adds this thread's stack to a task's failure, and returns the failure. */
     public abstract Throwable awaitedByThread(Throwable failure);
 

@@ -75,13 +75,23 @@ final class Trial<T extends @Nullable Object> {
         while (!isEmpty()) {
             List<Task<?>> left;
             synchronized (world) {
-                left = world.roster.tasks();
+                left = toCancel();
             }
             left.stream().filter(cancelled::add).forEach(Task::cancel);
-            if (!drive(() -> haveEnded(left), abort == null ? limit : AFTERMATH)) {
+            boolean wasGentle = abort == null;
+            if (!drive(() -> haveEnded(left), wasGentle ? limit : AFTERMATH) && !wasGentle) {
                 return;
             }
         }
+    }
+
+    /** Unless the simulation was cut short, cancellation spreads from the roots as it would in production, up to any shield. */
+    private List<Task<?>> toCancel() {
+        List<Task<?>> tasks = world.roster.tasks();
+        if (abort == null) {
+            tasks.removeIf(task -> !World.BACKSTAGE.isRoot(task));
+        }
+        return tasks;
     }
 
     private boolean isEmpty() {
@@ -98,7 +108,7 @@ final class Trial<T extends @Nullable Object> {
         if (!round.isEmpty()) {
             return false;
         }
-        List<Task<?>> left = world.roster.tasks();
+        List<Task<?>> left = toCancel();
         if (left.isEmpty()) {
             world.excursions.values().forEach(Excursion::dismiss);
         }

@@ -13,6 +13,7 @@ import dev.weft.Channel;
 import dev.weft.Dispatchers;
 import dev.weft.Generator;
 import dev.weft.Scope;
+import dev.weft.Select;
 import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Task;
@@ -98,6 +99,17 @@ class OutsideTest {
             Simulation.run(1, scope -> {
                 go.send(1);
                 assertThat(Weft.timeout(PATIENT, () -> task.await())).startsWith("weft-cpu");
+            });
+        }
+    }
+
+    @Test
+    void inASelectToo() {
+        try (Scope real = Scope.open(Dispatchers.cpu(), Throwable::printStackTrace)) {
+            Task<?> task = real.launch(() -> Weft.sleep(ofMillis(300)));
+            Simulation.run(1, scope -> {
+                boolean ended = Select.of(task.onAwait(nothing -> true), Select.onTimeout(PATIENT, () -> false));
+                assertThat(ended).isTrue();
             });
         }
     }

@@ -308,4 +308,18 @@ class SimulationTest {
                 .hasMessageContaining("duration");
         assertThatThrownBy(Simulation::clock).hasMessageContaining("not in a simulation");
     }
+
+    @Test
+    void whatIsLeftOverKeepsItsShields() {
+        AtomicBoolean flushed = new AtomicBoolean();
+        Simulation.run(1, scope -> {
+            Scope.open(Dispatchers.cpu(), Throwable::printStackTrace)
+                    .launch(() -> Weft.shield(() -> Weft.scope(inner -> inner.launch(() -> {
+                        Weft.sleep(ofHours(1));
+                        flushed.set(true);
+                    }))));
+            Weft.sleep(ofSeconds(1));
+        });
+        assertThat(flushed).isTrue();
+    }
 }
