@@ -107,7 +107,7 @@ class StructureTest {
         return text.toString()
                 .lines()
                 .filter(line -> !line.startsWith("Compiled from") && !line.contains("$weft"))
-                .map(line -> line.replaceAll("java\\.lang\\.(?=[A-Z])", "") + "\n")
+                .map(line -> line.replace('/', '.').replaceAll("java\\.lang\\.(?=[A-Z])", "") + "\n")
                 .collect(Collectors.joining());
     }
 
