@@ -14,6 +14,7 @@ import java.lang.System.Logger.Level;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.time.ZoneId;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -29,8 +30,13 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
     private static final int MAX_WAITING = 128;
     private static final int RETRY_MILLIS = 250;
 
-    // Found in advance: the usual reason to log is that no file can be opened.
     private static final System.Logger LOG = System.getLogger(Listener.class.getName());
+
+    // The usual reason to log is that no file can be opened, and a log's first timestamp reads the time zones from one.
+    // If that fails, java.time is broken for good, and so is every later attempt to log, Netty's included.
+    static {
+        Objects.requireNonNull(ZoneId.systemDefault().getRules());
+    }
 
     private final Network network;
     private final ServerSocketChannel socket;
@@ -181,7 +187,16 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         context.executor().schedule(retry, RETRY_MILLIS, TimeUnit.MILLISECONDS);
         if (!failing) {
             failing = true;
-            LOG.log(Level.WARNING, "Cannot accept connections on " + address() + " for now", cause);
+            warn("Cannot accept connections on " + address() + " for now: " + cause);
+        }
+    }
+
+    private static void warn(String message) {
+        try {
+            LOG.log(Level.WARNING, message);
+        } catch (RuntimeException | LinkageError noLogger) {
+            // Netty would try to log this too, and a second failure would end the loop.
+            System.err.println(message);
         }
     }
 }

@@ -43,6 +43,9 @@ final class HttpSession {
     private RequestBody body = RequestBody.EMPTY;
     private boolean retiring;
 
+    /** Whether the last response was complete, and the kernel has all of it. */
+    private boolean delivered;
+
     HttpSession(Connection connection, Service service) {
         this.connection = connection;
         this.service = service;
@@ -63,11 +66,12 @@ final class HttpSession {
             }
             ChannelPipeline pipeline = connection.channel.pipeline();
             pipeline.addLast("encoder", new HttpResponseEncoder());
-            connection.receiver.whenPeerFinishes(
-                    () -> pipeline.addBefore("encoder", "probe", new Probe(writer, outbox, limits.idleTime())));
+            connection.receiver.whenPeerFinishes(() ->
+                    pipeline.addBefore("encoder", "probe", new Probe(writer, outbox, limits.idleTime(), this::close)));
             boolean answered = refusal == null ? serveRequests() : refuse(null, refusal);
             outbox.awaitEmpty();
-            if (answered && writer.phase() != Phase.BYTES_UNTIL_CLOSE && !connection.receiver.hasPeerFinished()) {
+            delivered = writer.phase() == Phase.NOTHING;
+            if (answered && !needsReset() && !connection.receiver.hasPeerFinished()) {
                 Weft.timeoutOrNull(LINGER, this::linger);
             }
         } catch (IOException lost) {
@@ -206,10 +210,15 @@ final class HttpSession {
         }
     }
 
+    /** Whether an orderly close would pass for the end of a body that the client does not have in full. */
+    private boolean needsReset() {
+        return writer.endsWithClose() && !delivered;
+    }
+
     private void close() {
         idle.close();
-        if (writer.phase() == Phase.BYTES_UNTIL_CLOSE && connection.channel.isOpen()) {
-            // An orderly close would pass for the end of the body. This sends a reset, and bypasses TLS's farewell.
+        if (needsReset() && connection.channel.isOpen()) {
+            // This sends a reset, and bypasses TLS's farewell.
             connection.channel.config().setSoLinger(0);
             connection.channel.pipeline().firstContext().close();
         }

@@ -116,7 +116,10 @@ public final class Listener implements AutoCloseable {
         System.getLogger(Listener.class.getName()).log(level, "A connection to " + address + " failed", failure);
     }
 
-    /** Stops listening, without waiting. Connections that were accepted stay open. */
+    /**
+     * Stops listening, without waiting; this process may listen on the port again at once. Connections that were accepted
+     * stay open.
+     */
     @Override
     public void close() {
         acceptor.close();

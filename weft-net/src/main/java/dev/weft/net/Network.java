@@ -58,7 +58,7 @@ public final class Network implements AutoCloseable {
         return shared;
     }
 
-    /** A transport can be available and still not start: each of io_uring's loops counts against the locked-memory limit. */
+    /** An available transport may still not start: some kernels count io_uring's rings as locked memory. */
     static Network firstToStart(List<Transport> candidates) {
         int threads = Runtime.getRuntime().availableProcessors();
         for (Iterator<Transport> rest = candidates.iterator(); ; ) {

@@ -32,6 +32,7 @@ final class Probe extends ChannelOutboundHandlerAdapter {
     private final ResponseWriter writer;
     private final Outbox outbox;
     private final long patience;
+    private final Runnable giveUp;
 
     private @Nullable Future<?> timer;
 
@@ -40,7 +41,8 @@ final class Probe extends ChannelOutboundHandlerAdapter {
     private int sent;
     private int toDrop;
 
-    Probe(ResponseWriter writer, Outbox outbox, Duration patience) {
+    Probe(ResponseWriter writer, Outbox outbox, Duration patience, Runnable giveUp) {
+        this.giveUp = giveUp;
         this.writer = writer;
         this.outbox = outbox;
         this.patience = TimeUnit.NANOSECONDS.convert(patience);
@@ -104,7 +106,7 @@ final class Probe extends ChannelOutboundHandlerAdapter {
         }
         silence += elapsed;
         if (silence >= patience) {
-            context.channel().close();
+            giveUp.run();
             return;
         }
         schedule(context);

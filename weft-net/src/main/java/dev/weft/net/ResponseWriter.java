@@ -55,6 +55,7 @@ final class ResponseWriter {
     private boolean keepAlive;
     private long bodyBytes;
     private boolean torn;
+    private boolean endsWithClose;
     private volatile boolean owesContinue;
 
     ResponseWriter(Outbox outbox, BooleanSupplier mustClose) {
@@ -82,6 +83,11 @@ final class ResponseWriter {
 
     boolean keepsAlive() {
         return keepAlive;
+    }
+
+    /** Whether only the end of the connection tells the client where the body ends. */
+    boolean endsWithClose() {
+        return endsWithClose;
     }
 
     void closeAfterwards() {
@@ -116,7 +122,8 @@ final class ResponseWriter {
     void head(Response response, long length) {
         Phase next =
                 length != Content.UNKNOWN ? Phase.COUNTED_BYTES : oldClient ? Phase.BYTES_UNTIL_CLOSE : Phase.CHUNK;
-        keepAlive &= next != Phase.BYTES_UNTIL_CLOSE;
+        endsWithClose = next == Phase.BYTES_UNTIL_CLOSE;
+        keepAlive &= !endsWithClose;
         HttpHeaders headers = headers(response, length);
         if (next == Phase.CHUNK) {
             headers.add(TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);

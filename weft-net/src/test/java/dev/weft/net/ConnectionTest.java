@@ -33,8 +33,10 @@ import org.junit.jupiter.api.Test;
 class ConnectionTest extends OnEachTransport {
     private static final Duration BRIEF = Duration.ofMillis(30);
 
+    private static final int KERNEL_BUFFER = 256 << 10;
+
     /** More than the kernel's buffers at both ends can hold. */
-    private static final int HUGE = 48 << 20;
+    private static final int HUGE = 16 * KERNEL_BUFFER;
 
     private Socket peer;
     private Connection connection;
@@ -44,7 +46,10 @@ class ConnectionTest extends OnEachTransport {
         try (Listener listener = network.listen(0)) {
             peer = new Socket(LOOPBACK, listener.port());
             peer.setTcpNoDelay(true);
+            peer.setSendBufferSize(KERNEL_BUFFER);
+            peer.setReceiveBufferSize(KERNEL_BUFFER);
             connection = listener.accept();
+            connection.channel.config().setSendBufferSize(KERNEL_BUFFER).setReceiveBufferSize(KERNEL_BUFFER);
         }
     }
 
@@ -254,7 +259,6 @@ class ConnectionTest extends OnEachTransport {
         byte[] sent = randomBytes(3 * Inbox.READ_AHEAD);
         connection.shutdownOutput();
         assertThat(peer.getInputStream().read()).isEqualTo(-1);
-        peer.setSendBufferSize(2 * sent.length);
         peer.getOutputStream().write(sent);
         eventually(() -> connection.inbox.available() >= Inbox.READ_AHEAD);
         peer.close();

@@ -4,6 +4,7 @@ import static dev.weft.net.RawClient.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weft.Blocking;
@@ -114,7 +115,6 @@ class HttpLifecycleTest extends OnEachTransport {
             waiting.acquire();
             scope.cancel();
             assertThat(idle.isAtEnd()).isTrue();
-            network.listen(server.port()).close();
             gate.complete(null);
             Reply reply = busy.reply();
             assertThat(reply.body()).isEqualTo("passed");
@@ -215,6 +215,38 @@ class HttpLifecycleTest extends OnEachTransport {
             assertThat(client.in.read()).isEqualTo('0');
             gate.completeExceptionally(new HttpException(500, "Broken"));
             assertThat(client.in.readAllBytes()).asString(UTF_8).matches("0*1");
+        }
+    }
+
+    @Test
+    void oldClientSeesAResetWhenItIsGivenUp() throws Exception {
+        HttpServer server = http().idleTimeout(Duration.ofMillis(150)).start(scope, this::route);
+        try (RawClient client = sendAhead(server, "GET /stream HTTP/1.0\r\n\r\n")) {
+            client.socket.shutdownOutput();
+            assertThatThrownBy(client::reply).isInstanceOf(SocketException.class);
+        }
+    }
+
+    @Test
+    void oldClientSeesAResetWhenTheEndOfItsBodyIsStillQueued() throws Exception {
+        Source<byte[]> untilStalled = Source.of(out -> {
+            for (int stalls = 0; stalls < 4; ) {
+                Boolean sent = Weft.timeoutOrNull(Duration.ofMillis(60), () -> {
+                    out.yield(new byte[ResponseWriter.PIECE]);
+                    return true;
+                });
+                stalls = sent == null ? stalls + 1 : 0;
+            }
+            waiting.release();
+        });
+        HttpServer server =
+                http().shutdownGrace(Duration.ZERO).start(scope, request -> Response.ok().stream("a/b", untilStalled));
+        try (RawClient client = new RawClient(server.port())) {
+            client.send("GET / HTTP/1.0\r\n\r\n");
+            waiting.acquire();
+            server.close();
+            scope.join();
+            assertThatThrownBy(client::reply).isInstanceOf(SocketException.class);
         }
     }
 }

@@ -28,9 +28,12 @@ final class Leaks {
         for (int round = 0; round < 2; round++) {
             var queue = new ReferenceQueue<>();
             var marker = new PhantomReference<>(new Object(), queue);
-            System.gc();
-            queue.remove();
-            Reference.reachabilityFence(marker);
+            try {
+                System.gc();
+                queue.remove();
+            } finally {
+                Reference.reachabilityFence(marker);
+            }
         }
         // The detector reports when it is next given something to track.
         ByteBufAllocator.DEFAULT.directBuffer(1).release();

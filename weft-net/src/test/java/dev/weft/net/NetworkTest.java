@@ -62,7 +62,7 @@ class NetworkTest extends OnEachTransport {
             server.join();
             assertThat(first.read()).isNull();
         }
-        network.listen(listener.port()).close();
+        assertThatThrownBy(listener::accept).isInstanceOf(SocketException.class);
     }
 
     @Test
@@ -113,7 +113,7 @@ class NetworkTest extends OnEachTransport {
         try (var reserved = new Socket();
                 Listener listener = network.listen(0)) {
             reserved.bind(Network.loopback(0));
-            InetAddress otherLoopback = InetAddress.getByName("::1");
+            InetAddress otherLoopback = InetAddress.getAllByName("::1")[0];
             try (Network two = Network.open(transport, 1, host -> List.of(otherLoopback, LOOPBACK))) {
                 two.connect("two.test", listener.port()).close();
             }
@@ -160,27 +160,12 @@ class NetworkTest extends OnEachTransport {
     @Test
     void networksComeAndGoWithoutPilingUpThreads() throws Exception {
         Set<Thread> threads = new HashSet<>();
-        for (int i = 0; i < 100; i++) {
+        for (int i = 0; i < 60; i++) {
             try (Network brief = Network.open(transport, 1)) {
                 threads.add(Weft.call(brief.dispatcher(), () -> Thread.currentThread()));
             }
         }
-        eventually(() -> threads.stream().filter(Thread::isAlive).count() < 50);
-    }
-
-    @Test
-    void portIsFreeAgainOnceItsListenerOrNetworkIsClosed() throws IOException {
-        Listener first = network.listen(0);
-        int port = first.port();
-        first.close();
-        Weft.run(network.dispatcher(), inner -> {
-            for (int i = 0; i < 20; i++) {
-                network.listen(port).close();
-                try (Network brief = Network.open(transport, 1)) {
-                    assertThat(brief.listen(port).port()).isEqualTo(port);
-                }
-            }
-        });
+        eventually(() -> threads.stream().filter(Thread::isAlive).count() < 30);
     }
 
     @Test

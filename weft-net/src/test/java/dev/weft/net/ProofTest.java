@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,8 @@ class ProofTest {
     private record Usage(
             long heap, long direct, long descriptors, long tasks, long connections, long leaks, long failures) {}
 
+    private static final int FEW_DESCRIPTORS = 250;
+
     @Parameter
     Transport transport;
 
@@ -44,10 +47,11 @@ class ProofTest {
 
     @Test
     void inShort() throws Exception {
-        start(true);
+        start(true, "sh", "-c", "ulimit -n " + FEW_DESCRIPTORS + " && exec \"$@\"", "sh");
         disconnect(70);
         hold(100);
         download(72);
+        runOutOfDescriptors();
     }
 
     @Test
@@ -159,6 +163,23 @@ class ProofTest {
         assertThat(after.failures).isZero();
     }
 
+    private void runOutOfDescriptors() throws Exception {
+        List<RawClient> clients = new ArrayList<>();
+        try {
+            while (clients.size() < FEW_DESCRIPTORS) {
+                clients.add(new RawClient(port));
+            }
+            OnEachTransport.eventually(
+                    () -> Files.readString(dir.resolve("errors")).contains("Cannot accept"));
+            assertThat(monitor.get("/").body()).isEqualTo("Hello");
+        } finally {
+            for (RawClient client : clients) {
+                client.close();
+            }
+        }
+        assertThat(RawClient.once(port, head("GET /")).body()).isEqualTo("Hello");
+    }
+
     private Usage settledUsage() throws Exception {
         OnEachTransport.eventually(() -> usage().connections == 1);
         return usage();
@@ -171,24 +192,26 @@ class ProofTest {
         return new Usage(values[0], values[1], values[2], values[3], values[4], values[5], values[6]);
     }
 
-    private void start(boolean detectLeaks) throws IOException {
+    private void start(boolean detectLeaks, String... launcher) throws IOException {
         Path file = dir.resolve("sparse");
         try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
             sparse.setLength(100 << 20);
         }
-        server = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        "-XX:+UseSerialGC",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-Dio.netty.leakDetection.acquireAndReleaseOnly=true",
-                        "-Dweft.net.transport=" + transport,
-                        "--class-path=" + System.getProperty("java.class.path"),
-                        ProofServer.class.getName(),
-                        file.toString(),
-                        String.valueOf(detectLeaks))
+        List<String> command = new ArrayList<>(List.of(launcher));
+        command.addAll(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx64m",
+                "-XX:+UseSerialGC",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dio.netty.leakDetection.acquireAndReleaseOnly=true",
+                "-Dweft.net.transport=" + transport,
+                "--class-path=" + System.getProperty("java.class.path"),
+                ProofServer.class.getName(),
+                file.toString(),
+                String.valueOf(detectLeaks)));
+        server = new ProcessBuilder(command)
                 .redirectError(dir.resolve("errors").toFile())
                 .start();
         port = Integer.parseInt(server.inputReader(UTF_8).readLine());
