@@ -2,7 +2,6 @@ package dev.weft.durable;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weft.Cancelled;
 import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
@@ -13,14 +12,17 @@ import dev.weft.durable.stack.Rules.Member;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
 import dev.weft.durable.values.Catalog;
+import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.values.Migrator;
 import dev.weft.internal.Storage;
 import dev.weft.runtime.Frame;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -116,14 +118,13 @@ public final class Snapshots {
     public static final class Builder {
         private final List<Consumer<Catalog>> entries = new ArrayList<>();
         private final List<Class<?>> classes = new ArrayList<>();
-        private final Map<String, Object> services = new HashMap<>();
+        private final Set<String> services = new HashSet<>();
         private final Map<Member, String> labels = new HashMap<>();
         private final Map<Member, Migrator> locals = new HashMap<>();
         private int maxBytes = 16 << 20;
 
         private Builder(Class<?> caller) {
             classes.add(caller);
-            codec(Cancelled.class, cancelled -> "", unused -> (Cancelled) CORE.cancelled());
         }
 
         /**
@@ -147,9 +148,17 @@ public final class Snapshots {
             return this;
         }
 
-        /** Stores this very object as its name, and puts it wherever a snapshot has that name. */
+        /**
+         * Stores this very object as its name, and puts it wherever a snapshot has that name.
+         *
+         * @throws IllegalArgumentException for a string or a boxed primitive, which is always stored by value
+         */
         public Builder service(String name, Object instance) {
-            if (services.putIfAbsent(requireNonNull(name, "name"), requireNonNull(instance, "instance")) != null) {
+            if (GraphWriter.isScalar(requireNonNull(instance, "instance"))) {
+                throw new IllegalArgumentException("The service \"" + name + "\" is a "
+                        + instance.getClass().getSimpleName() + ", which is stored by value. Wrap it in an object");
+            }
+            if (!services.add(requireNonNull(name, "name"))) {
                 throw new IllegalArgumentException("There is already a service named \"" + name + "\"");
             }
             entries.add(catalog -> catalog.service(name, instance));
@@ -207,7 +216,12 @@ public final class Snapshots {
 
         private static Migrator migrator(Migration migration) {
             requireNonNull(migration, "migration");
-            return old -> migration.apply(new StoredValues(old));
+            return new Migrator() {
+                @Override
+                public @Nullable Object apply(Map<String, Supplier<@Nullable Object>> old) {
+                    return migration.apply(new StoredValues(old));
+                }
+            };
         }
     }
 

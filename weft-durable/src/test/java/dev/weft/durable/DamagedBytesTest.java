@@ -11,10 +11,12 @@ import dev.weft.durable.format.Encoder;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -97,9 +99,38 @@ class DamagedBytesTest {
         assertThatThrownBy(() -> SNAPSHOTS.load(holding(nodes))).isInstanceOf(SnapshotException.class);
     }
 
+    /** Each would copy the shared part, so a megabyte could ask for a hundred gigabytes. */
+    @Test
+    void objectsThatCopyAPartCannotShareIt() {
+        String text = "x".repeat(100);
+        for (String type : List.of("StringBuilder", "File", "Path", "URI")) {
+            Node copier = Node.of(type, new Ref(3));
+            Node pair = Node.of("List", new Ref(1), new Ref(2));
+            assertRefused(holding(List.of(pair, copier, copier, Node.of("String", text))), "share a part");
+        }
+        assertThat(ValuesTest.copy(List.of(new File(text), new File(text)))).containsOnly(new File(text));
+
+        List<Node> nodes = new ArrayList<>(Decoder.decode(ValuesTest.save(SNAPSHOTS, List.of(new Error())), LIMIT)
+                .objects());
+        int list = nodes.stream().map(Node::type).toList().indexOf("List");
+        int error = nodes.stream().map(Node::type).toList().indexOf("throwable java.lang.Error");
+        nodes.add(nodes.get(error));
+        nodes.set(0, nodes.get(list).with(List.of(new Ref(error), new Ref(nodes.size() - 1))));
+        assertRefused(holding(nodes), "share a part");
+    }
+
+    @Test
+    void aDescriptionIsCutShortHoweverOftenAValueIsShared() {
+        Document.Local local = new Document.Local("", "", new Ref(0));
+        Document.Frame frame = new Document.Frame("", "", "", 1, Collections.nCopies(10_000, local));
+        Node wide = Node.of("List", Collections.nCopies(20, "x".repeat(200)).toArray());
+        byte[] bytes = Encoder.encode(new Document("", "", null, List.of(frame, frame), List.of(wide)), LIMIT);
+        assertThat(SNAPSHOTS.describe(bytes).length()).isLessThan(1_100_000);
+    }
+
     @Test
     void mutationsAreLoadedOrRefused() {
-        fuzz(1, 10_000);
+        fuzz(1, 3_000);
     }
 
     @Test

@@ -182,6 +182,18 @@ class EditsTest {
                     ITEM.replace("int n", "int n, int size").replace("2)", "2, 3)"),
                     ".migrateField(K.Item.class, \"size\", old -> old.<String>get(\"name\").length())",
                     "[Item[name=a, n=2, size=1]]"),
+            new Edit(
+                    "a removed field told two keys apart",
+                    "record Key(int a, int b) {} M { var m = Map.of(new Key(1, 1), 1, new Key(1, 2), 2); out.yield(\"p\"); }",
+                    "record Key(int a) {} M { var m = Map.of(new Key(1), 1); out.yield(\"p\"); end: out.yield(m); }",
+                    "",
+                    "keys of a stored Map are now equal"),
+            new Edit(
+                    "a removed field told two elements apart",
+                    "record Key(int a, int b) {} M { var s = new HashSet<>(List.of(new Key(1, 1), new Key(1, 2))); out.yield(\"p\"); }",
+                    "record Key(int a) {} M { var s = new HashSet<Key>(); out.yield(\"p\"); end: out.yield(s); }",
+                    "",
+                    "keys of a stored HashSet are now equal"),
             new Edit("a field is retyped", ITEM, ITEM.replace("int n", "long n"), "", "was int and is now long"),
             new Edit(
                     "a class is renamed",

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings({"UnusedLabel", "LabelledBreakTarget"}) // Labels name suspension points.
 class SnapshotsTest {
     private static final List<String> CLOSED = new CopyOnWriteArrayList<>();
 

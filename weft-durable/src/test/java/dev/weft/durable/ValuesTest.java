@@ -14,6 +14,8 @@ import java.math.BigInteger;
 import java.net.ConnectException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.time.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -25,7 +27,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@SuppressWarnings({"JavaUtilDate", "JdkObsolete", "UnusedVariable"})
+@SuppressWarnings({
+    "JavaUtilDate",
+    "JdkObsolete",
+    "UnusedVariable",
+    "UnnecessaryStringBuilder",
+    "UnusedLabel",
+    "LabelledBreakTarget"
+})
 class ValuesTest {
     enum Colour {
         RED,
@@ -69,8 +78,15 @@ class ValuesTest {
         }
     }
 
+    record Outage(ConnectException cause) {}
+
+    static final class Knot extends Exception {
+        private static final long serialVersionUID = 1;
+        Knot self = this;
+    }
+
     static final Snapshots SNAPSHOTS = Snapshots.builder()
-            .allow(Colour.class, Item.class, Copying.class, Link.class, Declined.class)
+            .allow(Colour.class, Item.class, Copying.class, Link.class, Declined.class, Outage.class, Knot.class)
             .codec(Pattern.class, Pattern::pattern, Pattern::compile)
             .build();
 
@@ -220,6 +236,86 @@ class ValuesTest {
         names.add("a");
         assertThat(copy(names).add("A")).isFalse();
         assertThatThrownBy(() -> copy(List.of(1)).add(2)).isInstanceOf(UnsupportedOperationException.class);
+    }
+
+    @Test
+    void anUnmodifiableViewOfASortedCollectionKeepsItsComparator() {
+        var headers = new TreeMap<String, Integer>(String.CASE_INSENSITIVE_ORDER);
+        headers.put("Age", 1);
+        assertThat(copy(Collections.unmodifiableMap(headers)).get("AGE")).isOne();
+        assertThat(copy(Collections.unmodifiableSet(headers.keySet())).contains("AGE"))
+                .isTrue();
+    }
+
+    /** Were every field hashed, these keys would take 2 to the power of 60 steps. */
+    @Test
+    void aGraphWithManyPathsLoadsIfItsKeysAreCheapToHash() {
+        List<Link> links = new ArrayList<>();
+        for (int i = 0; i < 60; i++) {
+            Link link = new Link();
+            link.id = i;
+            link.friends.addAll(links);
+            links.add(link);
+        }
+        assertThat(copy(links).get(59).friends).hasSize(59);
+    }
+
+    @Test
+    void whatCouldNotBeLoadedFailsTheSave() {
+        assertThatThrownBy(() -> save(SNAPSHOTS, new Outage(new ConnectException())))
+                .hasMessageContaining("java.net.ConnectException is not allowed");
+        assertThatThrownBy(() -> save(SNAPSHOTS, new Knot())).hasMessageContaining("no mutable object to close it");
+
+        List<Object> key = new ArrayList<>();
+        Set<Object> set = new HashSet<>(List.of(key));
+        List<Object> level = key;
+        for (int i = 0; i < 60; i++) {
+            List<Object> next = new ArrayList<>();
+            Collections.addAll(level, next, next);
+            level = next;
+        }
+        assertThatThrownBy(() -> save(SNAPSHOTS, set)).hasMessageContaining("keys of its sets and maps");
+    }
+
+    @Test
+    void aSqlExceptionKeepsItsStateAndCode() {
+        SQLException copy = ValuesTest.<SQLException>copy(
+                new SQLIntegrityConstraintViolationException("taken", "23505", 19, new IOException()));
+        assertThat((Throwable) copy).hasMessageEndingWith("taken").hasCauseInstanceOf(IOException.class);
+        assertThat(copy.getSQLState()).isEqualTo("23505");
+        assertThat(copy.getErrorCode()).isEqualTo(19);
+    }
+
+    @Test
+    void aCancellationKeepsWhatWasSuppressedOnIt() {
+        Throwable cancelled = Snapshots.CORE.cancelled();
+        cancelled.addSuppressed(new IOException("close failed"));
+        assertThat(copy(cancelled)).hasSameClassAs(cancelled).hasSuppressedException(new IOException("close failed"));
+    }
+
+    @Test
+    void aMutableEntryStaysMutable() {
+        var entry = copy(new AbstractMap.SimpleEntry<>("a", 1));
+        assertThat(entry.setValue(2)).isOne();
+    }
+
+    @Test
+    void aServiceIsNeverLookedInto() {
+        Map<String, String> remote = new AbstractMap<>() {
+            @Override
+            public Set<Entry<String, String>> entrySet() {
+                throw new AssertionError("The service was read");
+            }
+        };
+        Snapshots snapshots = Snapshots.builder().service("remote", remote).build();
+        assertThat(snapshots.describe(save(snapshots, List.of(remote, Map.entry(1, 2)))))
+                .contains("service(\"remote\")");
+    }
+
+    @Test
+    void aValueWithNoIdentityCannotBeAService() {
+        assertThatThrownBy(() -> Snapshots.builder().service("key", "secret"))
+                .isInstanceOf(IllegalArgumentException.class);
     }
 
     @Test

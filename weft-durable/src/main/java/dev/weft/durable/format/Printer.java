@@ -13,6 +13,7 @@ public final class Printer {
     private static final int MAX_ITEMS = 20;
     private static final int MAX_TEXT = 200;
     private static final int MAX_LINE = 2_000;
+    private static final int MAX_LENGTH = 1_000_000;
     private static final Pattern QUALIFIER = Pattern.compile("(?<![\\p{L}\\p{N}_])[\\p{L}\\p{N}_]++[.$]");
 
     private final List<Node> objects;
@@ -34,6 +35,9 @@ public final class Printer {
             printer.line("  ").text(frame.place()).text(" in ").text(frame.callee());
             printer.text(frame.line() < 0 ? "" : ", line " + frame.line());
             for (Document.Local local : frame.locals()) {
+                if (printer.isFull()) {
+                    break;
+                }
                 printer.line("    ")
                         .text(simple(local.type()))
                         .text(" ")
@@ -41,8 +45,16 @@ public final class Printer {
                         .text(" = ");
                 printer.value(local.value());
             }
+            if (printer.isFull()) {
+                printer.line("  ...");
+                break;
+            }
         }
         return printer.out.toString();
+    }
+
+    private boolean isFull() {
+        return out.length() > MAX_LENGTH;
     }
 
     private Printer line(String indent) {
@@ -68,7 +80,8 @@ public final class Printer {
     }
 
     private void node(Node node) {
-        text(simple(node.type().substring(node.type().indexOf(' ') + 1))).text("(");
+        String type = simple(node.type());
+        text(type.substring(type.indexOf(' ') + 1)).text("(");
         for (int i = 0; i < node.items().size(); i++) {
             text(i == 0 ? "" : ", ");
             if (i == MAX_ITEMS || out.length() - lineStart > MAX_LINE) {

@@ -60,7 +60,7 @@ public final class StackReader {
             }
             try {
                 caller = place(stored, method);
-                if (i == 0 && !family(caller.callee()).equals(family(stored.callee()))) {
+                if (i == 0 && !continues(caller.callee(), stored.callee())) {
                     throw new Refusal("the call was to " + stored.callee() + ", and is now to " + caller.callee());
                 }
                 frame = Values.blank(method.code(), caller.index(), frame);
@@ -74,9 +74,11 @@ public final class StackReader {
         return frame;
     }
 
-    /** {@code step} and {@code stepDo} are one operation. */
-    private static String family(String callee) {
-        return callee.startsWith("Run.") && callee.endsWith("Do") ? callee.substring(0, callee.length() - 2) : callee;
+    /** A step is taken again, so it may gain or lose a result. A transaction is not, so it may only lose one. */
+    private static boolean continues(String callee, String stored) {
+        return callee.equals(stored)
+                || (callee.startsWith("Run.") && callee.equals(stored + "Do"))
+                || (callee.equals("Run.step") && stored.equals("Run.stepDo"));
     }
 
     private Place place(Document.Frame stored, StoredMethod method) {

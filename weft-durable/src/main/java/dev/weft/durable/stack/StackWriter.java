@@ -87,11 +87,8 @@ public final class StackWriter {
             return;
         }
         Object value = slot.get(frame, 0);
-        if (slot.needed()
-                && value instanceof Throwable thrown
-                && Throwable.class.isAssignableFrom(slot.erased())
-                && !slot.erased().isAssignableFrom(rules.catalog().storedClass(thrown))) {
-            throw new Refusal(thrown.getClass().getName() + " is not allowed. Pass it to allow or codec");
+        if (slot.needed()) {
+            rules.catalog().checkFits(value, slot.erased());
         }
         if (!Gaps.isOpen(frame, slot, value)) {
             locals.add(new Document.Local(slot.name(), slot.type(), graph.add(value, name)));

@@ -1,5 +1,6 @@
 package dev.weft.durable.values;
 
+import dev.weft.Cancelled;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.values.Form.Keys;
@@ -45,7 +46,7 @@ public final class Catalog {
     private final Map<Class<?>, Form> reflected = new ConcurrentHashMap<>();
     private final Map<Class<?>, Form> codecs = new LinkedHashMap<>();
     private final Map<String, Object> services = new HashMap<>();
-    private final Map<Object, String> serviceNames = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> serviceNames = new IdentityHashMap<>();
     private final Map<String, String> renames = new HashMap<>();
     private final Map<Class<?>, Map<String, Migrator>> migrators = new HashMap<>();
     private final Form service =
@@ -56,6 +57,7 @@ public final class Catalog {
         JdkCollections.addTo(table);
         table.add("EnumSet", EnumForms.set(this), EnumSet.class);
         table.add("EnumMap", EnumForms.map(this), EnumMap.class);
+        table.add("Cancelled", ThrowableForm.CANCELLED, Cancelled.class);
         table.add(SERVICE, service);
         List.of(boolean.class, byte.class, short.class, char.class, int.class, long.class, float.class, double.class)
                 .forEach(table::name);
@@ -143,17 +145,28 @@ public final class Catalog {
                         .replaceAll(name -> Matcher.quoteReplacement(renames.getOrDefault(name.group(), name.group())));
     }
 
+    /** Refuses an exception that would come back as a superclass, which its variable or field could not hold. */
+    public void checkFits(@Nullable Object value, Class<?> declared) {
+        if (value instanceof Throwable thrown
+                && formOf(thrown) instanceof ThrowableForm
+                && !declared.isAssignableFrom(storedClass(thrown))) {
+            throw notAllowed(thrown.getClass().getName());
+        }
+    }
+
     /** The class that an exception comes back as: its own if that may be stored, or else the nearest such above it. */
-    public Class<?> storedClass(Throwable thrown) {
+    private Class<?> storedClass(Throwable thrown) {
         Class<?> type = thrown.getClass();
-        while (allowed.get(type.getName()) != type && !codecs.containsKey(type)) {
+        while (allowed.get(type.getName()) != type) {
             type = type.getSuperclass();
         }
         return type;
     }
 
+    /** Whether it is stored as one of the JDK's values or collections. */
     public boolean isBuiltIn(Object value) {
-        return table.of(value.getClass()) != null;
+        Class<?> type = value.getClass();
+        return table.of(type) != null && !codecs.containsKey(type) && !serviceNames.containsKey(value);
     }
 
     /** Null if there is none. */

@@ -17,15 +17,15 @@ final class EntryForm implements Form {
     static final String TYPE = "Map.Entry";
     static final int OWNER = 2;
 
-    private final Map<Object, Map<@Nullable Object, Object>> entriesByKey = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Map<@Nullable Object, Object>> entriesByKey = new IdentityHashMap<>();
 
     static boolean handles(Object value) {
         return value instanceof Map.Entry && value.getClass().getClassLoader() == null;
     }
 
     /** The map of each entry that belongs to one of these objects. */
-    static Map<Object, Object> owners(Collection<Object> objects) {
-        Map<Object, Object> owners = new IdentityHashMap<>();
+    static IdentityHashMap<Object, Object> owners(Collection<Object> objects) {
+        IdentityHashMap<Object, Object> owners = new IdentityHashMap<>();
         for (Object object : objects) {
             if (object instanceof Map<?, ?> map) {
                 map.entrySet().forEach(entry -> owners.put(entry, map));

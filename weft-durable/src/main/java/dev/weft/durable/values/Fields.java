@@ -43,7 +43,7 @@ final class Fields {
         if (type.isRecord()) {
             List<String> order =
                     Stream.of(type.getRecordComponents()).map(c -> c.getName()).toList();
-            fields.sort(Comparator.comparing(field -> order.indexOf(field.getName())));
+            fields.sort(Comparator.comparingInt(field -> order.indexOf(field.getName())));
         }
         if (fields.stream().map(Field::getName).distinct().count() < fields.size()) {
             throw new Refusal(type.getName() + " hides a field of its superclass. Rename one, or give it a codec");
@@ -83,7 +83,9 @@ final class Fields {
     Node split(String name, Object value) {
         List<@Nullable Object> items = new ArrayList<>(fields.size());
         for (Field field : fields) {
-            items.add(Fields.<@Nullable Object>reflect(type, () -> field.get(value)));
+            Object item = Fields.<@Nullable Object>reflect(type, () -> field.get(value));
+            catalog.checkFits(item, field.getType());
+            items.add(item);
         }
         return new Node(name, shape, items);
     }

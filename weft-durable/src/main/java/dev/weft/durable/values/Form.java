@@ -28,7 +28,16 @@ interface Form {
         return false;
     }
 
-    /** Whether the object's own {@code hashCode} may visit its items. */
+    default boolean hasKeys() {
+        return isKey(0) || isKey(1);
+    }
+
+    /** Whether the object is made from a copy of this item, which a save then never shares with another such object. */
+    default boolean copies(int item) {
+        return false;
+    }
+
+    /** Whether its {@code hashCode} is one that the JDK wrote, and may visit its items. */
     default boolean hashesItems() {
         return true;
     }
@@ -51,6 +60,27 @@ interface Form {
 
     static <T> Form filled(Keys keys, Function<T, Node> split, Function<Node, T> create, BiConsumer<T, Node> fill) {
         return new Simple<>(keys, split, create, true, fill);
+    }
+
+    /** The form of an object that is parsed from text. */
+    static <T> Form parsed(String type, Function<T, String> print, Function<String, T> parse) {
+        return new Form() {
+            @Override
+            @SuppressWarnings("unchecked")
+            public Node split(Object value) {
+                return Node.of(type, new String(print.apply((T) value)));
+            }
+
+            @Override
+            public Object create(Node parts) {
+                return parse.apply(parts.item(0, String.class));
+            }
+
+            @Override
+            public boolean copies(int item) {
+                return true;
+            }
+        };
     }
 
     /** A form made of functions. */

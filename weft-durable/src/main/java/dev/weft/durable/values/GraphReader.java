@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * fill them in; and last of all fill those that hash their items.
  */
 public final class GraphReader {
-    /** Shared references let a few bytes describe a key that takes years to hash. */
-    private static final long MAX_HASHING = 100_000_000;
-
     private static final Object PENDING = new Object();
 
     private final Catalog catalog;
@@ -31,17 +28,16 @@ public final class GraphReader {
     private final Map<String, Form> forms = new HashMap<>();
     private final @Nullable Object[] objects;
     private final BitSet complete = new BitSet();
+    private final Hashing hashing;
 
-    /** How many values the {@code hashCode} of each object may visit. */
-    private final long[] weights;
-
-    private long hashing;
+    /** The object that has copied each part. */
+    private final Map<Ref, Integer> copiers = new HashMap<>();
 
     public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port) {
         this.catalog = catalog;
         this.nodes = nodes;
         this.objects = new Object[nodes.size()];
-        this.weights = new long[nodes.size()];
+        this.hashing = new Hashing(nodes);
         forms.put(EntryForm.TYPE, new EntryForm());
         if (port != null) {
             forms.put(GraphWriter.PORT, portForm(port));
@@ -100,7 +96,7 @@ public final class GraphReader {
                 if (parts(node).items().stream().anyMatch(item -> item == PENDING)) {
                     throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
                 }
-                weigh(node);
+                hashing.add(node, form(node));
                 create(node);
                 built.add(node);
             });
@@ -109,6 +105,7 @@ public final class GraphReader {
     }
 
     private void create(int node) {
+        checkCopiesAreItsOwn(node);
         objects[node] = form(node).create(parts(node));
         if (objects[node] == null) {
             throw new Refusal("the codec of a stored " + nodes.get(node).type() + " gave null");
@@ -119,15 +116,11 @@ public final class GraphReader {
         for (int node : members) {
             Form form = form(node);
             Object target = objects[node];
-            if (target != null && form.isFilled() && hasKeys(form) == hashed) {
-                weigh(node);
+            if (target != null && form.isFilled() && form.hasKeys() == hashed) {
+                hashing.add(node, form(node));
                 form.fill(target, parts(node));
             }
         }
-    }
-
-    private static boolean hasKeys(Form form) {
-        return form.isKey(0) || form.isKey(1);
     }
 
     private Node parts(int node) {
@@ -149,20 +142,16 @@ public final class GraphReader {
                 .contains(node.type());
     }
 
-    private void weigh(int node) {
-        Form form = form(node);
+    /** A writer gives each its own. Shared, they would let a load take memory in the square of its size. */
+    private void checkCopiesAreItsOwn(int node) {
         List<@Nullable Object> items = nodes.get(node).items();
-        long total = 1;
         for (int i = 0; i < items.size(); i++) {
-            Object item = items.get(i);
-            long weight =
-                    item instanceof Ref ref ? weights[ref.index()] : item instanceof Raw raw ? raw.bytes().length : 1;
-            total = Math.min(total + weight, 2 * MAX_HASHING);
-            hashing += form.isKey(i) ? weight : 0;
-        }
-        weights[node] = form.hashesItems() ? total : 1;
-        if (hashing > MAX_HASHING) {
-            throw new Refusal("the keys of its sets and maps hold more than " + MAX_HASHING + " values in all");
+            if (form(node).copies(i)
+                    && items.get(i) instanceof Ref ref
+                    && !nodes.get(ref.index()).items().isEmpty()
+                    && copiers.computeIfAbsent(ref, key -> node) != node) {
+                throw Refusal.malformed("two objects share a part that each should have to itself");
+            }
         }
     }
 
@@ -170,12 +159,10 @@ public final class GraphReader {
     private void checkKeysSurvived(int node) {
         Object object = objects[node];
         Set<?> keys = object instanceof Map<?, ?> map ? map.keySet() : object instanceof Set<?> set ? set : null;
-        if (keys == null || !hasKeys(form(node))) {
+        if (keys == null || !form(node).hasKeys()) {
             return;
         }
-        boolean sameSize = form(node).split(object).items().size()
-                == nodes.get(node).items().size();
-        if (!sameSize || !keys.containsAll(new ArrayList<>(keys))) {
+        if (!keys.containsAll(new ArrayList<>(keys))) {
             throw new Refusal("the keys of a " + nodes.get(node).type() + " depend on a cycle through it");
         }
     }

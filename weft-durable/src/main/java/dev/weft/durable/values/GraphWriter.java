@@ -47,17 +47,23 @@ public final class GraphWriter {
     private final @Nullable Object port;
     private final int maxBytes;
     private final EntryForm entries = new EntryForm();
-    private final Map<Object, Ref> refs = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Ref> refs = new IdentityHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<Form> forms = new ArrayList<>();
     private long leastBytes;
     private boolean pointsBack;
+    private boolean hasObjectKeys;
 
     public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes) {
         this.catalog = catalog;
         this.port = port;
         this.maxBytes = maxBytes;
+    }
+
+    /** Whether a value may be written in place, with no identity. */
+    public static boolean isScalar(Object value) {
+        return value instanceof String || SCALARS.contains(value.getClass());
     }
 
     /** Returns what stands for {@code value} in the document. */
@@ -75,7 +81,11 @@ public final class GraphWriter {
                 // The text inside a String node is that node's own.
                 boolean own = item == found.get(index).value && item instanceof String;
                 items.add(own ? item : encode(item, index, items.size(), null));
-                leastBytes += item instanceof Raw raw ? raw.bytes().length : own ? ((String) item).length() : 1;
+                hasObjectKeys |= items.get(items.size() - 1) instanceof Ref
+                        && forms.get(index).isKey(items.size() - 1);
+                leastBytes += item instanceof Raw raw
+                        ? raw.bytes().length
+                        : own && item instanceof String text ? text.length() : 1;
             }
             nodes.add(parts.with(items));
             if (++leastBytes > maxBytes) {
@@ -83,8 +93,8 @@ public final class GraphWriter {
             }
         }
         linkEntries();
-        if (pointsBack) {
-            checkCycles();
+        if (pointsBack || hasObjectKeys) {
+            checkLoadable();
         }
         return nodes;
     }
@@ -103,7 +113,6 @@ public final class GraphWriter {
         return ref;
     }
 
-    @SuppressWarnings("ReferenceEquality")
     private Node split(int index) {
         Object value = found.get(index).value;
         try {
@@ -153,8 +162,12 @@ public final class GraphWriter {
     }
 
     private void linkEntries() {
-        Map<Object, Object> owners = forms.contains(entries) ? EntryForm.owners(refs.keySet()) : Map.of();
-        for (int i = 0; !owners.isEmpty() && i < nodes.size(); i++) {
+        if (!forms.contains(entries)) {
+            return;
+        }
+        IdentityHashMap<Object, Object> owners = EntryForm.owners(
+                refs.keySet().stream().filter(catalog::isBuiltIn).toList());
+        for (int i = 0; i < nodes.size(); i++) {
             Object owner = owners.get(found.get(i).value);
             if (owner != null && forms.get(i) == entries) {
                 nodes.get(i).items().set(EntryForm.OWNER, refs.get(owner));
@@ -163,26 +176,30 @@ public final class GraphWriter {
         }
     }
 
-    /** A cycle through an object that needs its items first may be impossible to close. Find out now, not on load. */
-    private void checkCycles() {
+    /**
+     * A cycle through an object that needs its items first may be impossible to close, and keys may cost too much to hash.
+     * Find out now, not on load.
+     */
+    private void checkLoadable() {
         Components components = new Components(nodes, (node, item) -> true, node -> false);
         GraphReader trial = new GraphReader(catalog, nodes, port);
+        Hashing hashing = new Hashing(nodes);
         for (int root = 0; root < nodes.size(); root++) {
             components.from(root, members -> {
-                if (members.size() > 1 && members.stream().anyMatch(this::isDelicate)) {
-                    try {
-                        trial.read(new Ref(members.get(0)));
-                    } catch (Refusal refusal) {
-                        throw refusal.at(path(members.get(0)));
+                Ref first = new Ref(members.get(0));
+                boolean cycle =
+                        members.size() > 1 || nodes.get(first.index()).items().contains(first);
+                try {
+                    members.forEach(node -> hashing.add(node, forms.get(node)));
+                    if (cycle
+                            && members.stream().map(forms::get).anyMatch(form -> !form.isFilled() || form.hasKeys())) {
+                        trial.read(first);
                     }
+                } catch (Refusal refusal) {
+                    throw refusal.at(path(first.index()));
                 }
             });
         }
-    }
-
-    private boolean isDelicate(int node) {
-        Form form = forms.get(node);
-        return !form.isFilled() || form.isKey(0) || form.isKey(1);
     }
 
     /** Such as {@code order.items[2].price}. */

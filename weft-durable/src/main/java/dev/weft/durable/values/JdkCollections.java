@@ -1,6 +1,7 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Refusal;
 import dev.weft.durable.values.Form.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.Spliterator;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,7 +68,7 @@ final class JdkCollections {
     }
 
     /** The map does not say, but an empty clone of it shows. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NonApiType"})
     private static boolean isInAccessOrder(LinkedHashMap<Object, Object> map) {
         Map<Object, Object> probe = (Map<Object, Object>) map.clone();
         probe.clear();
@@ -85,46 +87,72 @@ final class JdkCollections {
     }
 
     private void addUnmodifiable() {
-        built(
+        table.add(
                 "List",
-                Keys.NONE,
-                items -> items.stream().toList(),
-                List.of(),
-                List.of(1),
-                Stream.empty().toList(),
-                List.of(1, 2, 3).subList(0, 1),
-                Collections.emptyList(),
-                Collections.singletonList(1),
-                Collections.unmodifiableList(new ArrayList<>()),
-                Collections.unmodifiableList(new LinkedList<>()));
-        built(
+                Form.<List<Object>>built(
+                        Keys.NONE,
+                        list -> elements("List", list),
+                        parts -> parts.items().stream().toList()),
+                classes(
+                        List.of(),
+                        List.of(1),
+                        Stream.empty().toList(),
+                        List.of(1, 2, 3).subList(0, 1),
+                        Collections.emptyList(),
+                        Collections.singletonList(1),
+                        Collections.unmodifiableList(new ArrayList<>()),
+                        Collections.unmodifiableList(new LinkedList<>())));
+
+        Function<Set<Object>, Node> splitSet = set -> withOrder(elements("Set", set), set);
+        table.add(
                 "Set",
-                Keys.ALL,
-                items -> Collections.unmodifiableSet(new LinkedHashSet<>(items)),
-                Set.of(),
-                Set.of(1),
-                Collections.emptySet(),
-                Collections.singleton(1),
-                Collections.unmodifiableSet(new HashSet<>()));
-        Form map = Form.<Map<Object, Object>>built(
-                Keys.EVEN,
-                value -> entries("Map", new ArrayList<>(), value),
-                parts -> Collections.unmodifiableMap(putAll(new LinkedHashMap<>(), parts, 0)));
+                Form.built(
+                        Keys.ALL,
+                        splitSet,
+                        parts -> Collections.unmodifiableSet(addAll(new LinkedHashSet<>(), parts, 0))),
+                classes(
+                        Set.of(),
+                        Set.of(1),
+                        Collections.emptySet(),
+                        Collections.singleton(1),
+                        Collections.unmodifiableSet(new HashSet<>())));
+        table.add(
+                "SortedSet",
+                Form.built(
+                        Keys.ALL,
+                        splitSet,
+                        parts -> Collections.unmodifiableSet(addAll(new TreeSet<>(order(parts)), parts, 1))));
+
+        Function<Map<Object, Object>, Node> splitMap =
+                map -> withOrder(entries("Map", new ArrayList<>(), map), map.keySet());
         table.add(
                 "Map",
-                map,
+                Form.built(
+                        Keys.EVEN,
+                        splitMap,
+                        parts -> Collections.unmodifiableMap(putAll(new LinkedHashMap<>(), parts, 0))),
                 classes(
                         Map.of(),
                         Map.of(1, 1),
                         Collections.emptyMap(),
                         Collections.singletonMap(1, 1),
                         Collections.unmodifiableMap(new HashMap<>())));
+        table.add(
+                "SortedMap",
+                Form.built(
+                        Keys.ODD,
+                        splitMap,
+                        parts -> Collections.unmodifiableMap(putAll(new TreeMap<>(order(parts)), parts, 1))));
     }
 
-    private void built(String name, Keys keys, Function<List<Object>, Collection<Object>> create, Object... samples) {
-        Form form = Form.<Collection<Object>>built(
-                keys, value -> elements(name, value), parts -> create.apply(parts.items()));
-        table.add(name, form, classes(samples));
+    /** A wrapper hides what it wraps, but a sorted collection finds its keys by a comparator, which must come along. */
+    private static Node withOrder(Node unsorted, Set<?> keys) {
+        Spliterator<?> order = keys.spliterator();
+        if (!order.hasCharacteristics(Spliterator.SORTED)) {
+            return unsorted;
+        }
+        unsorted.items().add(0, order.getComparator());
+        return new Node("Sorted" + unsorted.type(), List.of(), unsorted.items());
     }
 
     private void constant(String name, Object value) {
@@ -134,10 +162,7 @@ final class JdkCollections {
     private void collection(Class<?> type, Keys keys, Supplier<Collection<Object>> create) {
         String name = type.getSimpleName();
         Form form = Form.<Collection<Object>>filled(
-                keys,
-                value -> elements(name, value),
-                parts -> create.get(),
-                (value, parts) -> value.addAll(parts.items()));
+                keys, value -> elements(name, value), parts -> create.get(), (value, parts) -> addAll(value, parts, 0));
         table.add(name, form, type);
     }
 
@@ -148,9 +173,8 @@ final class JdkCollections {
             node.items().add(0, comparator.apply(value));
             return node;
         };
-        Form form = Form.<T>filled(Keys.ALL, split, parts -> create.apply(order(parts)), (value, parts) -> {
-            value.addAll(parts.items().subList(1, parts.items().size()));
-        });
+        Form form = Form.<T>filled(
+                Keys.ALL, split, parts -> create.apply(order(parts)), (value, parts) -> addAll(value, parts, 1));
         table.add(type.getSimpleName(), form, type);
     }
 
@@ -193,7 +217,20 @@ final class JdkCollections {
         for (int i = first; i < parts.items().size(); i += 2) {
             map.put(parts.items().get(i), parts.items().get(i + 1));
         }
+        checkNoneMerged(first + 2 * map.size(), parts);
         return map;
+    }
+
+    private static <T extends Collection<Object>> T addAll(T collection, Node parts, int first) {
+        collection.addAll(parts.items().subList(first, parts.items().size()));
+        checkNoneMerged(first + collection.size(), parts);
+        return collection;
+    }
+
+    private static void checkNoneMerged(int items, Node parts) {
+        if (items != parts.items().size()) {
+            throw new Refusal("two keys of a stored " + parts.type() + " are now equal, so one would be lost");
+        }
     }
 
     private static Class<?>[] classes(Object... samples) {

@@ -24,10 +24,12 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.AbstractMap;
 import java.util.BitSet;
 import java.util.Currency;
 import java.util.Date;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -92,7 +94,8 @@ final class JdkValues {
         text(Currency.class, Currency::getCurrencyCode, Currency::getInstance);
         text(File.class, File::getPath, File::new);
         text(Path.class, Path::toString, Path::of, Path.of("").getClass());
-        one(StringBuilder.class, String.class, StringBuilder::toString, StringBuilder::new);
+        Form builder = Form.<StringBuilder>parsed("StringBuilder", StringBuilder::toString, StringBuilder::new);
+        table.add("StringBuilder", builder, StringBuilder.class);
         add(String.class, JdkValues::splitString, parts -> {
             return parts.item(0, Object.class) instanceof Raw raw
                     ? ByteBuffer.wrap(raw.bytes()).asCharBuffer().toString()
@@ -150,6 +153,12 @@ final class JdkValues {
                 parts -> new AtomicReference<>(),
                 (holder, parts) -> holder.set(parts.items().get(0)));
         table.add("AtomicReference", reference, AtomicReference.class);
+        Form entry = Form.<Map.Entry<?, ?>>built(
+                Keys.NONE,
+                pair -> Node.of("SimpleEntry", pair.getKey(), pair.getValue()),
+                parts -> new AbstractMap.SimpleEntry<@Nullable Object, @Nullable Object>(
+                        parts.items().get(0), parts.items().get(1)));
+        table.add("SimpleEntry", entry, AbstractMap.SimpleEntry.class);
         optional(Optional.class, Object.class, o -> o.orElse(null), Optional::of, Optional.empty());
         optional(
                 OptionalInt.class,
@@ -180,14 +189,14 @@ final class JdkValues {
     }
 
     private <T> void text(Class<T> type, Function<T, String> print, Function<String, T> parse, Class<?>... classes) {
-        Function<T, Node> split = value -> {
+        Function<T, String> checked = value -> {
             String text = print.apply(value);
             if (!parse.apply(text).equals(value)) {
                 throw new Refusal("this " + type.getName() + " would not come back the same from its text, " + text);
             }
-            return Node.of(type.getSimpleName(), text);
+            return text;
         };
-        Form form = Form.built(Keys.NONE, split, parts -> parse.apply(parts.item(0, String.class)));
+        Form form = Form.parsed(type.getSimpleName(), checked, parse);
         table.add(type.getSimpleName(), form, type);
         table.add(type.getSimpleName(), form, classes);
     }

@@ -32,7 +32,9 @@ final class ObjectForm implements Form {
         try {
             Class<?>[] parameters = type.isRecord() ? fields.types() : new Class<?>[0];
             constructor = Fields.open(type.getDeclaredConstructor(parameters), type);
-            hashesItems = type.getMethod("hashCode").getDeclaringClass() != Object.class;
+            // A record's implicit hashCode is final. One that the user wrote most often reads only an id.
+            hashesItems = type.isRecord()
+                    && Modifier.isFinal(type.getMethod("hashCode").getModifiers());
         } catch (NoSuchMethodException e) {
             throw new Refusal(
                     type.getName() + " has no constructor without parameters. Add one, which may be private; or make"
@@ -48,8 +50,8 @@ final class ObjectForm implements Form {
 
     @Override
     public Object create(Node parts) {
-        Object[] arguments = type.isRecord() ? fields.match(parts) : new Object[0];
-        return Fields.reflect(type, () -> constructor.newInstance(arguments));
+        return Fields.reflect(
+                type, () -> type.isRecord() ? constructor.newInstance(fields.match(parts)) : constructor.newInstance());
     }
 
     @Override
