@@ -29,8 +29,9 @@ import org.jspecify.annotations.Nullable;
  * engine that registers no workflow is a client: it can do everything else.
  *
  * <p>Any coroutine or {@link dev.weft.Blocking} thread may call it. Each method returns once its effect is on disk, and
- * throws {@link DatabaseException} if the database fails. Cancelling a caller before the call has no effect on any run;
- * after that, only {@link #result} and {@link #drain} stop waiting. An engine that is opened in a simulation follows its
+ * throws {@link DatabaseException} if the database fails. A caller that is already cancelled gets {@link
+ * dev.weft.Cancelled}, and changes nothing. Once a call has begun it finishes and returns its outcome, whether or not its
+ * caller is cancelled; only {@link #result} and {@link #drain} stop waiting. An engine that is opened in a simulation follows its
  * clock.
  */
 public final class Engine implements AutoCloseable {
@@ -95,6 +96,7 @@ public final class Engine implements AutoCloseable {
         return sqlite(file, snapshots, Options.DEFAULT);
     }
 
+    /** The same, with another limit on the runs that execute at once. */
     public static Engine sqlite(Path file, Snapshots snapshots, Options options) {
         requireNonNull(snapshots, "snapshots");
         requireNonNull(options, "options");
@@ -118,6 +120,7 @@ public final class Engine implements AutoCloseable {
         return postgres(source, snapshots, Options.DEFAULT);
     }
 
+    /** The same, with another lease, or another limit on the runs that execute at once. */
     public static Engine postgres(DataSource source, Snapshots snapshots, Options options) {
         requireNonNull(source, "source");
         requireNonNull(snapshots, "snapshots");
@@ -142,7 +145,6 @@ public final class Engine implements AutoCloseable {
             String name, Workflow<I, O> workflow) {
         Checks.name(name, "name");
         snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
-        requireOpen();
         now("register " + name, () -> {
             worker.register(name, (Workflow<@Nullable Object, ?>) workflow);
             return true;
@@ -152,10 +154,11 @@ public final class Engine implements AutoCloseable {
     /** The same for a workflow with no result. */
     public <I extends @Nullable Object> void registerDo(String name, VoidWorkflow<I> workflow) {
         snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
-        this.<I, @Nullable Void>register(name, (run, input) -> {
+        Execution.NoResult<I> root = (run, input) -> {
             workflow.run(run, input);
             return null;
-        });
+        };
+        this.<I, @Nullable Void>register(name, root);
     }
 
     /**
@@ -287,6 +290,7 @@ public final class Engine implements AutoCloseable {
         return call("purge runs", () -> runs.purge(Checks.millis(age, "age")));
     }
 
+    /** One run, as {@link #list()} shows it. */
     @Suspends
     public Optional<RunInfo> find(String id) {
         return call("read " + Checks.name(id, "id"), () -> runs.find(id).map(survey::describe));
@@ -309,7 +313,10 @@ public final class Engine implements AutoCloseable {
         return call("list runs", () -> survey.list(wanted, after, limit));
     }
 
-    /** The unfinished runs that this program could not resume, each with the reason. It changes and executes nothing. */
+    /**
+     * The unfinished runs that this program could not resume, or whose waiting signals it could not load, each with the
+     * reason. It changes and executes nothing.
+     */
     @Suspends
     public List<RunInfo> check() {
         return call("check runs", survey::unloadable);
@@ -325,15 +332,20 @@ public final class Engine implements AutoCloseable {
         return snapshots.describe(stored(Checks.name(id, "id")).state());
     }
 
-    /** Stops taking runs, and waits while each one in progress finishes its step and is handed back. */
+    /**
+     * Stops taking runs for good, and waits while each one in progress finishes its step and is handed back. Cancelling the
+     * caller ends the wait, and the draining goes on.
+     */
     @Suspends
     public void drain() {
+        checkCancellation();
         worker.drain();
     }
 
     /**
      * Hands back the runs in progress and closes the database. Their steps are cancelled and not waited for, and will be
-     * taken again; {@link #drain} first to avoid that.
+     * taken again; {@link #drain} first to avoid that. On SQLite it waits for a transaction in progress. On PostgreSQL it
+     * waits three seconds at most, and a run that it could not hand back is taken over when its lease lapses.
      */
     @Override
     public void close() {
@@ -349,7 +361,9 @@ public final class Engine implements AutoCloseable {
     }
 
     private boolean absent(String id) throws SQLException {
-        runs.find(id).orElseThrow(() -> noSuchRun(id));
+        if (runs.find(id).isEmpty()) {
+            throw noSuchRun(id);
+        }
         return false;
     }
 
@@ -370,15 +384,14 @@ public final class Engine implements AutoCloseable {
     /** Shielded, since an interrupt in mid-commit would leave the caller not knowing what had happened. */
     @Suspends
     private <T> T call(String action, Call<T> call) {
-        requireOpen();
-        Weft.await(CompletableFuture.completedFuture(true)); // Throws if the caller is cancelled.
+        worker.requireOpen();
+        checkCancellation();
         return Weft.shield(() -> Weft.blocking(() -> now(action, call)));
     }
 
-    private void requireOpen() {
-        if (worker.isClosed()) {
-            throw new IllegalStateException("The engine is closed");
-        }
+    @Suspends
+    private static void checkCancellation() {
+        Weft.await(CompletableFuture.completedFuture(true));
     }
 
     private static <T> T now(String action, Call<T> call) {

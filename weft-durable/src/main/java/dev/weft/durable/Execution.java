@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * transaction is stored inside the call, and a loaded run goes on after it.
  */
 final class Execution {
+    /** A workflow whose result is dropped. A loaded run has lost the root lambda that would have done that. */
+    interface NoResult<I extends @Nullable Object> extends Engine.Workflow<I, @Nullable Void> {}
+
     private static final int TURN = 32;
     private static final long CONFLICT_PAUSE_MILLIS = 20;
     private static final long OUTAGE_PAUSE_MILLIS = 1_000;
@@ -99,7 +102,7 @@ final class Execution {
                 journal.begin(strand.place());
                 going = cancelled() || park(strand.save(RunStrand.SLEEPING, null), sleep.millis());
             } else {
-                finish();
+                finish(!(workflow instanceof NoResult));
                 going = false;
             }
             if (served % TURN == 0) {
@@ -169,7 +172,8 @@ final class Execution {
         if (cancelled()) {
             return true;
         }
-        Long deadline = state == null ? claim.deadline() : null;
+        // The code may have lost its timeout since the run was stored.
+        Long deadline = state == null && await.timeoutMillis() != null ? claim.deadline() : null;
         Optional<Signal> signal = journal.oldestSignal(await.name(), deadline);
         if (signal.isEmpty()) {
             if (deadline != null && !isEarly()) {
@@ -184,9 +188,9 @@ final class Execution {
         }
         Object payload;
         try {
-            payload = RunStrand.unpack(worker.snapshots, signal.get().payload());
+            payload = RunStrand.unpack(worker.snapshots, signal.get());
         } catch (Refusal refusal) {
-            stick(claim, journal, refusal.at("the signal \"" + await.name() + "\""));
+            stick(claim, journal, refusal);
             return false;
         }
         journal.consume(signal.get());
@@ -248,7 +252,7 @@ final class Execution {
     }
 
     @Suspends
-    private void finish() {
+    private void finish(boolean keepsResult) {
         Object result;
         try {
             result = strand.takeObject();
@@ -260,6 +264,7 @@ final class Execution {
             }
             return;
         }
-        journal.leave(Status.DONE, RunStrand.pack(worker.snapshots, RunStrand.RESULT, result), null);
+        journal.leave(
+                Status.DONE, RunStrand.pack(worker.snapshots, RunStrand.RESULT, keepsResult ? result : null), null);
     }
 }

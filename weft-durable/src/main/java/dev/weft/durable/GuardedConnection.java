@@ -5,6 +5,10 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The connection that a transaction's body sees. Ending the transaction would part the user's SQL from its checkpoint. */
@@ -22,6 +26,7 @@ final class GuardedConnection implements InvocationHandler {
     }
 
     private final Connection connection;
+    private final Deque<Statement> statements = new ConcurrentLinkedDeque<>();
     private volatile boolean returned;
 
     private GuardedConnection(Connection connection) {
@@ -37,7 +42,29 @@ final class GuardedConnection implements InvocationHandler {
             throw new Thrown(thrown);
         } finally {
             guard.returned = true;
+            guard.closeStatements();
         }
+    }
+
+    /** As closing a connection would. On SQLite it stays open, and a cursor left on it would block all later writes. */
+    private void closeStatements() {
+        for (Statement statement : statements) {
+            try {
+                statement.close();
+            } catch (SQLException ignored) {
+                // If the connection is broken, the commit says so.
+            }
+        }
+    }
+
+    private @Nullable Object track(@Nullable Object result) throws SQLException {
+        if (result instanceof Statement statement) {
+            while (!statements.isEmpty() && statements.element().isClosed()) {
+                statements.pop();
+            }
+            statements.push(statement);
+        }
+        return result;
     }
 
     @Override
@@ -60,7 +87,7 @@ final class GuardedConnection implements InvocationHandler {
                 case "close", "setAutoCommit" -> null;
                 case "getAutoCommit" -> false;
                 case "equals" -> arguments != null && proxy == arguments[0];
-                default -> method.invoke(connection, arguments);
+                default -> track(method.invoke(connection, arguments));
             };
         } catch (InvocationTargetException e) {
             throw e.getCause();

@@ -125,8 +125,8 @@ final class Journal {
 
     /** Runs the user's SQL, which gives the state to commit with it. It is not tried again. */
     boolean transact(Database.Work<byte[]> work) throws SQLException {
-        Optional<Counters> written =
-                database.transact(connection -> change(Status.RUNNING, work.run(connection), Wake.NONE, null));
+        Optional<Counters> written = database.transact(
+                claim.lease(), connection -> change(Status.RUNNING, work.run(connection), Wake.NONE, null));
         consumed = null;
         return accept(written);
     }

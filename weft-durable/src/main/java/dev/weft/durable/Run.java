@@ -27,7 +27,7 @@ public final class Run {
     /** Work with an effect outside the run. It runs as a task on {@code io()}, so it may block or suspend. */
     @FunctionalInterface
     public interface Step<T extends @Nullable Object, E extends Throwable> {
-        /** @param key the same each time that this step is tried, and unlike that of any other step of any run */
+        /** Does the work. The key is the same each time that this step is tried, and unlike that of any other step. */
         @Suspends
         T run(String key) throws E;
     }
@@ -39,7 +39,7 @@ public final class Run {
         void run(String key) throws E;
     }
 
-    /** Statements on the engine's database. The engine commits or rolls back, and closes the connection. */
+    /** Statements on the engine's database. The engine commits or rolls back, and closes the connection and its statements. */
     @FunctionalInterface
     public interface Transaction<T extends @Nullable Object, E extends Throwable> {
         T run(Connection connection) throws SQLException, E;
@@ -67,7 +67,8 @@ public final class Run {
     /**
      * Commits the intent to take a step, then takes it, and returns or throws what it does. The outcome is committed with
      * the next checkpoint. If the process dies before that, the call is made again, arguments and all, with the same key:
-     * so the body runs at least once, and should pass the key to whatever it calls.
+     * so the body runs at least once, and should pass the key to whatever it calls. A cancellation is thrown before the
+     * body begins, or else by the next call.
      */
     @Suspends
     @Frameless
@@ -77,7 +78,7 @@ public final class Run {
 
     /**
      * The same, but a failure is thrown only when the policy gives up. Between attempts the run waits as it does in {@link
-     * #sleep}, and each attempt starts from the variables as they were at the checkpoint.
+     * #sleep}, and each attempt starts from the variables as they were at the checkpoint. A cancellation ends that wait.
      */
     @Suspends
     @Frameless
@@ -112,7 +113,8 @@ public final class Run {
     /**
      * Runs SQL on the engine's database, and commits it together with the checkpoint after this call, so it takes effect
      * exactly once. If the body throws, it is rolled back and the exception comes out here. If the database is in trouble,
-     * or asks for another try, the run goes back to its last checkpoint instead.
+     * or asks for another try, the run goes back to its last checkpoint instead. A cancellation is thrown before the body
+     * begins, or else by the next call.
      */
     @Suspends
     @Frameless
@@ -134,7 +136,10 @@ public final class Run {
         });
     }
 
-    /** Leaves memory, and goes on after at least this long by the database's clock. A restart does not move the end. */
+    /**
+     * Leaves memory, and goes on after at least this long by the database's clock. A restart does not move the end. A
+     * cancellation ends the sleep, and is thrown here.
+     */
     @Suspends
     @Frameless
     public void sleep(String label, Duration duration) {
@@ -143,7 +148,8 @@ public final class Run {
     }
 
     /**
-     * Takes the oldest {@linkplain Engine#signal signal} of this name, and leaves memory until there is one.
+     * Takes the oldest {@linkplain Engine#signal signal} of this name, and leaves memory until there is one. A
+     * cancellation ends the wait, and is thrown here with no signal taken.
      *
      * @throws ClassCastException if its payload is of another type; it counts as taken if the run carries on
      */

@@ -6,6 +6,7 @@ import dev.weft.durable.runtime.Checkpoints;
 import dev.weft.durable.stack.Rules;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
+import dev.weft.durable.store.Rows.Signal;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
@@ -56,6 +57,14 @@ final class RunStrand extends Strand implements Checkpoints.Taker {
 
     static @Nullable Object unpack(Snapshots snapshots, byte[] bytes) {
         return new StackReader(snapshots.rules, snapshots.decode(bytes), null).value();
+    }
+
+    static @Nullable Object unpack(Snapshots snapshots, Signal signal) {
+        try {
+            return unpack(snapshots, signal.payload());
+        } catch (Refusal refusal) {
+            throw refusal.at("the signal \"" + signal.name() + "\"");
+        }
     }
 
     static void ask(Strand running, Run run, Request request) {

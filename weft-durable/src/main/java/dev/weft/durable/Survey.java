@@ -1,5 +1,6 @@
 package dev.weft.durable;
 
+import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
@@ -8,9 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,12 @@ final class Survey {
     private static final long OVERDUE_MILLIS = 60_000;
     private static final Set<Status> UNFINISHED =
             EnumSet.of(Status.READY, Status.RUNNING, Status.WAITING, Status.STUCK);
+
+    private interface Report {
+        /** Null to leave the run out. */
+        @Nullable
+        RunInfo on(Summary run) throws SQLException;
+    }
 
     private final Runs runs;
     private final Snapshots snapshots;
@@ -46,24 +51,27 @@ final class Survey {
         });
     }
 
-    /** The unfinished runs that this program could not load, whatever other workers have made of them. */
+    /** The unfinished runs that this program could not load, or not their signals, whatever other workers have made of them. */
     List<RunInfo> unloadable() throws SQLException {
         return scan(UNFINISHED, "", Integer.MAX_VALUE, run -> {
             String problem = problem(run);
+            if (problem == null && run.signals() > 0) {
+                problem = problemInInbox(run.id());
+            }
             return problem == null ? null : info(run, RunInfo.Status.STUCK, problem);
         });
     }
 
-    private List<RunInfo> scan(Set<Status> stored, String after, int limit, Function<Summary, @Nullable RunInfo> report)
-            throws SQLException {
+    private List<RunInfo> scan(Set<Status> stored, String after, int limit, Report report) throws SQLException {
         List<RunInfo> found = new ArrayList<>();
         for (String last = after; found.size() < limit && !stored.isEmpty(); ) {
             List<Summary> page = runs.page(stored, last, PAGE);
-            page.stream()
-                    .map(report)
-                    .filter(Objects::nonNull)
-                    .limit(limit - found.size())
-                    .forEach(found::add);
+            for (int i = 0; i < page.size() && found.size() < limit; i++) {
+                RunInfo info = report.on(page.get(i));
+                if (info != null) {
+                    found.add(info);
+                }
+            }
             if (page.size() < PAGE) {
                 break;
             }
@@ -88,8 +96,26 @@ final class Survey {
     }
 
     private @Nullable String problem(Summary run) {
+        return problem(() -> new RunStrand(snapshots, run.id(), run.state()));
+    }
+
+    private @Nullable String problemInInbox(String id) throws SQLException {
+        List<Signal> page = runs.inbox(id, -1, PAGE);
+        String problem = problem(page);
+        while (problem == null && page.size() == PAGE) {
+            page = runs.inbox(id, page.get(PAGE - 1).sequence(), PAGE);
+            problem = problem(page);
+        }
+        return problem;
+    }
+
+    private @Nullable String problem(List<Signal> signals) {
+        return problem(() -> signals.forEach(signal -> RunStrand.unpack(snapshots, signal)));
+    }
+
+    private static @Nullable String problem(Runnable load) {
         try {
-            RunStrand unused = new RunStrand(snapshots, run.id(), run.state());
+            load.run();
             return null;
         } catch (RuntimeException | LinkageError e) {
             return Execution.whyStuck(e);

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The callers that are waiting for results. Being woken only means that it is worth reading the run again. */
+@SuppressWarnings("UndefinedEquals") // Futures are told apart by identity.
 final class Watchers {
     private final Environment environment;
     private final Map<String, Set<CompletableFuture<Boolean>>> byRun = new HashMap<>();

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ final class Worker {
     /** A run that is due and was not claimed is locked by someone else. */
     private static final long CONTENDED_MILLIS = 10;
 
+    private static final long CLOSE_MILLIS = 3_000;
+
     final Database database;
     final Snapshots snapshots;
     final Trouble trouble = new Trouble();
@@ -53,12 +56,12 @@ final class Worker {
     private final Scope loop = Scope.open(Dispatchers.io(), Worker::logCrash);
     private final Scope executions = Scope.open(Dispatchers.io(), Worker::logCrash);
 
-    /** Held to claim and to change state, so that nothing is claimed once draining or closing has begun. */
+    /** Held to claim, so that whoever takes it once draining has begun finds every claim in {@link #held}. */
     private final ReentrantLock lock = new ReentrantLock();
 
+    private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean looping;
     private volatile boolean draining;
-    private volatile boolean closed;
     private volatile boolean newsFromOutside;
     private volatile boolean stuckUntried;
     private volatile boolean wantsRoom;
@@ -76,6 +79,7 @@ final class Worker {
     void register(String name, Engine.Workflow<@Nullable Object, ?> workflow) throws SQLException {
         lock.lock();
         try {
+            requireOpen();
             if (workflows.containsKey(name)) {
                 throw new IllegalArgumentException("A workflow named \"" + name + "\" is already registered");
             }
@@ -97,7 +101,7 @@ final class Worker {
         }
         lock.lock();
         try {
-            if (!looping && !closed) {
+            if (!looping && !isClosed()) {
                 looping = true;
                 database.listen(() -> {
                     newsFromOutside = true;
@@ -118,7 +122,7 @@ final class Worker {
     private void loop() {
         boolean polls = environment == Environment.REAL;
         long lastPoll = System.nanoTime();
-        while (!closed) {
+        while (!isClosed()) {
             // Replaced before looking, so that whatever happens from here on ends the wait below.
             CompletableFuture<Boolean> woken = environment.newFuture();
             wakeUp = woken;
@@ -160,11 +164,11 @@ final class Worker {
                 int room = room();
                 List<Claim> stuck = leases.claimStuck(names, room);
                 stuckUntried = stuck.size() == room || names.size() != workflows.size();
-                stuck.forEach(this::execute);
+                executeAll(stuck);
             }
             int room = room();
             List<Claim> due = room == 0 ? List.of() : leases.claim(names, room);
-            due.forEach(this::execute);
+            executeAll(due);
             if (due.size() == room) {
                 return Long.MAX_VALUE; // Each of those wakes the loop as it ends.
             }
@@ -180,15 +184,20 @@ final class Worker {
         return concurrency - held.size();
     }
 
+    /** If the engine has closed meanwhile, none can be launched, and all are handed back. */
+    private void executeAll(List<Claim> claims) {
+        claims.forEach(claim -> held.add(claim.lease()));
+        claims.forEach(this::execute);
+    }
+
     private void execute(Claim claim) {
         Engine.Workflow<@Nullable Object, ?> workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
         Journal journal = new Journal(database, leases, trouble, claim);
-        held.add(claim.lease());
         executions.launch("run " + claim.lease().id(), () -> {
             try {
                 Execution.run(this, claim, journal, workflow);
             } finally {
-                if (!closed) {
+                if (!isClosed()) {
                     held.remove(claim.lease());
                     watchers.wake(claim.lease().id());
                     database.hint();
@@ -213,35 +222,69 @@ final class Worker {
         return draining;
     }
 
+    void requireOpen() {
+        if (isClosed()) {
+            throw new IllegalStateException("The engine is closed");
+        }
+    }
+
     boolean isClosed() {
-        return closed;
+        return closed.get();
     }
 
     @Suspends
     void drain() {
+        draining = true;
         Weft.blocking(this::stopClaiming);
         executions.join();
     }
 
+    /** Waits for a claim that is under way. */
+    @SuppressWarnings("LockNotBeforeTry")
     private void stopClaiming() {
         lock.lock();
-        draining = true;
         lock.unlock();
     }
 
-    /** Hands back the runs that are in progress, which fences off whatever their tasks do while they unwind. */
     void close() throws SQLException {
-        lock.lock();
-        try (Database closing = closed ? null : database) {
-            if (closing == null) {
-                return;
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        draining = true;
+        trouble.mute();
+        loop.close();
+        executions.close();
+        watchers.ids().forEach(watchers::wake);
+        if (database.isShared()) {
+            releaseOrLeaveToLapse();
+        } else {
+            release();
+        }
+    }
+
+    /** A server that is down may keep each queued write waiting for half a minute, and leases lapse by themselves. */
+    private void releaseOrLeaveToLapse() {
+        Runnable release = () -> {
+            try {
+                release();
+            } catch (SQLException e) {
+                Trouble.LOG.log(Level.WARNING, "The database could not be closed", e);
             }
-            draining = true;
-            closed = true;
-            trouble.mute();
-            loop.close();
-            executions.close();
-            watchers.ids().forEach(watchers::wake);
+        };
+        Thread thread = new Thread(release, "weft-durable-close");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            thread.join(CLOSE_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Hands back the runs that are in progress, which fences off whatever their tasks do while they unwind. */
+    private void release() throws SQLException {
+        lock.lock();
+        try (database) {
             handBack();
         } finally {
             lock.unlock();

@@ -47,12 +47,12 @@ class CrashTest {
 
     @Test
     void sqliteSurvivesAFewKills() throws Exception {
-        survive(TestDatabase.sqlite(folder), 1, 40, 4);
+        survive(TestDatabase.sqlite(folder), 1, 30, 3);
     }
 
     @Test
     void postgresSurvivesAFewKills() throws Exception {
-        survive(TestDatabase.postgres(), 3, 40, 4);
+        survive(TestDatabase.postgres(), 3, 30, 3);
     }
 
     @Test

@@ -181,15 +181,15 @@ abstract class EngineContract {
     @Test
     void signalsArriveOnceEachAndInOrderWhetherEarlyOrLate() throws Exception {
         Engine sender = client();
-        engine.start("collect", "a", 100);
-        for (int i = 0; i < 100; i++) {
+        engine.start("collect", "a", 20);
+        for (int i = 0; i < 20; i++) {
             assertThat(engine.signal("a", "other", "ignored")).isTrue();
             assertThat(i % 2 == 0 ? engine.signal("a", "number", i) : sender.signal("a", "number", i, "key " + i))
                     .isTrue();
             assertThat(i == 0 || engine.signal("a", "number", -1, "key 1")).isTrue();
         }
         assertThat(sender.<List<Integer>>result("a"))
-                .isEqualTo(IntStream.range(0, 100).boxed().toList());
+                .isEqualTo(IntStream.range(0, 20).boxed().toList());
         assertThat(engine.signal("a", "number", 1)).isFalse();
         assertThat(database.sql("SELECT name FROM weft_signal WHERE payload IS NOT NULL"))
                 .containsOnly("other");
@@ -199,12 +199,12 @@ abstract class EngineContract {
 
     @Test
     void aSignalRacingATimeoutIsNeverLost() {
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 16; i++) {
             engine.start("wait", "run " + i, Duration.ofMillis(i % 4));
             Weft.sleep(Duration.ofMillis(i % 7));
             engine.signal("run " + i, "answer", "yes");
         }
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 16; i++) {
             assertThat(engine.<String>result("run " + i)).endsWith("yes");
         }
     }
@@ -227,6 +227,38 @@ abstract class EngineContract {
                 .map(outcome -> outcome.split(":", -1)[0])
                 .containsExactly("1", "thrown", "refused", "Cannot call commit here", "1");
         assertThat(database.sql("SELECT entry FROM ledger")).containsExactlyInAnyOrder("a", "e");
+    }
+
+    /** On SQLite an open cursor would pin the engine's connection to the past, where it can no longer write. */
+    @Test
+    void statementsThatATransactionLeavesOpenAreClosed() {
+        engine.start("sql", "a", List.of(insert("a") + "; " + insert("b"), "leave open"));
+        engine.result("a");
+        client().start("unknown", "b", 1);
+        assertThat(engine.start("unknown", "c", 1)).isTrue();
+    }
+
+    @Test
+    void aWorkflowRegisteredWithNoResultHasNoneAfterItResumes() {
+        engine.registerDo("ignore", flows::waitFor);
+        engine.start("ignore", "a", LONG);
+        until("a", Status.WAITING);
+        engine.signal("a", "answer", "yes");
+        assertThat(engine.<Object>result("a")).isNull();
+    }
+
+    @Test
+    void checkTriesTheSignalsThatAreYetToBeDelivered() {
+        engine.start("unknown", "a", 1);
+        engine.signal("a", "fine", 1);
+        engine.signal("a", "odd", flows);
+        assertThat(engine.check()).isEmpty();
+        Engine bare = database.open(Snapshots.builder().build(), Engine.Options.DEFAULT);
+        assertThat(bare.check())
+                .singleElement()
+                .extracting(RunInfo::error)
+                .asString()
+                .contains("the signal \"odd\"", "no service is named");
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The workflows of the engine's tests, and the world outside that their steps act on. It is stored as a service. */
+@SuppressWarnings({"UnusedLabel", "LabelledBreakTarget"}) // Labels name suspension points.
 final class Flows {
     final BlockingQueue<String> events = new LinkedBlockingQueue<>();
     final Semaphore gate = new Semaphore(0);
@@ -144,6 +145,11 @@ final class Flows {
                     case "commit" -> connection.commit();
                     case "throw" -> throw new IllegalStateException("thrown");
                     case "unstorable" -> outcome = statement;
+                    case "leave open" ->
+                        connection
+                                .createStatement()
+                                .executeQuery("SELECT entry FROM ledger")
+                                .next();
                     case "gate" -> {
                         events.add("at the gate");
                         gate.acquire();

@@ -12,15 +12,18 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
 
 @Blocking
 class PostgresEngineTest extends EngineContract {
-    private static final Engine.Options SHORT_LEASE = new Engine.Options(8, Duration.ofMillis(800));
+    private static final Engine.Options SHORT_LEASE = new Engine.Options(8, Duration.ofSeconds(2));
 
     private final AtomicBoolean unreachable = new AtomicBoolean();
+    private volatile CountDownLatch silence = new CountDownLatch(0);
     private final AtomicBoolean loseNextCommitReply = new AtomicBoolean();
 
     @Override
@@ -34,7 +37,8 @@ class PostgresEngineTest extends EngineContract {
         engine = flows.registeredOn(database.open(flows.snapshots, SHORT_LEASE));
         flows.registeredOn(database.open(flows.snapshots, SHORT_LEASE));
         engine.start("gated", "a", "in");
-        Weft.sleep(SHORT_LEASE.lease().multipliedBy(3));
+        until("a", run -> flows.events.size() == 2);
+        Weft.sleep(SHORT_LEASE.lease().plusMillis(500));
         flows.gate.release();
         engine.result("a");
         assertThat(flows.events).hasSize(3);
@@ -102,6 +106,52 @@ class PostgresEngineTest extends EngineContract {
         }
     }
 
+    /** Above READ COMMITTED, a write to the run's row since the transaction began would fail its checkpoint. */
+    @Test
+    void aStrictTransactionIsNotUndoneByRenewalsOfItsLease() throws Exception {
+        engine.close();
+        HikariDataSource pool = database.pool();
+        pool.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+        try (Engine strict = flows.registeredOn(Engine.postgres(pool, flows.snapshots, SHORT_LEASE))) {
+            flows.gate.release(2);
+            strict.start("sql", "a", List.of("SELECT pg_sleep(1); gate"));
+            flows.events.take();
+            strict.drain();
+        }
+        assertThat(client().describe("a")).startsWith("Run, committed");
+    }
+
+    @Test
+    void closingDoesNotWaitForADatabaseThatIsSilent() throws Exception {
+        engine.close();
+        Engine cutOff = flows.registeredOn(Engine.postgres(faulty(), flows.snapshots, SHORT_LEASE));
+        cutOff.start("gated", "a", "in");
+        flows.events.take();
+        flows.events.take();
+        silence = new CountDownLatch(1);
+        try {
+            cutOff.close();
+            flows.gate.release(2);
+            assertThat(worker().<String>result("a")).isEqualTo("in!");
+        } finally {
+            silence.countDown();
+        }
+    }
+
+    /** A run whose error could not be written would wait for ever. */
+    @Test
+    void aDatabaseThatCannotHoldAllTextIsRefused() throws Exception {
+        PGSimpleDataSource latin = new PGSimpleDataSource();
+        latin.setUrl(database.url);
+        latin.setDatabaseName("latin_" + System.nanoTime());
+        database.sql("CREATE DATABASE " + latin.getDatabaseName() + " ENCODING LATIN1 LOCALE 'C' TEMPLATE template0");
+        try {
+            assertThatThrownBy(() -> Engine.postgres(latin)).hasMessageContainingAll("LATIN1", "UTF8");
+        } finally {
+            database.sql("DROP DATABASE " + latin.getDatabaseName());
+        }
+    }
+
     /** A pool whose connections fail on demand. */
     private DataSource faulty() {
         return intercept(DataSource.class, database.pool());
@@ -110,6 +160,7 @@ class PostgresEngineTest extends EngineContract {
     private <T> T intercept(Class<T> type, T target) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    silence.await();
                     if (unreachable.get() && !method.getName().equals("close")) {
                         throw new SQLException("unreachable", "08001");
                     }

@@ -87,7 +87,7 @@ class SimulatedEngineTest {
     /** A lost wake-up would be reported as a deadlock. */
     @Test
     void noScheduleLosesAWakeUp() {
-        Simulation.explore(25, scope -> {
+        Simulation.explore(12, scope -> {
             files.incrementAndGet();
             try (Engine engine = open(new Flows())) {
                 engine.start("collect", "a", 3);

@@ -4,9 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
+import dev.weft.Weft;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +29,21 @@ class SqliteEngineTest extends EngineContract {
     @Test
     void aFileHasOneWorker() {
         assertThatThrownBy(this::worker).hasMessageContaining("Another engine is running the workflows of");
+    }
+
+    @Test
+    void openingWaitsForAnotherThatIsCreatingTheFile() throws Exception {
+        Path file = folder.resolve("new.db");
+        CompletableFuture<Engine> opening;
+        try (Connection other = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN IMMEDIATE");
+            opening = CompletableFuture.supplyAsync(() -> Engine.sqlite(file));
+            Weft.sleep(Duration.ofMillis(200));
+        }
+        try (Engine opened = opening.join()) {
+            assertThat(opened.list()).isEmpty();
+        }
     }
 
     @Test

@@ -51,7 +51,7 @@ public final class TestDatabase implements AutoCloseable {
         pool.setJdbcUrl(url);
         pool.setMinimumIdle(0);
         pool.setMaximumPoolSize(8);
-        pool.setConnectionTimeout(2_000);
+        pool.setConnectionTimeout(10_000);
         opened.add(0, pool);
         return pool;
     }

@@ -42,7 +42,7 @@ public interface Database extends AutoCloseable {
     Optional<Counters> checkpoint(Change change) throws SQLException;
 
     /** Runs the user's work on this thread, and commits it with the checkpoint that it returns, or not at all. */
-    Optional<Counters> transact(Work<Change> work) throws SQLException;
+    Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException;
 
     /** Whether a failure is the database's trouble, or leaves the outcome in doubt, as opposed to a statement's fault. */
     boolean isTransient(SQLException failure);

@@ -96,13 +96,13 @@ public final class Leases {
     /** The oldest signal of a name that was sent before a time, other than one that has been taken. */
     public Optional<Signal> oldestSignal(String id, String name, @Nullable Long before, @Nullable Long taken)
             throws SQLException {
-        String sql = "SELECT sequence, payload FROM weft_signal WHERE run = ? AND name = ? AND payload IS NOT NULL"
-                + " AND sent < ? AND sequence <> ? ORDER BY sequence LIMIT 1";
-        Sql.Reader<Signal> reader =
-                row -> new Signal(row.getLong(1), Objects.requireNonNullElse(row.getBytes(2), new byte[0]));
+        String sql =
+                "SELECT sequence, name, payload FROM weft_signal WHERE run = ? AND name = ? AND payload IS NOT NULL"
+                        + " AND sent < ? AND sequence <> ? ORDER BY sequence LIMIT 1";
         long limit = before == null ? Long.MAX_VALUE : before;
         return database
-                .read(connection -> Sql.query(connection, sql, reader, id, name, limit, taken == null ? -1 : taken))
+                .read(connection ->
+                        Sql.query(connection, sql, Runs::signalOf, id, name, limit, taken == null ? -1 : taken))
                 .stream()
                 .findFirst();
     }

@@ -4,7 +4,9 @@ import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,6 +57,11 @@ public final class Postgres implements Database {
     public static Postgres open(DataSource source, long leaseMillis) throws SQLException {
         Postgres database = new Postgres(source, leaseMillis);
         database.write(connection -> {
+            String encoding = Sql.query(connection, "SHOW server_encoding", row -> row.getString(1))
+                    .get(0);
+            if (!encoding.equals("UTF8") && !encoding.equals("SQL_ASCII")) {
+                throw new SQLException("its encoding is " + encoding + ", and the engine needs UTF8");
+            }
             Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
             String find = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'weft_schema'";
             return Schema.install(
@@ -129,9 +136,13 @@ public final class Postgres implements Database {
     }
 
     @Override
-    public Optional<Counters> transact(Work<Change> work) throws SQLException {
+    public Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException {
         return inTransaction(connection -> {
-            Sql.execute(connection, limitIdling());
+            if (!beginAsReadCommitted(connection)) {
+                // Any renewal or signal from here on would fail the checkpoint, so a long body could never commit.
+                String lock = "SELECT 1 FROM weft_run WHERE id = ? AND epoch = ? FOR NO KEY UPDATE";
+                Sql.query(connection, lock, row -> 1, lease.id(), lease.epoch());
+            }
             Optional<Counters> counters =
                     checkpoints.write(connection, List.of(work.run(connection))).get(0);
             if (counters.isEmpty()) {
@@ -139,6 +150,16 @@ public final class Postgres implements Database {
             }
             return counters;
         });
+    }
+
+    /** Begins a transaction at the pool's own isolation level, and says whether that is the usual one. */
+    private boolean beginAsReadCommitted(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SHOW transaction_isolation; " + limitIdling());
+            try (ResultSet level = statement.getResultSet()) {
+                return level.next() && level.getString(1).startsWith("read ");
+            }
+        }
     }
 
     private String limitIdling() {

@@ -17,14 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes any number of checkpoints in one statement, and so in one round trip, with no lock held across it. */
 final class PostgresCheckpoints {
-    private static final String CONSUMING = """
-            WITH written AS (%s, c.consumed),
-              taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
-              dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
-              emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
-                WHERE sequence = ANY (numbers) AND once IS NOT NULL)
-            SELECT id, epoch, signals, cancels FROM written""";
-
     /** The server sets up every part of a statement each time, so the common cases have leaner ones. */
     private record Statements(String plain, String consuming) {}
 
@@ -46,7 +38,13 @@ final class PostgresCheckpoints {
 
     private static Statements statements(String source, String due) {
         String update = Checkpoint.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals, cancels";
-        return new Statements(update, CONSUMING.formatted(update));
+        return new Statements(update, """
+                WITH written AS (%s, c.consumed),
+                  taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
+                  dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
+                  emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
+                    WHERE sequence = ANY (numbers) AND once IS NOT NULL)
+                SELECT id, epoch, signals, cancels FROM written""".formatted(update));
     }
 
     /** For each change, its run's counters; or nothing, if its lease has ended. */

@@ -80,7 +80,7 @@ public final class Rows {
             @Nullable String error) {}
 
     /** A signal that has not been consumed. */
-    public record Signal(long sequence, byte[] payload) {}
+    public record Signal(long sequence, String name, byte[] payload) {}
 
     /** A run as anyone may see it. {@code due} is when a worker should next claim it. */
     public record Summary(
@@ -94,6 +94,7 @@ public final class Rows {
             @Nullable Long due,
             @Nullable String error,
             String refusedBy,
+            long signals,
             long created,
             long updated,
             long now) {}

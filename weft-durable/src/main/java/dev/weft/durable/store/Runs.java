@@ -1,5 +1,6 @@
 package dev.weft.durable.store;
 
+import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import java.sql.Connection;
@@ -46,15 +47,15 @@ public final class Runs {
                 > 0;
     }
 
+    /** It wakes a run that awaits any signal, since a deploy may have changed which one the code asks for. */
     public Delivery signal(String id, String name, byte[] payload, @Nullable String once) throws SQLException {
         return database.write(connection -> {
             List<String> status = Sql.query(
                     connection,
-                    "UPDATE weft_run SET signals = signals + 1, due = CASE WHEN status = 'WAITING' AND awaits = ?"
+                    "UPDATE weft_run SET signals = signals + 1, due = CASE WHEN status = 'WAITING' AND awaits IS NOT NULL"
                             + " AND (due IS NULL OR due > %1$s) THEN %1$s ELSE due END WHERE id = ? RETURNING status"
                                     .formatted(now),
                     row -> row.getString(1),
-                    name,
                     id);
             if (status.isEmpty()) {
                 return Delivery.NO_SUCH_RUN;
@@ -74,6 +75,17 @@ public final class Runs {
     private static boolean wasSent(Connection connection, String id, String once) throws SQLException {
         return !Sql.query(connection, "SELECT 1 FROM weft_signal WHERE run = ? AND once = ?", row -> 1, id, once)
                 .isEmpty();
+    }
+
+    /** The signals that a run has yet to take, oldest first, from after a sequence number. */
+    public List<Signal> inbox(String id, long after, int limit) throws SQLException {
+        String sql = "SELECT sequence, name, payload FROM weft_signal WHERE run = ? AND payload IS NOT NULL"
+                + " AND sequence > ? ORDER BY sequence LIMIT ?";
+        return database.read(connection -> Sql.query(connection, sql, Runs::signalOf, id, after, limit));
+    }
+
+    static Signal signalOf(ResultSet row) throws SQLException {
+        return new Signal(row.getLong(1), row.getString(2), Objects.requireNonNullElse(row.getBytes(3), new byte[0]));
     }
 
     /** Returns false if the run has ended, or there is none. */
@@ -148,7 +160,7 @@ public final class Runs {
 
     private List<Summary> select(String condition, Object... values) throws SQLException {
         String sql =
-                "SELECT id, workflow, status, state, place, attempts, deadline, due, error, refused_by, created, updated, "
+                "SELECT id, workflow, status, state, place, attempts, deadline, due, error, refused_by, signals, created, updated, "
                         + now + " AS now FROM weft_run WHERE " + condition;
         return database.read(connection -> Sql.query(connection, sql, Runs::summary, values));
     }
@@ -165,6 +177,7 @@ public final class Runs {
                 Sql.nullableLong(row, "due"),
                 row.getString("error"),
                 row.getString("refused_by"),
+                row.getLong("signals"),
                 row.getLong("created"),
                 row.getLong("updated"),
                 row.getLong("now"));

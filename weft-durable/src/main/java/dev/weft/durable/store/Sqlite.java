@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -45,7 +47,7 @@ public final class Sqlite implements Database {
     private final ReentrantLock writing = new ReentrantLock(true);
     private final ReentrantLock reading = new ReentrantLock();
     private final GroupCommit<Work<?>, Object> commits =
-            new GroupCommit<>(writing, this::writeAll, failure -> (failure.getErrorCode() & 0xFF) != BUSY);
+            new GroupCommit<>(writing, this::writeAll, failure -> !isBusy(failure));
     private @Nullable WorkerLock workerLock;
 
     private Sqlite(Path file, Connection writer, Connection reader) {
@@ -84,7 +86,7 @@ public final class Sqlite implements Database {
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         config.enableFullSync(true); // Without it, macOS does not flush the drive's cache.
         config.enforceForeignKeys(true);
-        Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+        Connection connection = connectWhenFree(config, file);
         Function now = new Function() {
             @Override
             protected void xFunc() throws SQLException {
@@ -94,6 +96,25 @@ public final class Sqlite implements Database {
         // "Deterministic" makes it one reading for each statement, which an index can be searched by.
         Function.create(connection, "weft_now", now, 0, Function.FLAG_DETERMINISTIC);
         return connection;
+    }
+
+    /** Putting a new file in WAL mode does not wait for another process that is doing the same, but fails at once. */
+    private static Connection connectWhenFree(SQLiteConfig config, Path file) throws SQLException {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                return config.createConnection("jdbc:sqlite:" + file.toUri());
+            } catch (SQLException failure) {
+                if (!isBusy(failure) || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) > BUSY_MILLIS) {
+                    throw failure;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            }
+        }
+    }
+
+    private static boolean isBusy(SQLException failure) {
+        return (failure.getErrorCode() & 0xFF) == BUSY;
     }
 
     @Override
@@ -174,7 +195,7 @@ public final class Sqlite implements Database {
     }
 
     @Override
-    public Optional<Counters> transact(Work<Change> work) throws SQLException {
+    public Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException {
         writing.lock();
         try {
             return inTransaction(connection -> {

@@ -77,8 +77,8 @@ class StoreTest {
     }
 
     @Test
-    void anotherSignalDoesNot() throws SQLException {
-        write(Status.WAITING, new Wake(null, 60_000L, "go", 0), null);
+    void aSignalDoesNotEndASleep() throws SQLException {
+        write(Status.WAITING, new Wake(null, 60_000L, null, 0), null);
         runs.signal("a", "stop", BYTES, null);
         assertThat(leases.claim(FLOWS, 9)).isEmpty();
         assertThat(leases.nextDue(FLOWS).orElseThrow()).isBetween(1L, 60_000L);
@@ -92,7 +92,7 @@ class StoreTest {
         assertThat(new Leases(database).claim(FLOWS, 9)).hasSize(1);
         assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
         assertThat(leases.abandon(claim.lease(), Status.FAILED, 0, "late")).isFalse();
-        assertThat(database.transact(connection -> {
+        assertThat(database.transact(claim.lease(), connection -> {
                     Sql.execute(connection, "DELETE FROM weft_signal");
                     return new Change(claim.lease(), Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null);
                 }))
