@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
+import dev.weft.Cancelled;
 import dev.weft.Coroutine;
 import dev.weft.Generator;
 import dev.weft.IntGenerator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +55,17 @@ class Version1Test {
                 .isInstanceOf(ValuesTest.Declined.class)
                 .hasMessage("no")
                 .hasCauseInstanceOf(IOException.class);
+    }
+
+    @Test
+    void valuesWithHiddenParts() throws IOException {
+        List<?> values = (List<?>) load("wrapped.bin", Generator.class).next();
+        assertThat(((Map<?, ?>) values.get(0)).get("AGE")).isEqualTo(1);
+        assertThat(((Set<?>) values.get(1)).contains("AGE")).isTrue();
+        assertThat(values.get(2)).isInstanceOf(SimpleEntry.class).hasToString("a=1");
+        SQLException suppressed = (SQLException) ((Cancelled) values.get(3)).getSuppressed()[0];
+        assertThat(suppressed.getSQLState()).isEqualTo("23505");
+        assertThat(suppressed.getErrorCode()).isEqualTo(19);
     }
 
     @Test
