@@ -42,6 +42,10 @@ public final class Sqlite implements Database {
             + "RETURNING signals, cancels";
 
     private final Path file;
+
+    /** The writer, without its cache: a user may close a statement twice, or leave it open. */
+    private final Connection forUsers;
+
     private final Connection writer;
     private final Connection reader;
     private final ReentrantLock writing = new ReentrantLock(true);
@@ -52,8 +56,9 @@ public final class Sqlite implements Database {
 
     private Sqlite(Path file, Connection writer, Connection reader) {
         this.file = file;
-        this.writer = writer;
-        this.reader = reader;
+        this.forUsers = writer;
+        this.writer = StatementCache.around(writer);
+        this.reader = StatementCache.around(reader);
     }
 
     /** Creates the file, its folder and the tables if they are missing. */
@@ -200,7 +205,7 @@ public final class Sqlite implements Database {
         try {
             return inTransaction(connection -> {
                 Sql.execute(connection, "SAVEPOINT weft");
-                Change change = work.run(connection);
+                Change change = work.run(forUsers);
                 // This fails if one of the user's statements rolled everything back, and they carried on regardless.
                 Sql.execute(connection, "RELEASE weft");
                 Optional<Counters> counters = apply(change);

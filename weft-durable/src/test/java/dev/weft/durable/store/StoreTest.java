@@ -10,6 +10,7 @@ import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Wake;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -128,6 +129,15 @@ class StoreTest {
         assertThat(other.claimStuck(FLOWS, 9)).isEmpty();
         assertThat(leases.claim(FLOWS, 9)).isEmpty();
         assertThat(new Leases(database).claimStuck(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void moreStatementsThanAreKeptPreparedAllWork() throws SQLException {
+        for (int round = 0; round < 100; round++) {
+            List<String> gone = Collections.nCopies(1 + round % 50, "gone");
+            assertThat(runs.settled(gone)).isEqualTo(gone);
+            assertThat(runs.find("a")).isPresent();
+        }
     }
 
     @Test
