@@ -6,6 +6,7 @@ import dev.weft.Weft;
 import dev.weft.durable.Durable;
 import dev.weft.durable.Engine;
 import dev.weft.durable.Run;
+import dev.weft.durable.Snapshots;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,8 @@ import java.time.Duration;
 /** Puts a million runs to sleep on SQLite, and shows the heap that is then in use. Run it with {@code -Xmx256m}. */
 public final class Sleepers {
     private static final int RUNS = Integer.getInteger("runs", 1_000_000);
-    private static final int STARTERS = 64;
+    private static final int STARTERS = 256;
+    private static final Engine.Options OPTIONS = new Engine.Options(STARTERS, Engine.Options.DEFAULT.lease());
 
     private Sleepers() {}
 
@@ -31,7 +33,7 @@ public final class Sleepers {
     public static void main(String[] args) throws Exception {
         Path file = Path.of(args[0], "sleepers.db");
         long start = System.nanoTime();
-        try (Engine engine = Engine.sqlite(file)) {
+        try (Engine engine = Engine.sqlite(file, Snapshots.builder().build(), OPTIONS)) {
             engine.register("nap", Sleepers::nap);
             Weft.run(scope -> {
                 for (int starter = 0; starter < STARTERS; starter++) {

@@ -24,7 +24,8 @@ import java.util.function.IntUnaryOperator;
  * on the caller's thread, which is its fastest way, and has a connection for each caller.
  */
 public final class Steps {
-    private static final int ROUNDS = 5;
+    private static final int WARM_UP_ROUNDS = 5;
+    private static final int ROUNDS = 3;
     private static final long ROUND_NANOS = TimeUnit.SECONDS.toNanos(Long.getLong("seconds", 1));
 
     /** DBOS finds workflows through an interface. */
@@ -75,7 +76,7 @@ public final class Steps {
                 engine.start("count", id, steps);
                 return engine.<Integer>result(id);
             };
-            for (int round = 0; round < ROUNDS; round++) {
+            for (int round = 0; round < WARM_UP_ROUNDS; round++) {
                 measure(weft, 32, 10);
                 measure(counter::count, 32, 10);
             }
