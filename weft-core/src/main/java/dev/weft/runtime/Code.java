@@ -3,7 +3,7 @@ package dev.weft.runtime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One woven method: how to resume its frames, and what they hold. There is one instance for each method. */
+/** One woven method: how to resume its frames, and what they hold. Woven code has one instance for each method. */
 public final class Code {
     /** Re-enters a method. A reference result is returned; a primitive one goes to {@link Strand#returnBits}. */
     public interface Resumer {
@@ -19,6 +19,7 @@ public final class Code {
     private final String descriptor;
     private final String sourceFile;
     private final List<String> points;
+    private final Code origin;
 
     Code(
             Resumer resumer,
@@ -36,6 +37,29 @@ public final class Code {
         this.sourceFile = sourceFile;
         this.points = points;
         this.loops = Loops.of(points);
+        this.origin = this;
+    }
+
+    private Code(Code origin) {
+        this.resumer = origin.resumer;
+        this.resumerName = origin.resumerName;
+        this.owner = origin.owner;
+        this.name = origin.name;
+        this.descriptor = origin.descriptor;
+        this.sourceFile = origin.sourceFile;
+        this.points = origin.points;
+        this.loops = origin.loops;
+        this.origin = origin;
+    }
+
+    /** The same method under a new identity. Given to one frame, it tells that frame and its copies from all others. */
+    public Code alias() {
+        return new Code(origin);
+    }
+
+    /** The instance that woven code has, of which this may be an alias. */
+    public Code origin() {
+        return origin;
     }
 
     public Class<?> owner() {

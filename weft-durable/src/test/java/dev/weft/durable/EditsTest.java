@@ -10,9 +10,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A table of edits. Each generator is compiled, run to its first yield and saved in one JVM; then edited, compiled again
@@ -230,8 +231,9 @@ class EditsTest {
                 }));
     }
 
-    @Test
-    void aLocalThatAnEarlierLoadLackedIsNotPassedOffAsZero() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLocalThatAnEarlierLoadLackedIsNotPassedOffAsZero(boolean copied) throws Exception {
         List<String> bodies = List.of(
                 "out.yield(\"p\"); out.yield(\"q\");",
                 "int x = 5; out.yield(\"p\"); out.yield(\"q\");",
@@ -254,7 +256,7 @@ class EditsTest {
                             ? (Generator<?>) type.getMethod("start").invoke(null)
                             : snapshots.load(stored);
                     generator.next();
-                    bytes = snapshots.save(generator);
+                    bytes = snapshots.save(copied ? generator.copy() : generator);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.weft.durable.stack;
 
+import dev.weft.runtime.Code;
 import dev.weft.runtime.Frame;
 import java.util.Collections;
 import java.util.HashSet;
@@ -13,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * zero. Saving that would pass it off as real to still newer code.
  */
 final class Gaps {
-    private static final Map<Frame, Set<String>> BY_FRAME = Collections.synchronizedMap(new WeakHashMap<>());
+    /** Each loaded frame has an {@linkplain Code#alias alias} of its code, which its copies share. */
+    private static final Map<Code, Set<String>> BY_FRAME = Collections.synchronizedMap(new WeakHashMap<>());
+
     private static final Set<Object> ZEROS = Set.of(false, (byte) 0, (char) 0, (short) 0, 0, 0L, 0f, 0d);
 
     private Gaps() {}
 
     static void add(Frame frame, String variable) {
-        BY_FRAME.computeIfAbsent(frame, key -> new HashSet<>()).add(variable);
+        BY_FRAME.computeIfAbsent(frame.code(), key -> new HashSet<>()).add(variable);
     }
 
     /** Whether a variable may still be unassigned. One that is needed now, or is no longer blank, has been assigned. */
@@ -27,6 +30,7 @@ final class Gaps {
         if (value != null && !(variable.erased().isPrimitive() && ZEROS.contains(value))) {
             return false;
         }
-        return !variable.needed() && BY_FRAME.getOrDefault(frame, Set.of()).contains(variable.name());
+        return !variable.needed()
+                && BY_FRAME.getOrDefault(frame.code(), Set.of()).contains(variable.name());
     }
 }

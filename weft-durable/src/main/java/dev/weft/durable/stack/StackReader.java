@@ -63,7 +63,7 @@ public final class StackReader {
                 if (i == 0 && !continues(caller.callee(), stored.callee())) {
                     throw new Refusal("the call was to " + stored.callee() + ", and is now to " + caller.callee());
                 }
-                frame = Values.blank(method.code(), caller.index(), frame);
+                frame = Values.blank(method.code().alias(), caller.index(), frame);
                 fill(frame, caller, stored);
             } catch (Refusal refusal) {
                 throw refusal.at(stored.place());

@@ -45,7 +45,7 @@ public final class StackWriter {
 
     /** Where a suspended stack is, for lists of runs. */
     public static String place(Frame top) {
-        StoredMethod method = StoredMethod.of(top.code()).orElseThrow(() -> notDurable(top));
+        StoredMethod method = StoredMethod.of(top.code().origin()).orElseThrow(() -> notDurable(top));
         return method.name() + ": "
                 + method.at(top.point).orElseThrow(() -> notDurable(top)).label();
     }
@@ -61,7 +61,7 @@ public final class StackWriter {
     }
 
     private Document.Frame frame(Frame frame) {
-        StoredMethod method = StoredMethod.of(frame.code()).orElseThrow(() -> notDurable(frame));
+        StoredMethod method = StoredMethod.of(frame.code().origin()).orElseThrow(() -> notDurable(frame));
         Place place = method.at(frame.point).orElseThrow(() -> notDurable(frame));
         if (rules.directory().find(method.name()).code() != method.code()) {
             throw new Refusal("\"" + method.name() + "\" would be loaded as a method of another class");
