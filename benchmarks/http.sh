@@ -5,8 +5,7 @@
 #   ROUNDS=9 SECONDS_EACH=10 CONNECTIONS=1000 JAVA_OPTS=-Dweft.net.transport=epoll benchmarks/http.sh
 #
 # The servers get one half of the cores and wrk the other. They take turns, so that a change in the machine's speed
-# touches all three. It needs Linux, wrk, and JDK 25 in JAVA_HOME or /usr/lib/jvm. With WEFT_NO_BUILD=1, it runs what
-# was built last.
+# touches all three. It needs Linux and wrk. See prepare.sh for the choice of JDK.
 set -euo pipefail
 cd "$(dirname "$0")"
 export LC_ALL=C
@@ -14,25 +13,11 @@ export LC_ALL=C
 rounds=${ROUNDS:-15} seconds=${SECONDS_EACH:-1} warm_up=${WARM_UP:-11} connections=${CONNECTIONS:-256}
 servers=(Weft Netty VirtualThread)
 
-fail() {
-  echo "$1" >&2
-  exit 1
-}
-
-is_25() { grep -qsE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])[."]' "$1/release"; }
-for home in "${JAVA_HOME:-}" /usr/lib/jvm/*; do
-  if is_25 "$home"; then break; fi
-done
-is_25 "$home" || fail "The benchmarks need JDK 25: set JAVA_HOME."
-export JAVA_HOME=$home
+. ./prepare.sh
+"$java" --version | head -1 | grep -qE ' (2[1-9]|[3-9][0-9])[. ]' || servers=(Weft Netty)
 command -v wrk >/dev/null || fail "wrk is needed: apt-get install wrk"
 half=$(($(nproc) / 2))
 [ "$half" -ge 1 ] || fail "At least two cores are needed."
-
-if [ -z "${WEFT_NO_BUILD:-}" ]; then
-  echo "Building the benchmarks..." >&2
-  (cd .. && mvn -B -q -pl benchmarks -am compile) >&2
-fi
 
 work=$(mktemp -d)
 declare -A pid port
@@ -59,8 +44,8 @@ drive() {
 for server in "${servers[@]}"; do
   mkfifo "$work/$server.port"
   # shellcheck disable=SC2086 # JAVA_OPTS holds several options.
-  taskset -c "0-$((half - 1))" "$JAVA_HOME/bin/java" -Xms512m -Xmx512m --enable-native-access=ALL-UNNAMED ${JAVA_OPTS:-} \
-    -cp "target/classes:$(cat target/classpath)" "dev.weft.benchmarks.http.${server}Server" >"$work/$server.port" &
+  taskset -c "0-$((half - 1))" "$java" -Xms512m -Xmx512m --enable-native-access=ALL-UNNAMED ${JAVA_OPTS:-} \
+    -cp "$classpath" "dev.weft.benchmarks.http.${server}Server" >"$work/$server.port" &
   pid[$server]=$!
   read -r "port[$server]" <"$work/$server.port"
   drive "$server" "$warm_up" >/dev/null

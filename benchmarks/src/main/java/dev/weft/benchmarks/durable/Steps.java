@@ -104,12 +104,15 @@ public final class Steps {
             }
             return done;
         };
-        try (var threads = Executors.newFixedThreadPool(callers)) {
+        var threads = Executors.newFixedThreadPool(callers);
+        try {
             long done = 0;
             for (Future<Long> each : threads.invokeAll(Collections.nCopies(callers, caller))) {
                 done += each.get();
             }
             return done * 1e9 / (System.nanoTime() - start);
+        } finally {
+            threads.shutdown();
         }
     }
 

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Measures the durable engine, on databases in a temporary folder.
 #
-#   benchmarks/durable [steps] [resume] [sleepers]      by default, all three
+#   benchmarks/durable.sh [steps] [resume] [sleepers]      by default, all three
 #
-# It needs JDK 25 in JAVA_HOME, and for steps a PostgreSQL installation. With WEFT_NO_BUILD=1, it runs what was built last.
+# Steps needs a PostgreSQL installation. See prepare.sh for the choice of JDK.
 set -euo pipefail
 cd "$(dirname "$0")"
-[ -n "${WEFT_NO_BUILD:-}" ] || (cd .. && mvn -B -q -pl benchmarks -am compile) >&2
+. ./prepare.sh
 [ $# -gt 0 ] || set -- steps resume sleepers
 
 folder=$(mktemp -d)
@@ -14,8 +14,8 @@ scratch=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
 trap '[ ! -e "$folder/data/postmaster.pid" ] || ../.ci/postgres stop "$folder"; rm -rf "$folder" "$scratch"' EXIT
 
 measure() {
-  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx"$1" --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR \
-    -cp "target/classes:$(cat target/classpath)" "dev.weft.benchmarks.durable.$2" "${@:3}"
+  "$java" -Xmx"$1" --enable-native-access=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR \
+    -cp "$classpath" "dev.weft.benchmarks.durable.$2" "${@:3}"
 }
 
 if [[ " $* " = *" steps "* ]]; then url=$(../.ci/postgres start "$folder"); fi
