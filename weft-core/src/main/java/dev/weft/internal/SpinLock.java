@@ -9,7 +9,8 @@ import java.lang.invoke.VarHandle;
  */
 public final class SpinLock {
     private static final VarHandle HELD = Handles.field(MethodHandles.lookup(), "held", boolean.class);
-    private static final int MAX_PAUSES = 64;
+    private static final int MIN_PAUSES = 32;
+    private static final int MAX_PAUSES = 256;
 
     private volatile boolean held;
 
@@ -25,7 +26,7 @@ public final class SpinLock {
 
     /** Backing off lets the holder keep the cache line. A longer wait means that it has lost its core. */
     private void contend() {
-        int pauses = 2;
+        int pauses = MIN_PAUSES;
         do {
             if (pauses > MAX_PAUSES) {
                 Thread.yield();

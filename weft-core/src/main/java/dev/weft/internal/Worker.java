@@ -23,6 +23,14 @@ final class Worker extends DispatcherThread {
     /** Also how long a task must sit in a run-next slot before it is stolen. */
     private static final long SEARCH_NANOS = 10_000;
 
+    /** Stolen work that is over this soon cost more to move than to do. */
+    private static final long FRUITLESS_NANOS = 4_000;
+
+    private static final long MAX_PATIENCE_NANOS = 32_000;
+
+    /** A worker with this many tasks waiting needs help, however short they are. */
+    private static final int BACKLOG = 8;
+
     private static final long MIN_WATCH_NANOS = 20_000;
     private static final long MAX_WATCH_NANOS = 640_000;
 
@@ -48,6 +56,11 @@ final class Worker extends DispatcherThread {
     private long lastFairness;
     private boolean preferSpawned;
     private long watchNanos = MIN_WATCH_NANOS;
+    private long patienceNanos;
+    private long foundWorkAt;
+
+    /** Whether the last search ended by taking one of another worker's few tasks. */
+    private boolean tookScraps;
 
     Worker(WorkStealingPool pool, String name, int index) {
         super(name, null);
@@ -186,6 +199,7 @@ final class Worker extends DispatcherThread {
 
     /** Looks for work, and sleeps, until there is some. */
     private Runnable search() {
+        holdBack();
         while (true) {
             noteTurns();
             Runnable task = steal();
@@ -195,6 +209,7 @@ final class Worker extends DispatcherThread {
             }
             if (task != null || (task = stealFromStuck()) != null) {
                 watchNanos = MIN_WATCH_NANOS;
+                foundWorkAt = tookScraps ? System.nanoTime() : 0;
                 if (pool.idle.stopSearching()) {
                     signalLeftovers();
                 }
@@ -204,10 +219,27 @@ final class Worker extends DispatcherThread {
         }
     }
 
+    /**
+     * A few tasks that pass small things back and forth run fastest on one core. So after a fruitless theft this worker
+     * leaves the others alone, for longer each time. It counts as searching meanwhile, which spares them waking it.
+     */
+    private void holdBack() {
+        long start = System.nanoTime();
+        boolean fruitless = tookScraps && start - foundWorkAt < FRUITLESS_NANOS;
+        patienceNanos =
+                fruitless ? Math.min(2 * patienceNanos + FRUITLESS_NANOS, MAX_PATIENCE_NANOS) : patienceNanos / 2;
+        tookScraps = false;
+        while (fruitless && pool.shared.isEmpty() && System.nanoTime() - start < patienceNanos) {
+            Thread.onSpinWait();
+        }
+    }
+
     private @Nullable Runnable steal() {
         Runnable task = pool.shared.poll();
         for (int i = 1; task == null && i < turnsSeen.length; i++) {
-            task = pool.workers[(index + i) % turnsSeen.length].giveOldest();
+            Worker other = pool.workers[(index + i) % turnsSeen.length];
+            task = other.giveOldest();
+            tookScraps = task != null && other.ready.size() + other.spawned.size() < BACKLOG;
         }
         return task;
     }

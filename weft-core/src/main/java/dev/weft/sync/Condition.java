@@ -33,19 +33,8 @@ public final class Condition {
             Weft.await(sleeper);
         } finally {
             if (sleeper.unlocked) {
-                relock();
+                Weft.shield(mutex::lock);
             }
-        }
-    }
-
-    @Suspends
-    private void relock() {
-        try {
-            Weft.shield(mutex::lock);
-        } catch (Throwable refusal) {
-            // The dispatcher rejected the task, which happens once. The caller's finally block will still unlock.
-            Weft.shield(mutex::lock);
-            throw refusal;
         }
     }
 

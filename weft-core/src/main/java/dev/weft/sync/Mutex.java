@@ -4,6 +4,7 @@ import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.runtime.Direct;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Waiters are woken in the order that they came. A newcomer may take the mutex before a woken waiter gets to run,
  * which saves a switch of tasks; that waiter is then handed it directly, so none starves.
  */
+@Direct
 public final class Mutex {
     /*
      * Without contention, lock and unlock are one compare-and-set each. While the queue has waiters, either the state is
@@ -24,6 +26,9 @@ public final class Mutex {
     private static final int FREE = 0;
     private static final int HELD = 1;
     private static final int CONTENDED = 2;
+
+    private static final int SPIN_ATTEMPTS = Runtime.getRuntime().availableProcessors() > 1 ? 4 : 0;
+    private static final int PAUSES = 64;
 
     /** The holder after {@link #tryLock}, which plain code may call, and so cannot tell who that is. */
     private static final String UNKNOWN = "a caller of tryLock";
@@ -60,11 +65,27 @@ public final class Mutex {
         holder = self;
     }
 
+    /** A holder on another core is usually about to unlock. Long pauses let it keep the cache line meanwhile. */
+    private boolean takeBySpinning() {
+        for (int attempt = 0; attempt < SPIN_ATTEMPTS && state.get() != CONTENDED; attempt++) {
+            for (int i = 0; i < PAUSES; i++) {
+                Thread.onSpinWait();
+            }
+            if (state.compareAndSet(FREE, HELD)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     @Suspends
     private void contend(Object self) {
         if (holder == self) {
             throw new IllegalStateException(
                     "Cannot lock " + this + ": that is the caller, and a Mutex is not reentrant");
+        }
+        if (takeBySpinning()) {
+            return;
         }
         Locker locker = new Locker(self);
         Weft.await(locker);

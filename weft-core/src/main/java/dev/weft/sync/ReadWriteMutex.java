@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * read would hang whenever a writer had come in between.
  */
 public final class ReadWriteMutex {
+    /** A dump describes the lock once for each waiter, so the description must be short. */
+    private static final int NAMED_HOLDERS = 8;
+
     private final WaitQueue queue = new WaitQueue();
     private final String description;
 
@@ -119,7 +122,11 @@ public final class ReadWriteMutex {
             }
             return description
                     + (writing ? " held for writing by " : " held for reading by ")
-                    + holders.stream().map(Object::toString).collect(Collectors.joining(", "));
+                    + holders.stream()
+                            .limit(NAMED_HOLDERS)
+                            .map(Object::toString)
+                            .collect(Collectors.joining(", "))
+                    + (holders.size() > NAMED_HOLDERS ? " and " + (holders.size() - NAMED_HOLDERS) + " more" : "");
         }
     }
 
