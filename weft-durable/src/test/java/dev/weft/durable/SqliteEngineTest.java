@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
+import dev.weft.Suspends;
 import dev.weft.Weft;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +27,29 @@ class SqliteEngineTest extends EngineContract {
     @Override
     TestDatabase createDatabase() {
         return TestDatabase.sqlite(folder);
+    }
+
+    @Durable
+    @Suspends
+    static void goOnAfterARollback(Run run, String entry) throws SQLException {
+        run.transactionDo("write", connection -> {
+            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO ledger (entry) VALUES (?)");
+                    Statement statement = connection.createStatement()) {
+                insert.setString(1, entry);
+                insert.execute();
+                assertThatThrownBy(() -> statement.execute("INSERT OR ROLLBACK INTO ledger SELECT * FROM ledger"))
+                        .isInstanceOf(SQLException.class);
+                insert.execute();
+            }
+        });
+    }
+
+    @Test
+    void nothingCommitsAfterAStatementHasRolledTheTransactionBack() throws Exception {
+        engine.registerDo("careless", SqliteEngineTest::goOnAfterARollback);
+        engine.start("careless", "a", "entry");
+        assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("rolled back the whole transaction");
+        assertThat(database.sql("SELECT entry FROM ledger")).isEmpty();
     }
 
     @Test

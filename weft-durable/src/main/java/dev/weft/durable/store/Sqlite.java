@@ -205,8 +205,8 @@ public final class Sqlite implements Database {
         try {
             return inTransaction(connection -> {
                 Sql.execute(connection, "SAVEPOINT weft");
-                Change change = work.run(forUsers);
-                // This fails if one of the user's statements rolled everything back, and they carried on regardless.
+                Change change = RollbackWatch.run(forUsers, work);
+                // This fails if one of the user's statements ended the transaction.
                 Sql.execute(connection, "RELEASE weft");
                 Optional<Counters> counters = apply(change);
                 if (counters.isEmpty()) {
