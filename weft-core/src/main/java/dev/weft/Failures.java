@@ -32,8 +32,11 @@ final class Failures {
     static <X extends Exception> CompletionException unwrap(CompletionException wrapper, Class<X> checked) throws X {
         Throwable cause = wrapper.getCause();
         if (cause != null && checked.isInstance(cause)) {
-            // The wrapper comes second so that only what was suppressed on it is added.
-            throw checked.cast(combine(List.of(cause, wrapper)));
+            List<Throwable> all = new ArrayList<>(List.of(cause));
+            Collections.addAll(all, wrapper.getSuppressed());
+            synchronized (cause) { // All who await one task share it.
+                throw checked.cast(combine(all));
+            }
         }
         return wrapper;
     }
@@ -55,7 +58,9 @@ final class Failures {
                 others.add(failure);
             } else if (failure != first && failure != original(failure)) {
                 // A second wrapper adds nothing but what was suppressed on it.
-                Arrays.stream(failure.getSuppressed()).filter(seen::add).forEach(others::add);
+                Arrays.stream(failure.getSuppressed())
+                        .filter(each -> seen.add(original(each)))
+                        .forEach(others::add);
             }
         }
         others.forEach(first::addSuppressed);

@@ -262,13 +262,15 @@ class SourceTest {
     @Test
     void namingACheckedFailureKeepsWhatWasSuppressedOnIt() {
         CompletionException wrapper = new CompletionException(new IOException("first"));
-        IllegalStateException second = new IllegalStateException("second");
+        CompletionException second = new CompletionException(new IOException("second"));
         wrapper.addSuppressed(second);
         Source<Integer> source = Source.of(out -> {
             throw wrapper;
         });
-        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(n -> {}, IOException.class)))
-                .isSameAs(wrapper.getCause())
-                .hasSuppressedException(second);
+        for (int times = 0; times < 2; times++) {
+            assertThatThrownBy(() -> Weft.run(scope -> source.forEach(n -> {}, IOException.class)))
+                    .isSameAs(wrapper.getCause());
+            assertThat(wrapper.getCause().getSuppressed()).containsExactly(second);
+        }
     }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteException;
 
 @Blocking
 class SqliteEngineTest extends EngineContract {
@@ -39,6 +40,10 @@ class SqliteEngineTest extends EngineContract {
                 insert.execute();
                 assertThatThrownBy(() -> statement.execute("INSERT OR ROLLBACK INTO ledger SELECT * FROM ledger"))
                         .isInstanceOf(SQLException.class);
+                try (Statement another = statement.getConnection().createStatement()) {
+                    assertThatThrownBy(() -> another.execute("INSERT INTO ledger VALUES ('other')"))
+                            .hasRootCauseInstanceOf(SQLiteException.class);
+                }
                 insert.execute();
             }
         });

@@ -4,6 +4,7 @@ import static dev.weft.durable.store.Proxies.forward;
 import static dev.weft.durable.store.Proxies.proxy;
 
 import dev.weft.durable.store.Database.Work;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,19 +17,24 @@ import org.sqlite.SQLiteConnection;
  * one and went on, each later statement would commit by itself, with no checkpoint. This refuses them.
  */
 final class RollbackWatch implements SQLiteCommitListener {
+    private final Connection guarded;
     private volatile boolean rolledBack;
 
-    private RollbackWatch() {}
+    /** The failure that rolled it back, which tells the engine whether to try again. */
+    private volatile @Nullable SQLException cause;
+
+    private RollbackWatch(Connection connection) {
+        guarded = proxy(
+                Connection.class,
+                (proxy, method, arguments) -> guard(method.getReturnType(), forward(connection, method, arguments)));
+    }
 
     static <T> T run(Connection connection, Work<T> work) throws SQLException {
         SQLiteConnection sqlite = connection.unwrap(SQLiteConnection.class);
-        RollbackWatch watch = new RollbackWatch();
+        RollbackWatch watch = new RollbackWatch(connection);
         sqlite.addCommitListener(watch);
         try {
-            T result = work.run(proxy(
-                    Connection.class,
-                    (proxy, method, arguments) ->
-                            watch.guard(method.getReturnType(), forward(connection, method, arguments))));
+            T result = work.run(watch.guarded);
             watch.check();
             return result;
         } finally {
@@ -40,17 +46,30 @@ final class RollbackWatch implements SQLiteCommitListener {
         if (result == null || !Statement.class.isAssignableFrom(type)) {
             return result;
         }
-        return proxy(type, (proxy, method, arguments) -> {
-            if (method.getName().startsWith("execute")) {
-                check();
-            }
-            return method.getName().equals("equals") ? proxy == arguments[0] : forward(result, method, arguments);
+        return proxy(type, (proxy, method, arguments) -> switch (method.getName()) {
+            case "equals" -> proxy == arguments[0];
+            case "getConnection" -> guarded;
+            default -> call(result, method, arguments);
         });
+    }
+
+    private @Nullable Object call(Object statement, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (method.getName().startsWith("execute")) {
+            check();
+        }
+        try {
+            return forward(statement, method, arguments);
+        } catch (SQLException failure) {
+            if (rolledBack && cause == null) {
+                cause = failure;
+            }
+            throw failure;
+        }
     }
 
     private void check() throws SQLException {
         if (rolledBack) {
-            throw new SQLException("An earlier statement rolled back the whole transaction", "25000");
+            throw new SQLException("An earlier statement rolled back the whole transaction", "25000", cause);
         }
     }
 
