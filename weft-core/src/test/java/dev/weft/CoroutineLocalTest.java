@@ -68,6 +68,8 @@ class CoroutineLocalTest {
 
     @Test
     void loggingContextStaysWithItsTask() {
+        // While SLF4J starts up, other threads get a stand-in for the MDC, and what they put there is lost.
+        MDC.clear();
         CoroutineLocal<Map<String, String>> mdc =
                 CoroutineLocal.mirroring(MDC::getCopyOfContextMap, MDC::setContextMap);
         Weft.run(scope -> {
