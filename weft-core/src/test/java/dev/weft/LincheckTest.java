@@ -79,6 +79,7 @@ public class LincheckTest {
         new ModelCheckingOptions()
                 .iterations(scenarios)
                 .invocationsPerIteration(interleavings)
+                .loopBound(1_000) // A lock's back-off is up to 256 pauses, which the default takes for a livelock.
                 .threads(2)
                 .actorsPerThread(2)
                 .actorsBefore(1)
