@@ -386,7 +386,12 @@ public final class Engine implements AutoCloseable {
     private <T> T call(String action, Call<T> call) {
         worker.requireOpen();
         checkCancellation();
-        return Weft.shield(() -> Weft.blocking(() -> now(action, call)));
+        try {
+            return Weft.shield(() -> Weft.blocking(() -> now(action, call)));
+        } catch (DatabaseException failure) {
+            worker.requireOpen(); // If it was closed meanwhile, that is the cause, whatever the driver says.
+            throw failure;
+        }
     }
 
     @Suspends
