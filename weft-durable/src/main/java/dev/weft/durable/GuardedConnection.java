@@ -1,9 +1,8 @@
 package dev.weft.durable;
 
+import dev.weft.durable.store.Proxies;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -36,8 +35,7 @@ final class GuardedConnection implements InvocationHandler {
     static @Nullable Object lend(Connection connection, Run.Transaction<?, ?> body) {
         GuardedConnection guard = new GuardedConnection(connection);
         try {
-            return body.run((Connection)
-                    Proxy.newProxyInstance(Run.class.getClassLoader(), new Class<?>[] {Connection.class}, guard));
+            return body.run(Proxies.proxy(Connection.class, guard));
         } catch (Throwable thrown) {
             throw new Thrown(thrown);
         } finally {
@@ -68,8 +66,7 @@ final class GuardedConnection implements InvocationHandler {
     }
 
     @Override
-    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
-            throws Throwable {
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
         String name = method.getName();
         boolean autoCommit = name.equals("setAutoCommit") && arguments != null && Boolean.TRUE.equals(arguments[0]);
         if (returned && method.getDeclaringClass() != Object.class) {
@@ -82,15 +79,11 @@ final class GuardedConnection implements InvocationHandler {
             throw new IllegalStateException("Cannot call " + name + " here: the engine commits when the body returns,"
                     + " and rolls back when it throws");
         }
-        try {
-            return switch (name) {
-                case "close", "setAutoCommit" -> null;
-                case "getAutoCommit" -> false;
-                case "equals" -> arguments != null && proxy == arguments[0];
-                default -> track(method.invoke(connection, arguments));
-            };
-        } catch (InvocationTargetException e) {
-            throw e.getCause();
-        }
+        return switch (name) {
+            case "close", "setAutoCommit" -> null;
+            case "getAutoCommit" -> false;
+            case "equals" -> arguments != null && proxy == arguments[0];
+            default -> track(Proxies.forward(connection, method, arguments));
+        };
     }
 }

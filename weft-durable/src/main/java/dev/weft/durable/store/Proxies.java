@@ -7,14 +7,15 @@ import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps JDBC's interfaces, which have hundreds of methods. */
-final class Proxies {
+public final class Proxies {
     private Proxies() {}
 
-    static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    public static <T> T proxy(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(Proxies.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
-    static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
+    public static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)
+            throws Throwable {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
