@@ -86,6 +86,10 @@ final class Worker extends DispatcherThread {
         return next == null && ready.isEmpty() && spawned.isEmpty();
     }
 
+    private boolean hasBacklog() {
+        return ready.size() + spawned.size() >= BACKLOG;
+    }
+
     /** Whoever starts a single task often waits for it next, and then it is best run here. A second calls for help. */
     void offer(Runnable task, WorkQueue queue) {
         if (hasNothingWaiting()) {
@@ -239,7 +243,7 @@ final class Worker extends DispatcherThread {
         for (int i = 1; task == null && i < turnsSeen.length; i++) {
             Worker other = pool.workers[(index + i) % turnsSeen.length];
             task = other.giveOldest();
-            tookScraps = task != null && other.ready.size() + other.spawned.size() < BACKLOG;
+            tookScraps = task != null && !other.hasBacklog();
         }
         return task;
     }
@@ -255,6 +259,7 @@ final class Worker extends DispatcherThread {
             Worker other = pool.workers[i];
             if (other != this && !hasMoved(other)) {
                 task = other.hasRunNext() ? other.takeRunNext() : other.giveOldest();
+                tookScraps = task != null && !other.hasBacklog();
             }
         }
         return task;
@@ -278,15 +283,25 @@ final class Worker extends DispatcherThread {
         }
     }
 
+    /**
+     * Without a watcher, each use of a run-next slot wakes a worker. The kernel often runs that one on its waker's core,
+     * so the waker seems stuck and is robbed, and the two change places without end. So a worker that is awake is given
+     * a few naps to show that it moves.
+     */
+    private boolean isWatchNeeded() {
+        for (Worker other : pool.workers) {
+            if (other.hasRunNext() || hasMoved(other)) {
+                return true;
+            }
+        }
+        return watchNanos < MAX_WATCH_NANOS && pool.awakeCount() > 1;
+    }
+
     /** Returns as a searcher again. */
     private void sleep() {
         ready.trim();
         spawned.trim();
-        boolean othersBusy = pool.hasRunNext();
-        for (Worker other : pool.workers) {
-            othersBusy |= hasMoved(other);
-        }
-        boolean watching = pool.idle.fallAsleep(this, othersBusy);
+        boolean watching = pool.idle.fallAsleep(this, isWatchNeeded());
         signalLeftovers();
         if (watching) {
             LockSupport.parkNanos(pool, watchNanos);
