@@ -50,15 +50,29 @@ public final class Carrier {
         return actual == owner || !PlainOverrides.intervene(actual, owner, method) ? carrier.strand : null;
     }
 
-    /** The same for a lambda's body, which cannot see its receiver; but nothing runs between the offer and the body. */
-    public static @Nullable Strand claimLambda(long method) {
-        Carrier carrier = CURRENT.get();
-        boolean offered = method == ANY ? carrier.method != NONE : carrier.method == method;
-        if (!offered || !(carrier.receiver instanceof WovenLambda)) {
+    public static Carrier current() {
+        return CURRENT.get();
+    }
+
+    /** The receiver of the last offer. */
+    public @Nullable Object receiver() {
+        return receiver;
+    }
+
+    /**
+     * Like {@link #claim} for a lambda's body, which cannot see its receiver; but if that is a {@link WovenLambda},
+     * nothing runs between the offer and the body.
+     *
+     * @param woven whether {@link #receiver} is one. Each body makes that test itself, where the JIT sees only one class.
+     *     Made here, it would search the class's interfaces on every call before Java 23.
+     */
+    public @Nullable Strand claimLambda(boolean woven, long wanted) {
+        boolean offered = wanted == ANY ? method != NONE : method == wanted;
+        if (!offered || !woven) {
             return null;
         }
-        carrier.method = NONE;
-        return carrier.strand;
+        method = NONE;
+        return strand;
     }
 
     /** The identity of a method. The compiler computes the same. */

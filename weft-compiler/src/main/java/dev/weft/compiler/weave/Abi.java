@@ -103,8 +103,20 @@ final class Abi {
         return invoke(CARRIER, "claim", STRAND_TYPE, OBJECT_TYPE, Type.getType(Class.class), Type.LONG_TYPE);
     }
 
+    static MethodInsnNode currentCarrier() {
+        return invoke(CARRIER, "current", Type.getObjectType(CARRIER));
+    }
+
+    static MethodInsnNode receiver() {
+        return onCarrier("receiver", OBJECT_TYPE);
+    }
+
     static MethodInsnNode claimLambda() {
-        return invoke(CARRIER, "claimLambda", STRAND_TYPE, Type.LONG_TYPE);
+        return onCarrier("claimLambda", STRAND_TYPE, Type.BOOLEAN_TYPE, Type.LONG_TYPE);
+    }
+
+    private static MethodInsnNode onCarrier(String name, Type result, Type... parameters) {
+        return new MethodInsnNode(INVOKEVIRTUAL, CARRIER, name, Type.getMethodDescriptor(result, parameters));
     }
 
     static MethodInsnNode invoke(String owner, String name, Type result, Type... parameters) {

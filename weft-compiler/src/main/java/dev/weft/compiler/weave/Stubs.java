@@ -74,6 +74,7 @@ final class Stubs {
     void writeStub(@Nullable Long lambdaId, boolean stress) {
         Emit code = new Emit();
         if (lambdaId != null) {
+            code.add(Abi.currentCarrier()).op(DUP).add(Abi.receiver()).type(INSTANCEOF, Abi.WOVEN_LAMBDA);
             code.constant(lambdaId).add(Abi.claimLambda()).add(runIfClaimed());
         } else if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
