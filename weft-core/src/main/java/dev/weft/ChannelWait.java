@@ -34,6 +34,15 @@ abstract class ChannelWait extends Wait<@Nullable Object> {
     }
 
     @Override
+    final @Nullable Object result() {
+        Object outcome = item();
+        if (outcome instanceof Closed) {
+            return this instanceof ReceiveOrNull ? Closed.orNull(outcome) : Closed.orThrow(outcome);
+        }
+        return outcome;
+    }
+
+    @Override
     final boolean withdraw() {
         return channel.remove(this);
     }
@@ -73,13 +82,6 @@ abstract class ChannelWait extends Wait<@Nullable Object> {
         }
 
         @Override
-        @Nullable
-        Object result() {
-            Closed.orThrow(item());
-            return null;
-        }
-
-        @Override
         public String toString() {
             return "a send to " + channel;
         }
@@ -91,12 +93,6 @@ abstract class ChannelWait extends Wait<@Nullable Object> {
         }
 
         @Override
-        @Nullable
-        Object result() {
-            return Closed.orThrow(item());
-        }
-
-        @Override
         public final String toString() {
             return "a receive from " + channel;
         }
@@ -105,12 +101,6 @@ abstract class ChannelWait extends Wait<@Nullable Object> {
     static final class ReceiveOrNull extends Receive {
         ReceiveOrNull(Job job, ChannelState channel) {
             super(job, channel);
-        }
-
-        @Override
-        @Nullable
-        Object result() {
-            return Closed.orNull(item());
         }
     }
 }

@@ -128,7 +128,8 @@ abstract class Parking extends Strand {
         if (wait != null) {
             waiting = null;
             try {
-                value = wait.result();
+                // The commonest wait is spared a call that has a dozen targets.
+                value = wait instanceof ChannelWait transfer ? transfer.result() : wait.result();
             } catch (Throwable thrown) {
                 failure = Crossings.resumed(thrown, this);
             }

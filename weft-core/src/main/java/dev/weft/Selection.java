@@ -217,11 +217,6 @@ final class Selection extends Wait<@Nullable Void> {
         }
 
         @Override
-        Object result() {
-            throw new AssertionError("The job waits on the selection");
-        }
-
-        @Override
         public String toString() {
             return clauses[index].toString();
         }

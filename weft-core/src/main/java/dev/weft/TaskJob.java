@@ -88,7 +88,9 @@ final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, 
             return true;
         }
         if (wait != null && !(wait instanceof Pause)) {
-            wait.register(this);
+            if (!(wait instanceof ChannelWait)) { // which has nothing to register; see collect()
+                wait.register(this);
+            }
             if (!settle()) {
                 return false;
             }
