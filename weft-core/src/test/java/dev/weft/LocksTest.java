@@ -40,6 +40,21 @@ class LocksTest {
     }
 
     @Test
+    void tryLockRecordsTheHolder() {
+        start(() -> {
+            log.add(mutex.tryLock());
+            log.add(mutex.tryLock());
+            mutex.lock();
+        });
+        assertThat(log).hasSize(3).startsWith(true, false);
+        assertThat((Throwable) log.get(2)).hasMessageContainingAll("held by task \"t\"", "not reentrant");
+        assertThatThrownBy(() -> mutex.newCondition().await()).hasMessageContaining("must lock the mutex first");
+        mutex.unlock();
+        assertThat(mutex.tryLock()).isTrue();
+        assertThatThrownBy(() -> mutex.lock()).hasMessageContainingAll("held by Thread", "not reentrant");
+    }
+
+    @Test
     void overtakenWaiterIsHandedTheMutex() {
         mutex.lock();
         start(() -> mutex.withLock(() -> log.add(1)));

@@ -25,7 +25,7 @@ public final class Condition {
     @Suspends
     public void await() {
         Object self = Weft.self();
-        if (!mutex.mayBeHeldBy(self)) {
+        if (!mutex.isHeldBy(self)) {
             throw new IllegalStateException("Cannot await " + this + ": " + self + " must lock the mutex first");
         }
         Sleeper sleeper = new Sleeper();

@@ -30,9 +30,6 @@ public final class Mutex {
     private static final int SPIN_ATTEMPTS = Runtime.getRuntime().availableProcessors() > 1 ? 4 : 0;
     private static final int PAUSES = 64;
 
-    /** The holder after {@link #tryLock}, which plain code may call, and so cannot tell who that is. */
-    private static final String UNKNOWN = "a caller of tryLock";
-
     private final AtomicInteger state = new AtomicInteger();
     private final WaitQueue queue = new WaitQueue();
     private final String description;
@@ -80,7 +77,7 @@ public final class Mutex {
 
     @Suspends
     private void contend(Object self) {
-        if (holder == self) {
+        if (isHeldBy(self)) {
             throw new IllegalStateException(
                     "Cannot lock " + this + ": that is the caller, and a Mutex is not reentrant");
         }
@@ -95,11 +92,17 @@ public final class Mutex {
         }
     }
 
-    /** Takes the mutex if it is free. Any code may call it. */
+    /**
+     * Takes the mutex if it is free. It never waits, and cancellation does not affect it; it is marked {@link Suspends}
+     * because only such a method can tell which task is calling. For a lock that a plain callback can try, use a {@link
+     * Semaphore} with one permit.
+     */
+    @Suspends
     public boolean tryLock() {
+        Object self = Weft.self();
         boolean taken = state.compareAndSet(FREE, HELD);
         if (taken) {
-            holder = UNKNOWN;
+            holder = self;
         }
         return taken;
     }
@@ -170,9 +173,8 @@ public final class Mutex {
         return new Condition(this);
     }
 
-    boolean mayBeHeldBy(Object self) {
-        Object seen = holder;
-        return seen == self || seen == UNKNOWN;
+    boolean isHeldBy(Object self) {
+        return holder == self;
     }
 
     /** Says who holds it. */
