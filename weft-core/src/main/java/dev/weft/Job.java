@@ -27,6 +27,9 @@ abstract class Job extends Parking {
     @Nullable
     Throwable rejection;
 
+    /** How many calls of {@link Source.Out#yieldAll(Source)} the job is in, modulo 256. */
+    byte sourceDepth;
+
     /** How many more operations may succeed without waiting before others get a turn. */
     private byte budget;
 

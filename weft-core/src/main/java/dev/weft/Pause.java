@@ -16,6 +16,9 @@ final class Pause extends Wait<@Nullable Void> {
     /** Moves the frames to the heap, and goes straight on. */
     static final Pause UNWIND = new Pause("its stack to unwind");
 
+    /** A job unwinds each time that its regions, or its sources, nest this much deeper. It divides 256. */
+    static final int UNWIND_INTERVAL = 32;
+
     private final String reason;
 
     private Pause(String reason) {

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 class Region {
     private static final VarHandle CANCELLED = Handles.field(MethodHandles.lookup(), "cancelled", boolean.class);
 
-    /** Each time that regions nest this much deeper, the job moves its frames to the heap. */
-    private static final int UNWIND_INTERVAL = 32;
-
     /** Null for a scope that an object owns. */
     final @Nullable Job owner;
 
@@ -33,7 +30,7 @@ class Region {
         this.owner = owner;
         this.outer = owner == null ? null : owner.region;
         this.shields = shields;
-        this.depth = (byte) (outer == null ? 1 : outer.depth % UNWIND_INTERVAL + 1);
+        this.depth = (byte) (outer == null ? 1 : outer.depth % Pause.UNWIND_INTERVAL + 1);
     }
 
     final boolean isCancelled() {
@@ -65,7 +62,7 @@ class Region {
 
     /** Whether the owner should pause for {@link Pause#UNWIND} on entry, so that nesting cannot overflow the stack. */
     final boolean isDeep() {
-        return depth == UNWIND_INTERVAL;
+        return depth == Pause.UNWIND_INTERVAL;
     }
 
     /** Whether a {@link Cancelled} that reaches the end of this region is its own, to absorb. */

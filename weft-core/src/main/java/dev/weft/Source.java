@@ -64,10 +64,27 @@ public final class Source<T extends @Nullable Object> {
             }
         }
 
-        /** Runs another source, and yields its elements. Cancellation unwinds that source too. */
+        /**
+         * Runs another source, and yields its elements. Cancellation unwinds that source too. In a task, these calls may
+         * nest to any depth, though each element takes time to pass through every one.
+         */
         @Suspends
         public void yieldAll(Source<? extends T> source) {
-            source.forEach(this::yield);
+            Job job = Job.of(Strand.current());
+            try {
+                if (++job.sourceDepth % Pause.UNWIND_INTERVAL != 0) {
+                    source.forEach(this::yield);
+                    return;
+                }
+                // The stack grows on the way in, and again as each element is handed outwards.
+                job.park(Pause.UNWIND);
+                source.forEach(element -> {
+                    job.park(Pause.UNWIND);
+                    this.yield(element);
+                });
+            } finally {
+                job.sourceDepth--;
+            }
         }
     }
 

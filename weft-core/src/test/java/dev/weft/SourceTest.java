@@ -273,4 +273,32 @@ class SourceTest {
             assertThat(wrapper.getCause().getSuppressed()).containsExactly(second);
         }
     }
+
+    private static Source<Integer> nested(int depth, Source<Integer> innermost) {
+        return depth == 0 ? innermost : Source.of(out -> out.yieldAll(nested(depth - 1, innermost).map(n -> n + 1)));
+    }
+
+    @Test
+    void deepYieldAllUsesConstantStack() {
+        Source<Integer> finite = nested(20_000, Source.from(List.of(1, 2)));
+        assertThat(Weft.call(() -> finite.toList())).containsExactly(20_001, 20_002);
+        assertThat(Weft.call(() -> nested(20_000, naturals).take(2).toList())).containsExactly(20_001, 20_002);
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @Test
+    void consumersFailureUnwindsADeepYieldAll() {
+        IOException full = new IOException("full");
+        assertThatThrownBy(() -> Weft.run(scope -> nested(5_000, naturals).forEach(n -> {
+                    throw full;
+                })))
+                .isSameAs(full);
+        assertThat(cleanUps).hasValue(1);
+    }
+
+    @Test
+    @Blocking
+    void threadCanConsumeANestedSource() {
+        assertThat(nested(40, naturals).take(2).toList()).containsExactly(41, 42);
+    }
 }
