@@ -21,6 +21,9 @@ public interface Callback<T extends @Nullable Object> {
     /** Delivers a failure. Returns false if the outcome was decided already. */
     boolean fail(Throwable failure);
 
-    /** Sets what to run if the wait is cancelled, or at once if it has been. The action must be brief. */
+    /**
+     * Sets what to run if the wait is cancelled, or at once if it has been. The action may run on any thread, and should
+     * be brief: the coroutine waits for it, and so may whoever cancels. It never holds up a timer.
+     */
     void onCancel(Runnable action);
 }

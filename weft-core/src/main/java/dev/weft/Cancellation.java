@@ -2,6 +2,7 @@ package dev.weft;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +17,21 @@ final class Cancellation {
     static void cancel(Job job) {
         Cancellation cancellation = new Cancellation();
         cancellation.reached.add(job);
-        cancellation.spread(null);
+        cancellation.spread(null, Job::poke);
     }
 
     static void cancel(Region region) {
-        Cancellation cancellation = new Cancellation();
-        cancellation.markInwards(region);
-        cancellation.spread(region.owner);
+        cancel(region, Job::poke);
     }
 
-    private void spread(@Nullable Job owner) {
+    /** The same, with another way to tell each job once they are all marked. */
+    static void cancel(Region region, Consumer<Job> poke) {
+        Cancellation cancellation = new Cancellation();
+        cancellation.markInwards(region);
+        cancellation.spread(region.owner, poke);
+    }
+
+    private void spread(@Nullable Job owner, Consumer<Job> poke) {
         for (int i = 0; i < reached.size(); i++) {
             Job job = reached.get(i);
             Region outermost = job.set(Parking.CANCELLED) ? job.region : null;
@@ -37,9 +43,9 @@ final class Cancellation {
             }
         }
         if (owner != null) {
-            owner.poke();
+            poke.accept(owner);
         }
-        reached.forEach(Job::poke);
+        reached.forEach(poke);
     }
 
     /** Stops at a region that is marked already: whoever marked that one sees to the rest. */

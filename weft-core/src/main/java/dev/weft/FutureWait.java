@@ -108,6 +108,10 @@ final class FutureWait<T extends @Nullable Object> extends Wait<T>
 
     @Override
     boolean commits() {
+        return isOwned();
+    }
+
+    boolean isOwned() {
         return owned != null;
     }
 

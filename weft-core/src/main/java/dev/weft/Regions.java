@@ -84,7 +84,7 @@ final class Regions {
         Job job = Job.of(Strand.current());
         Environment environment = job.context.environment();
         Region region = new Region(job, false);
-        Timer timer = new Timer(() -> Cancellation.cancel(region));
+        Timer timer = new Timer(() -> Expiry.cancel(region));
         region.enter(job);
         try {
             if (nanos > 0) {

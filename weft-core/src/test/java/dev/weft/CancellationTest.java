@@ -11,9 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(NoLeaks.class)
 class CancellationTest {
@@ -216,5 +220,67 @@ class CancellationTest {
                     }
                 })))
                 .isSameAs(fromCleanUp);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"callback", "future", "awaitable"})
+    @Blocking
+    void slowCancellationActionHoldsUpNoTimer(String kind) throws InterruptedException {
+        var started = new CountDownLatch(1);
+        var slept = new CountDownLatch(1);
+        Runnable slow = () -> {
+            started.countDown();
+            try {
+                log.add(slept.await(10, TimeUnit.SECONDS) ? "another timer fired" : "timers stood still");
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        };
+        CompletableFuture<?> timedOut = Weft.future(Dispatchers.io(), () -> {
+            while (started.getCount() > 0) { // The time may be up before the wait has begun.
+                Weft.timeoutOrNull(Duration.ofMillis(20), () -> awaitCancellation(kind, slow));
+            }
+        });
+        started.await();
+        Weft.sleep(BRIEF);
+        slept.countDown();
+        timedOut.join();
+        assertThat(log).containsExactly("another timer fired");
+    }
+
+    @Suspends
+    private static void awaitCancellation(String kind, Runnable action) {
+        switch (kind) {
+            case "callback" -> Weft.suspend(callback -> callback.onCancel(action));
+            case "future" ->
+                Weft.awaitOwned(new CompletableFuture<String>() {
+                    @Override
+                    public boolean cancel(boolean interrupt) {
+                        action.run();
+                        return super.cancel(interrupt);
+                    }
+                });
+            default ->
+                Weft.await(new Awaitable<String>() {
+                    @Override
+                    public boolean isReady() {
+                        return false;
+                    }
+
+                    @Override
+                    public void onSuspend(Handle handle) {}
+
+                    @Override
+                    public String onResume() {
+                        throw new AssertionError("Nobody resumes it");
+                    }
+
+                    @Override
+                    public boolean onCancel() {
+                        action.run();
+                        return true;
+                    }
+                });
+        }
     }
 }

@@ -271,7 +271,7 @@ class PromiseTest {
             Weft.timeoutOrNull(Duration.ofMillis(50), () -> Weft.await(new Gate()));
             return Thread.currentThread().getName();
         });
-        assertThat(probe.start().join()).doesNotStartWith("weft-timer");
+        assertThat(probe.start().join()).startsWith("weft-cpu");
     }
 
     @Test
