@@ -84,6 +84,7 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
     @Suspends
     static <T extends @Nullable Object> List<T> awaitAll(Collection<? extends Task<? extends T>> tasks) {
         List<Task<? extends T>> all = List.copyOf(Objects.requireNonNull(tasks, "tasks"));
+        Job.checkpoint(Strand.current());
         all.forEach(task -> ((TaskJob<?>) task).demand());
         List<T> results = new ArrayList<>(all.size());
         for (int i = 0; i < all.size(); i++) {

@@ -42,6 +42,15 @@ class CancellationTest {
     }
 
     @Test
+    void cancelledAwaitAllStartsNoLazyTask() {
+        Weft.run(scope -> {
+            Task<Boolean> lazy = scope.lazy(() -> log.add("started"));
+            Weft.timeoutOrNull(Duration.ZERO, () -> Task.awaitAll(List.of(lazy)));
+        });
+        assertThat(log).isEmpty();
+    }
+
+    @Test
     void shieldKeepsCancellationOutButAnInnerTimeoutWorks() {
         Weft.run(scope -> {
             scope.cancel();
