@@ -352,8 +352,8 @@ public final class Weft {
     }
 
     /**
-     * Runs the body until it succeeds or the policy gives up, and then throws its last failure. Cancellation is never
-     * retried, and nor is a failure that follows it.
+     * Runs the body until it succeeds or the policy gives up, and then throws its last failure. Cancellation ends the
+     * wait between attempts. It is never retried, and nor is a failure that follows it.
      */
     @Suspends
     public static <T extends @Nullable Object, E extends Throwable> T retry(

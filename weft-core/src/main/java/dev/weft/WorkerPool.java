@@ -134,7 +134,7 @@ public final class WorkerPool {
 
     /**
      * Shuts down, and waits until every queued and running job has given up its worker. Cancellation ends the wait,
-     * and leaves the jobs alone.
+     * and leaves the jobs alone; the pool is shut down even if the caller was cancelled beforehand.
      *
      * @throws IllegalStateException if the caller is one of those jobs
      */
