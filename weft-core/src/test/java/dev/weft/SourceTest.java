@@ -275,7 +275,9 @@ class SourceTest {
     }
 
     private static Source<Integer> nested(int depth, Source<Integer> innermost) {
-        return depth == 0 ? innermost : Source.of(out -> out.yieldAll(nested(depth - 1, innermost).map(n -> n + 1)));
+        return depth == 0
+                ? innermost
+                : Source.of(out -> out.yieldAll(nested(depth - 1, innermost).map(n -> n + 1)));
     }
 
     @Test
