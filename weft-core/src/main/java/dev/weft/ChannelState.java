@@ -187,7 +187,7 @@ abstract class ChannelState {
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
         if (conflates) {
             return "a conflated channel";
         }

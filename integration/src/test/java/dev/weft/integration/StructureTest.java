@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.module.ModuleDescriptor;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,20 +84,40 @@ class StructureTest {
                 .containsExactlyElementsOf(Files.readAllLines(listing));
     }
 
-    private static String publicApi(Path classes) throws IOException {
+    /** A final method that is inherited from a hidden class has no bridge, so reflection on it is refused. */
+    @ParameterizedTest
+    @MethodSource("libraries")
+    void publicMethodsCanBeCalledByReflection(Path module) throws Exception {
+        Path classes = module.resolve("target/classes");
+        for (Path file : publicClasses(classes)) {
+            String name = dotted(classes.relativize(file)).replaceFirst("\\.class$", "");
+            assertThat(Class.forName(name, false, getClass().getClassLoader()).getMethods())
+                    .as("Methods of %s that hidden classes declare", name)
+                    .filteredOn(method -> !method.isSynthetic())
+                    .allMatch(method ->
+                            Modifier.isPublic(method.getDeclaringClass().getModifiers()));
+        }
+    }
+
+    private static List<Path> publicClasses(Path classes) throws IOException {
         var descriptor =
                 ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(classes.resolve("module-info.class"))));
         Set<String> exported = descriptor.exports().stream()
                 .filter(export -> !export.isQualified())
                 .map(ModuleDescriptor.Exports::source)
                 .collect(Collectors.toSet());
-        List<String> arguments = new ArrayList<>();
+        List<Path> files = new ArrayList<>();
         for (Path file : Subject.filesIn(classes)) {
             if (exported.contains(dotted(classes.relativize(file.getParent()))) && isPublic(file)) {
-                arguments.add(file.toString());
+                files.add(file);
             }
         }
-        Collections.sort(arguments);
+        return files;
+    }
+
+    private static String publicApi(Path classes) throws IOException {
+        List<String> arguments = new ArrayList<>(
+                publicClasses(classes).stream().map(Path::toString).sorted().toList());
         arguments.add(0, "-protected");
         var text = new StringWriter();
         int status = ToolProvider.findFirst("javap")
