@@ -2,6 +2,7 @@ package dev.weft;
 
 import dev.weft.internal.Environment;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,22 @@ final class SourceSubscriber<T> implements Flow.Subscriber<T>, Awaitable<@Nullab
         try {
             publisher.subscribe(subscriber);
             subscriber.drainTo(out);
-        } finally {
-            subscriber.stop();
+        } catch (Throwable thrown) {
+            Throwable ahead = subscriber.stop();
+            // That the publisher was cancelled too is nothing to a run that has stopped.
+            throw ahead == null || ahead instanceof CancellationException
+                    ? thrown
+                    : Failures.merge(thrown, Failures.wrap(ahead));
+        }
+        Throwable failure = subscriber.stop();
+        if (failure != null) {
+            throw failure;
         }
     }
 
     /** Only this task calls the subscription, so those calls are serial (2.7). */
     @Suspends
-    private void drainTo(Source.Out<T> out) throws Throwable {
+    private void drainTo(Source.Out<T> out) {
         Weft.await(this);
         Flow.Subscription taken = subscription;
         while (taken != null) {
@@ -47,13 +56,10 @@ final class SourceSubscriber<T> implements Flow.Subscriber<T>, Awaitable<@Nullab
             }
             out.yield(next);
         }
-        Throwable thrown = failure;
-        if (thrown != null) {
-            throw thrown;
-        }
     }
 
-    private void stop() {
+    /** Returns the failure that came before this, if any. One that comes later may be the cancellation's own doing. */
+    private @Nullable Throwable stop() {
         synchronized (this) {
             ended = true;
             waiter = null;
@@ -62,6 +68,7 @@ final class SourceSubscriber<T> implements Flow.Subscriber<T>, Awaitable<@Nullab
         if (taken != null) {
             taken.cancel();
         }
+        return failure;
     }
 
     /** Whether the publisher is a source that runs in this environment. */

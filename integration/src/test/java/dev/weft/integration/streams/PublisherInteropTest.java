@@ -71,6 +71,36 @@ class PublisherInteropTest {
     }
 
     @Test
+    void errorThatCameBeforeTheConsumerStoppedIsNotDropped() {
+        IOException broken = new IOException("broken");
+        Source<Integer> source =
+                Source.from(publisherToFlowPublisher(Flux.just(1).concatWith(Flux.error(broken))));
+        assertThatThrownBy(() -> Weft.call(() -> source.take(1).toList())).cause().isSameAs(broken);
+        IllegalStateException own = new IllegalStateException("own");
+        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(element -> {
+                    throw own;
+                })))
+                .isSameAs(own);
+        assertThat(own.getSuppressed()).extracting(Throwable::getCause).containsExactly(broken);
+    }
+
+    @Test
+    void errorThatAnswersTheCancellationIsIgnored() {
+        Flow.Publisher<Integer> touchy = subscriber -> subscriber.onSubscribe(new Flow.Subscription() {
+            @Override
+            public void request(long count) {
+                subscriber.onNext(1);
+            }
+
+            @Override
+            public void cancel() {
+                subscriber.onError(new IOException("cancelled"));
+            }
+        });
+        assertThat(Weft.call(() -> Source.from(touchy).take(1).toList())).containsExactly(1);
+    }
+
+    @Test
     void reactorCancelsASource() throws InterruptedException {
         CountDownLatch unwound = new CountDownLatch(1);
         Source<Integer> source = Source.of(out -> {

@@ -2,7 +2,9 @@ package dev.weft.integration.streams;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.Cancelled;
 import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Task;
@@ -244,5 +246,29 @@ class SourceTimingTest {
     @Test
     void publishersLeftUnwindingDoNotFailTheSimulation() {
         expect(Source.from(Source.from(at(1, 2).toPublisher()).toPublisher()).take(1), "1@1");
+        Source<Integer> chain = at(9);
+        for (int i = 0; i < 3; i++) {
+            chain = Source.from(chain.toPublisher());
+        }
+        Source<Integer> abandoned = chain;
+        Simulation.explore(SEEDS, scope -> {
+            assertThat(Weft.timeoutOrNull(ofSeconds(1), () -> abandoned.toList())).isNull();
+        });
+    }
+
+    @Test
+    void publisherWhoseCleanUpFailsAfterItsSubscriberLeftFailsEverySchedule() {
+        Source<Integer> untidy = Source.of(out -> {
+            try {
+                out.yieldAll(at(1, 2));
+            } catch (Cancelled cancelled) {
+                throw new IllegalStateException("broken");
+            }
+        });
+        for (int seed = 1; seed <= SEEDS; seed++) {
+            long schedule = seed;
+            assertThatThrownBy(() -> Simulation.run(schedule, scope -> Source.from(untidy.toPublisher()).take(1).toList()))
+                    .hasMessage("broken");
+        }
     }
 }
