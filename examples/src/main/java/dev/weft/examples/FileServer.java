@@ -1,8 +1,11 @@
 package dev.weft.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.util.Map.entry;
 
+import dev.weft.Source;
 import dev.weft.Weft;
 import dev.weft.net.HttpException;
 import dev.weft.net.HttpHandler;
@@ -13,10 +16,15 @@ import dev.weft.net.Response;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.URLEncoder;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -26,10 +34,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * Serves a directory over HTTP, on the loopback address.
@@ -37,9 +48,11 @@ import java.util.stream.Stream;
  * <pre>./weft run examples/src/main/java/dev/weft/examples/FileServer.java DIR PORT</pre>
  *
  * <p>It answers {@code GET} and {@code HEAD}, with byte ranges and conditional requests. A directory shows its {@code
- * index.html}, or else a listing. A link is followed only if it ends inside {@code DIR}.
+ * index.html}, or else a listing. A link is followed only if it ends inside {@code DIR}. One that is swapped in after
+ * that check is refused, wherever the JDK has a {@link SecureDirectoryStream}.
  */
 public final class FileServer implements HttpHandler {
+    private static final int PIECE = 64 * 1024;
     private static final String HTML = "text/html; charset=utf-8";
     private static final Map<String, String> TYPES = Map.ofEntries(
             entry("html", HTML),
@@ -106,7 +119,7 @@ public final class FileServer implements HttpHandler {
         if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
             return Response.of(405).header("Allow", "GET, HEAD").text("Only GET and HEAD are allowed\n");
         }
-        // Looking at the disk blocks. The response only names the file, and the loop has the kernel send it.
+        // Looking at the disk blocks.
         return Weft.blocking(() -> {
             try {
                 return answer(request);
@@ -147,6 +160,52 @@ public final class FileServer implements HttpHandler {
         }
     }
 
+    /** Walks down from the root to a real path. That had no links in it, so any that is met now has been swapped in. */
+    private DirectoryStream<Path> openDirectory(Path real) throws IOException {
+        if (real.equals(root)) {
+            return Files.newDirectoryStream(root);
+        }
+        try (DirectoryStream<Path> parent = openParent(real)) {
+            return parent instanceof SecureDirectoryStream<Path> secure
+                    ? secure.newDirectoryStream(real.getFileName(), NOFOLLOW_LINKS)
+                    : Files.newDirectoryStream(real);
+        }
+    }
+
+    private DirectoryStream<Path> openParent(Path real) throws IOException {
+        return openDirectory(Objects.requireNonNull(real.getParent()));
+    }
+
+    private SeekableByteChannel openFile(Path real) throws IOException {
+        try (DirectoryStream<Path> parent = openParent(real)) {
+            return parent instanceof SecureDirectoryStream<Path> secure
+                    ? secure.newByteChannel(real.getFileName(), Set.of(READ, NOFOLLOW_LINKS))
+                    : Files.newByteChannel(real, READ, NOFOLLOW_LINKS);
+        }
+    }
+
+    private BasicFileAttributes attributesOf(Path real) throws IOException {
+        try (DirectoryStream<Path> parent = openParent(real)) {
+            return parent instanceof SecureDirectoryStream<Path> secure
+                    ? secure.getFileAttributeView(real.getFileName(), BasicFileAttributeView.class, NOFOLLOW_LINKS)
+                            .readAttributes()
+                    : Files.readAttributes(real, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        }
+    }
+
+    /** {@link Response#file} would be faster, but it opens the file by its path, links and all. */
+    private Response withBody(Response response, String type, Path real, Range range) {
+        return response.stream(type, range.end() - range.start(), Source.of(out -> {
+            try (SeekableByteChannel file = Weft.blocking(() -> openFile(real))) {
+                for (long at = range.start(); at < range.end(); at += PIECE) {
+                    long start = at;
+                    int count = (int) Math.min(PIECE, range.end() - at);
+                    out.yield(Weft.blocking(() -> Channels.newInputStream(file.position(start)).readNBytes(count)));
+                }
+            }
+        }));
+    }
+
     private static HttpException notFound() {
         return new HttpException(404, "Not found");
     }
@@ -154,8 +213,8 @@ public final class FileServer implements HttpHandler {
     private Response listing(Request request, Path dir) throws IOException {
         StringBuilder page = new StringBuilder(
                 "<!doctype html>\n<title>%1$s</title>\n<h1>%1$s</h1>\n<ul>\n".formatted(escape(request.path())));
-        try (Stream<Path> entries = Files.list(dir)) {
-            for (String name : entries.map(entry -> entry.getFileName().toString())
+        try (DirectoryStream<Path> entries = openDirectory(dir)) {
+            for (String name : StreamSupport.stream(entries.spliterator(), false).map(entry -> entry.getFileName().toString())
                     .sorted()
                     .toList()) {
                 inside(dir, name).ifPresent(real -> {
@@ -175,8 +234,8 @@ public final class FileServer implements HttpHandler {
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 
-    private static Response file(Request request, Path file, String name) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    private Response file(Request request, Path file, String name) throws IOException {
+        BasicFileAttributes attributes = attributesOf(file);
         if (!attributes.isRegularFile()) {
             throw notFound();
         }
@@ -198,14 +257,13 @@ public final class FileServer implements HttpHandler {
                 .flatMap(header -> Range.parse(header, size))
                 .orElse(null);
         if (range == null) {
-            return version.response(200).file(type, file, 0, size);
+            return withBody(version.response(200), type, file, new Range(0, size));
         }
         if (range.start() >= range.end()) {
             return Response.of(416).header("Content-Range", "bytes */" + size);
         }
-        return version.response(206)
-                .header("Content-Range", "bytes " + range.start() + "-" + (range.end() - 1) + "/" + size)
-                .file(type, file, range.start(), range.end() - range.start());
+        String part = "bytes " + range.start() + "-" + (range.end() - 1) + "/" + size;
+        return withBody(version.response(206).header("Content-Range", part), type, file, range);
     }
 
     /** From {@code start} up to, and not including, {@code end}. */

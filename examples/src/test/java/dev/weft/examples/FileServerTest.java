@@ -7,6 +7,7 @@ import dev.weft.Blocking;
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.net.HttpServer;
+import dev.weft.net.Response;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -15,9 +16,13 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -150,6 +155,34 @@ class FileServerTest {
     void nothingOutsideTheDirectory(String target) throws IOException {
         assertThat(send("GET " + target).status()).isEqualTo(404);
         assertThat(send("GET /" + outside.resolve("site-secret")).status()).isEqualTo(404);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dir", "dir/note"})
+    @EnabledOnOs(OS.LINUX)
+    void linkSwappedInAfterTheCheckIsNotFollowed(String swapped) throws IOException {
+        Files.writeString(Files.createDirectory(root.resolve("dir")).resolve("note"), "public");
+        Files.writeString(Files.createDirectory(outside.resolve("dir")).resolve("note"), "secret");
+        FileServer files = new FileServer(root);
+        List<Throwable> refusals = new CopyOnWriteArrayList<>();
+        server = HttpServer.builder()
+                .onFailure((request, failure) -> refusals.add(failure))
+                .start(scope, request -> {
+                    Response checked = files.handle(request);
+                    Files.move(root.resolve(swapped), root.resolve("moved"));
+                    Files.createSymbolicLink(root.resolve(swapped), outside.resolve(swapped));
+                    return checked;
+                });
+        assertThat(send("GET /dir/note").body()).doesNotContain("secret");
+        assertThat(refusals).singleElement().extracting(Throwable::getCause).isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void longFileComesWholeOrInPart() throws IOException {
+        String text = IntStream.range(0, 40_000).mapToObj(Integer::toString).collect(Collectors.joining());
+        Files.writeString(root.resolve("long"), text);
+        assertThat(send("GET /long").body()).isEqualTo(text);
+        assertThat(send("GET /long", "Range: bytes=7-150000").body()).isEqualTo(text.substring(7, 150_001));
     }
 
     @Test
