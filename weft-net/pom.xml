@@ -92,5 +92,12 @@
       <classifier>osx-aarch_64</classifier>
       <scope>runtime</scope>
     </dependency>
+
+    <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-test</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

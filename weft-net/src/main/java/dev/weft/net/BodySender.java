@@ -1,9 +1,9 @@
 package dev.weft.net;
 
+import dev.weft.Cancelled;
 import dev.weft.Source;
 import dev.weft.Suspends;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.DefaultFileRegion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -80,14 +80,25 @@ final class BodySender {
                 return;
             }
             writer.head(response, opened.length());
-            // The region closes the file, and only it knows when the kernel has finished with the descriptor.
             handedOver = true;
-            outbox.transfer(new DefaultFileRegion(file.channel, range.offset(), opened.length()));
+            transfer(new FileTransfer(file, range.offset(), opened.length()));
             writer.end();
         } finally {
             if (!handedOver) {
                 file.close();
             }
+        }
+    }
+
+    @Suspends
+    private void transfer(FileTransfer transfer) throws IOException {
+        try {
+            outbox.transfer(transfer);
+        } catch (IOException | Cancelled stopped) {
+            transfer.requireReadable();
+            throw stopped;
+        } finally {
+            transfer.close();
         }
     }
 

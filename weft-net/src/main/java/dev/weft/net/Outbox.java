@@ -5,7 +5,6 @@ import dev.weft.Weft;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOutboundBuffer;
-import io.netty.channel.FileRegion;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -66,8 +65,8 @@ final class Outbox {
     }
 
     @Suspends
-    void transfer(FileRegion region) throws IOException {
-        await(channel.writeAndFlush(region));
+    void transfer(FileTransfer file) throws IOException {
+        await(channel.writeAndFlush(file, channel.newProgressivePromise().addListener(file)));
     }
 
     @Suspends

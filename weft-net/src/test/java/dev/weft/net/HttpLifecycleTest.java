@@ -15,10 +15,12 @@ import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.net.RawClient.Reply;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.net.SocketException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -175,7 +177,7 @@ class HttpLifecycleTest extends OnEachTransport {
     }
 
     @Test
-    void fileThatShrinksWhileItIsSentEndsTheConnection(@TempDir Path dir) throws Exception {
+    void fileThatShrinksWhileItIsSentIsReportedAndEndsTheConnection(@TempDir Path dir) throws Exception {
         Path path = dir.resolve("log");
         long length = 200 << 20;
         HttpServer server = serve(request -> Response.ok().file("a/b", path));
@@ -183,9 +185,27 @@ class HttpLifecycleTest extends OnEachTransport {
                 RawClient client = new RawClient(server.port())) {
             file.setLength(length);
             client.send(head("GET /")).replyHead();
-            file.setLength(0);
+            file.setLength(length / 2);
             assertThat(client.in.transferTo(OutputStream.nullOutputStream())).isLessThan(length);
         }
+        eventually(() -> server.connections() == 0);
+        assertThat(failures.poll()).hasMessageContaining(path.toString()).hasCauseInstanceOf(EOFException.class);
+    }
+
+    @Test
+    void clientThatLeavesDuringAFileIsNoFailureEvenIfTheFileIsDeleted(@TempDir Path dir) throws Exception {
+        Path path = dir.resolve("big");
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.setLength(200 << 20);
+        }
+        HttpServer server = serve(request -> Response.ok().file("a/b", path));
+        try (RawClient client = new RawClient(server.port())) {
+            client.send(head("GET /")).replyHead();
+            Files.delete(path);
+            client.abort();
+        }
+        eventually(() -> server.connections() == 0);
+        assertThat(failures).isEmpty();
     }
 
     @Test

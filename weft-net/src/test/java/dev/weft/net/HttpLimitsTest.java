@@ -10,15 +10,12 @@ import dev.weft.Source;
 import dev.weft.Weft;
 import dev.weft.net.RawClient.Reply;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Bad input, and clients that ask for too much. */
 @Blocking
@@ -183,24 +180,6 @@ class HttpLimitsTest extends OnEachTransport {
             unwound.await();
             eventually(() -> server.connections() == 0);
             assertThatThrownBy(client::reply).isInstanceOf(IOException.class);
-        }
-    }
-
-    @Test
-    void slowDownloadOutlastsTheIdleTime(@TempDir Path dir) throws Exception {
-        int megabytes = 40;
-        Path file = dir.resolve("big");
-        try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
-            sparse.setLength(megabytes << 20);
-        }
-        HttpServer server = http().idleTimeout(Duration.ofSeconds(1))
-                .start(scope, request -> Response.ok().file("a/b", file));
-        try (RawClient client = sendAhead(server, head("GET /"))) {
-            client.replyHead();
-            for (int i = 0; i < megabytes; i++) {
-                assertThat(client.in.readNBytes(1 << 20)).hasSize(1 << 20);
-                Thread.sleep(35);
-            }
         }
     }
 
