@@ -19,6 +19,7 @@ final class ProofServer {
 
     private final AtomicInteger failures = new AtomicInteger();
     private final AtomicInteger leaks = new AtomicInteger();
+    private final AtomicInteger blocksMade = new AtomicInteger();
     private final Path file;
     private HttpServer server;
 
@@ -59,11 +60,12 @@ final class ProofServer {
     }
 
     /** Each block is a new array, filled with its number. */
-    private static Source<byte[]> blocks(long count) {
+    private Source<byte[]> blocks(long count) {
         return Source.of(out -> {
             for (long i = 0; i < count; i++) {
                 byte[] block = new byte[BLOCK];
                 Arrays.fill(block, (byte) i);
+                blocksMade.incrementAndGet();
                 out.yield(block);
             }
         });
@@ -86,6 +88,7 @@ final class ProofServer {
                 + " " + Weft.dump().tasks().size()
                 + " " + server.connections()
                 + " " + leaks
-                + " " + failures;
+                + " " + failures
+                + " " + blocksMade;
     }
 }

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.SAME_THREAD)
 class ProofTest {
     private record Usage(
-            long heap, long direct, long descriptors, long tasks, long connections, long leaks, long failures) {}
+            long heap, long direct, long descriptors, long tasks, long connections, long leaks, long failures, long blocks) {}
 
     private static final int FEW_DESCRIPTORS = 250;
 
@@ -106,17 +106,15 @@ class ProofTest {
     private void download(int megabytes) throws Exception {
         int blocks = megabytes * ((1 << 20) / ProofServer.BLOCK);
         byte[] expected = new byte[ProofServer.BLOCK];
+        long earlier = usage().blocks;
         Usage stalled = null;
         try (RawClient client = new RawClient(port)) {
             client.send(head("GET /blocks?count=" + blocks)).replyHead();
             for (int i = 0; i < blocks; i++) {
                 Arrays.fill(expected, (byte) i);
                 assertThat(Arrays.mismatch(client.chunk(), expected)).isEqualTo(-1);
-                if (i % 16 == 0) {
-                    Thread.sleep(5);
-                }
                 if (i == blocks / 8) {
-                    Thread.sleep(megabytes * 2L);
+                    assertThat(blocksWhenStalled() - earlier).isLessThan(blocks);
                     stalled = usage();
                 }
             }
@@ -127,6 +125,17 @@ class ProofTest {
         System.out.printf(
                 "%s, %d MB to a slow reader: %d KB of heap and %d KB of direct memory in all%n",
                 transport, megabytes, stalled.heap >> 10, stalled.direct >> 10);
+    }
+
+    /** Waits until the unread socket holds the server up, and returns how many blocks it has made. */
+    private long blocksWhenStalled() throws IOException {
+        long before;
+        long after = usage().blocks;
+        do {
+            before = after;
+            after = usage().blocks;
+        } while (after != before);
+        return after;
     }
 
     private void disconnect(int count) throws Exception {
@@ -189,7 +198,7 @@ class ProofTest {
         long[] values = Arrays.stream(monitor.get("/usage").body().split(" ", -1))
                 .mapToLong(Long::parseLong)
                 .toArray();
-        return new Usage(values[0], values[1], values[2], values[3], values[4], values[5], values[6]);
+        return new Usage(values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]);
     }
 
     private void start(boolean detectLeaks, String... launcher) throws IOException {
