@@ -107,22 +107,30 @@ final class BodySender {
     @Suspends
     private static Opened open(Content.FileRange range) {
         try {
-            return Offload.toCompletion("the file " + range.path(), () -> {
-                // Opening a pipe could take for ever.
-                if (!Files.isRegularFile(range.path())) {
-                    throw new NoSuchFileException(range.path().toString());
-                }
-                long rest = Files.size(range.path()) - range.offset();
-                if (rest < Math.max(0, range.length())) {
-                    throw new IOException(range.path() + " ends before the range that was to be sent");
-                }
-                return new Opened(
-                        AsyncFile.openNow(range.path()), range.length() == Content.UNKNOWN ? rest : range.length());
-            });
+            return Offload.toCompletion("the file " + range.path(), () -> openNow(range));
         } catch (NoSuchFileException missing) {
             throw new HttpException(404, "Not found");
         } catch (IOException unreadable) {
             throw new UncheckedIOException(unreadable);
+        }
+    }
+
+    private static Opened openNow(Content.FileRange range) throws IOException {
+        // Opening a pipe could take for ever.
+        if (!Files.isRegularFile(range.path())) {
+            throw new NoSuchFileException(range.path().toString());
+        }
+        AsyncFile file = AsyncFile.openNow(range.path());
+        try {
+            // By now the path may name a newer file, of another size.
+            long rest = file.channel.size() - range.offset();
+            if (rest < Math.max(0, range.length())) {
+                throw new IOException(range.path() + " ends before the range that was to be sent");
+            }
+            return new Opened(file, range.length() == Content.UNKNOWN ? rest : range.length());
+        } catch (IOException unusable) {
+            file.close();
+            throw unusable;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.weft.net;
 
 import static dev.weft.net.RawClient.head;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +14,7 @@ import dev.weft.CoroutineLocal;
 import dev.weft.Dispatchers;
 import dev.weft.Source;
 import dev.weft.Suspends;
+import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.net.RawClient.Reply;
 import java.io.EOFException;
@@ -206,6 +208,26 @@ class HttpLifecycleTest extends OnEachTransport {
         }
         eventually(() -> server.connections() == 0);
         assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void fileThatIsReplacedIsSentWholeInOneVersion(@TempDir Path dir) throws Exception {
+        List<String> versions = List.of("short", "a longer one");
+        Path path = Files.writeString(dir.resolve("page"), versions.get(0));
+        HttpServer server = serve(request -> Response.ok().file("a/b", path));
+        Task<?> replacing = scope.launch(() -> Weft.blocking(() -> {
+            for (int i = 0; !gate.isDone(); i++) {
+                Files.move(Files.writeString(dir.resolve("next"), versions.get(i % 2)), path, ATOMIC_MOVE);
+            }
+        }));
+        try (RawClient client = new RawClient(server.port())) {
+            for (int i = 0; i < 300; i++) {
+                assertThat(client.get("/").body()).isIn(versions);
+            }
+        } finally {
+            gate.complete(null);
+            replacing.join();
+        }
     }
 
     @Test
