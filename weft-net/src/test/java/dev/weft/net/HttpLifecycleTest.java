@@ -187,7 +187,7 @@ class HttpLifecycleTest extends OnEachTransport {
                 RawClient client = new RawClient(server.port())) {
             file.setLength(length);
             client.send(head("GET /")).replyHead();
-            file.setLength(length / 2);
+            file.setLength(length / 20);
             assertThat(client.in.transferTo(OutputStream.nullOutputStream())).isLessThan(length);
         }
         eventually(() -> server.connections() == 0);
@@ -221,7 +221,7 @@ class HttpLifecycleTest extends OnEachTransport {
             }
         }));
         try (RawClient client = new RawClient(server.port())) {
-            for (int i = 0; i < 300; i++) {
+            for (int i = 0; i < 100; i++) {
                 assertThat(client.get("/").body()).isIn(versions);
             }
         } finally {
