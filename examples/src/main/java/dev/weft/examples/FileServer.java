@@ -161,6 +161,7 @@ public final class FileServer implements HttpHandler {
     }
 
     /** Walks down from the root to a real path. That had no links in it, so any that is met now has been swapped in. */
+    @SuppressWarnings("StreamResourceLeak") // The caller closes it.
     private DirectoryStream<Path> openDirectory(Path real) throws IOException {
         if (real.equals(root)) {
             return Files.newDirectoryStream(root);
@@ -200,7 +201,8 @@ public final class FileServer implements HttpHandler {
                 for (long at = range.start(); at < range.end(); at += PIECE) {
                     long start = at;
                     int count = (int) Math.min(PIECE, range.end() - at);
-                    out.yield(Weft.blocking(() -> Channels.newInputStream(file.position(start)).readNBytes(count)));
+                    out.yield(Weft.blocking(
+                            () -> Channels.newInputStream(file.position(start)).readNBytes(count)));
                 }
             }
         }));
@@ -214,7 +216,8 @@ public final class FileServer implements HttpHandler {
         StringBuilder page = new StringBuilder(
                 "<!doctype html>\n<title>%1$s</title>\n<h1>%1$s</h1>\n<ul>\n".formatted(escape(request.path())));
         try (DirectoryStream<Path> entries = openDirectory(dir)) {
-            for (String name : StreamSupport.stream(entries.spliterator(), false).map(entry -> entry.getFileName().toString())
+            for (String name : StreamSupport.stream(entries.spliterator(), false)
+                    .map(entry -> entry.getFileName().toString())
                     .sorted()
                     .toList()) {
                 inside(dir, name).ifPresent(real -> {

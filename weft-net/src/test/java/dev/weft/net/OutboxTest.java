@@ -66,7 +66,8 @@ class OutboxTest extends OnEachTransport {
                         Weft.sleep(PAUSE);
                         Weft.blocking(() -> peer.getInputStream().skipNBytes(SIP));
                     }
-                    assertThat(gaveUp.await()).isGreaterThan(PAUSE.multipliedBy(SIPS).plus(PATIENCE));
+                    assertThat(gaveUp.await())
+                            .isGreaterThan(PAUSE.multipliedBy(SIPS).plus(PATIENCE));
                 });
             }
         }

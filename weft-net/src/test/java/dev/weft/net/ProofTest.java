@@ -31,7 +31,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.SAME_THREAD)
 class ProofTest {
     private record Usage(
-            long heap, long direct, long descriptors, long tasks, long connections, long leaks, long failures, long blocks) {}
+            long heap,
+            long direct,
+            long descriptors,
+            long tasks,
+            long connections,
+            long leaks,
+            long failures,
+            long blocks) {}
 
     private static final int FEW_DESCRIPTORS = 250;
 

@@ -75,7 +75,9 @@ class PublisherInteropTest {
         IOException broken = new IOException("broken");
         Source<Integer> source =
                 Source.from(publisherToFlowPublisher(Flux.just(1).concatWith(Flux.error(broken))));
-        assertThatThrownBy(() -> Weft.call(() -> source.take(1).toList())).cause().isSameAs(broken);
+        assertThatThrownBy(() -> Weft.call(() -> source.take(1).toList()))
+                .cause()
+                .isSameAs(broken);
         IllegalStateException own = new IllegalStateException("own");
         assertThatThrownBy(() -> Weft.run(scope -> source.forEach(element -> {
                     throw own;

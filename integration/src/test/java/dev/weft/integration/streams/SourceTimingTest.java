@@ -252,7 +252,8 @@ class SourceTimingTest {
         }
         Source<Integer> abandoned = chain;
         Simulation.explore(SEEDS, scope -> {
-            assertThat(Weft.timeoutOrNull(ofSeconds(1), () -> abandoned.toList())).isNull();
+            assertThat(Weft.timeoutOrNull(ofSeconds(1), () -> abandoned.toList()))
+                    .isNull();
         });
     }
 
@@ -267,7 +268,9 @@ class SourceTimingTest {
         });
         for (int seed = 1; seed <= SEEDS; seed++) {
             long schedule = seed;
-            assertThatThrownBy(() -> Simulation.run(schedule, scope -> Source.from(untidy.toPublisher()).take(1).toList()))
+            assertThatThrownBy(() -> Simulation.run(
+                            schedule,
+                            scope -> Source.from(untidy.toPublisher()).take(1).toList()))
                     .hasMessage("broken");
         }
     }
