@@ -28,16 +28,19 @@ final class FileTransfer extends DefaultFileRegion implements ChannelProgressive
 
     /**
      * After a transfer that stopped short, throws if the file is to blame. The kernel gives one error for the disk and the
-     * socket alike, and the JDK only its text in the user's language, so this reads what was to be sent next. It does so
-     * even if cancelled, as the task is once the failure has closed its socket.
+     * socket alike, and the JDK only its text in the user's language, so this asks the file: for its size, and for what
+     * was to be sent next. It does so even if cancelled, as the task is once the failure has closed its socket.
      */
     @Suspends
     void requireReadable() {
         long next = position() + sent;
         try {
-            if (sent < count() && Weft.shield(() -> file.read(next, ResponseWriter.PIECE)) == null) {
-                throw new EOFException("It ends before the range that was to be sent");
-            }
+            Weft.shield(() -> {
+                if (file.size() < position() + count()) {
+                    throw new EOFException("It ends before the range that was to be sent");
+                }
+                file.read(next, ResponseWriter.PIECE);
+            });
         } catch (IOException unreadable) {
             throw new UncheckedIOException("Cannot send " + file + " from byte " + next, unreadable);
         }
