@@ -1,5 +1,8 @@
 package dev.weft.runtime;
 
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,14 +64,14 @@ public final class Carrier {
 
     /**
      * Like {@link #claim} for a lambda's body, which cannot see its receiver; but if that is a {@link WovenLambda},
-     * nothing runs between the offer and the body.
+     * nothing runs between the offer and the body. The exception is a proxy that took all of a lambda's interfaces.
      *
      * @param woven whether {@link #receiver} is one. Each body makes that test itself, where the JIT sees only one class.
      *     Made here, it would search the class's interfaces on every call before Java 23.
      */
     public @Nullable Strand claimLambda(boolean woven, long wanted) {
         boolean offered = wanted == ANY ? method != NONE : method == wanted;
-        if (!offered || !woven) {
+        if (!offered || !woven || receiver instanceof Proxy) {
             return null;
         }
         method = NONE;
@@ -76,8 +79,10 @@ public final class Carrier {
     }
 
     /** The identity of a method. The compiler computes the same. */
-    static long id(String name, String descriptor) {
-        return (long) name.hashCode() << 32 | Integer.toUnsignedLong(descriptor.hashCode()) | 1L << 63;
+    static long id(Method method) {
+        String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+                .toMethodDescriptorString();
+        return (long) method.getName().hashCode() << 32 | Integer.toUnsignedLong(descriptor.hashCode()) | 1L << 63;
     }
 
     /** Lets go of the strand and receiver, so that a thread keeps no finished or abandoned coroutine alive. */

@@ -1,6 +1,5 @@
 package dev.weft.runtime;
 
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -105,9 +104,7 @@ public final class DeepStrand extends Strand {
 
     private static @Nullable Class<?> declarerAmong(Method[] candidates, long method) {
         for (Method each : candidates) {
-            MethodType type = MethodType.methodType(each.getReturnType(), each.getParameterTypes());
-            if (!Modifier.isAbstract(each.getModifiers())
-                    && Carrier.id(each.getName(), type.toMethodDescriptorString()) == method) {
+            if (!Modifier.isAbstract(each.getModifiers()) && Carrier.id(each) == method) {
                 return each.getDeclaringClass();
             }
         }

@@ -1,6 +1,5 @@
 package dev.weft.runtime;
 
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -70,15 +69,23 @@ final class PlainOverrides {
         return count >= 2 && method.getParameterTypes()[count - 1] == Frame.class;
     }
 
-    /** Bridges are left out: the one that javac adds to publish an inherited method returns its result untouched. */
     private static long[] identities(Method[] methods) {
         return Arrays.stream(methods)
-                .filter(method -> !Modifier.isAbstract(method.getModifiers()) && !method.isBridge())
-                .mapToLong(method -> Carrier.id(
-                        method.getName(),
-                        MethodType.methodType(method.getReturnType(), method.getParameterTypes())
-                                .toMethodDescriptorString()))
+                .filter(method -> !Modifier.isAbstract(method.getModifiers()))
+                .filter(method -> !method.isBridge() || leadsToOverride(method, methods))
+                .mapToLong(Carrier::id)
                 .sorted()
                 .toArray();
+    }
+
+    /**
+     * A generic or covariant override has the method's identity only on its bridge. The other kind of bridge, which javac
+     * adds to publish an inherited method, returns its result untouched and needs no frame.
+     */
+    private static boolean leadsToOverride(Method bridge, Method[] declared) {
+        return Arrays.stream(declared)
+                .anyMatch(method -> !method.isBridge()
+                        && method.getName().equals(bridge.getName())
+                        && method.getParameterCount() == bridge.getParameterCount());
     }
 }

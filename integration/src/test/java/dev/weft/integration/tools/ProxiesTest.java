@@ -6,6 +6,7 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.mockStatic;
 import static org.mockito.Mockito.spy;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
@@ -90,6 +91,25 @@ class ProxiesTest {
         verifyNoMoreInteractions(catalogue);
     }
 
+    static final class Rates {
+        @Suspends
+        static int today() {
+            return 1;
+        }
+    }
+
+    /** The manual states this limit. */
+    @Test
+    void aStubOfAStaticMethodReachesOnlyPlainCallers() {
+        try (var rates = mockStatic(Rates.class)) {
+            rates.when(Rates::today).thenReturn(42);
+
+            assertThat(Rates.today()).isEqualTo(42);
+            assertThat(Generator.<Integer>of(out -> out.yield(Rates.today())).next())
+                    .isEqualTo(1);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aSpringProxyIsAlwaysCalledAndCannotBeSuspended(boolean subclass) {
@@ -107,6 +127,18 @@ class ProxiesTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> ask(prices, "slow"))
                 .withMessageContaining("springframework");
+    }
+
+    /** Spring gives the proxy every interface of its target, and so the one that marks a woven lambda too. */
+    @Test
+    void aProxyOfALambdaIsAPlainFrameToo() {
+        Prices lambda = (item, log) -> new Catalogue().price(item, log);
+        var factory = new ProxyFactory(lambda);
+        factory.addAdvice((MethodInterceptor) call -> (int) call.proceed() + 100);
+        Prices prices = (Prices) factory.getProxy();
+
+        assertThat(ask(prices, "tea")).containsExactly("103");
+        assertThatIllegalStateException().isThrownBy(() -> ask(prices, "slow")).withMessageContaining("plain frame");
     }
 
     private static List<String> ask(Prices prices, String item) {
