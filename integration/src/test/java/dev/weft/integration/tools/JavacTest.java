@@ -118,6 +118,7 @@ class JavacTest {
     void withoutItsProcessorThePluginSaysWhatToChange() throws IOException {
         assertThat(work.compile("out", "-proc:none", numbers).refusal())
                 .contains("Numbers.java:6", "remove -proc:none");
+        assertThat(work.resolve("out/lib/Numbers.class")).doesNotExist();
     }
 
     @Test
@@ -140,6 +141,78 @@ class JavacTest {
 
     @Test
     void aLaterProcessorStillSeesEveryAnnotation() throws Exception {
+        String processors = path(COMPILER, greedyProcessor());
+
+        String printed = work.javac("-cp", CORE, "-processorpath", processors, "-d", "out", app, numbers)
+                .output();
+
+        assertThat(printed).isEqualTo("dev.weft.Suspends\n");
+        assertRuns("out");
+    }
+
+    @Test
+    void afterAProcessorThatClaimsEverythingTheBuildFailsAndLeavesNoUnwovenClass() throws Exception {
+        String processors = path(greedyProcessor(), COMPILER);
+
+        String printed = work.javac("-cp", CORE, "-processorpath", processors, "-d", "out", app, numbers)
+                .refusal();
+
+        assertThat(printed).contains("Put weft-compiler first", "1 error");
+        assertThat(work.contents("").keySet()).noneMatch(name -> name.startsWith("out/"));
+    }
+
+    @Test
+    void anUnwovenOverrideThatHasABridgeIsAPlainFrame() throws Exception {
+        Path base = work.write("Echo.java", """
+                import dev.weft.*;
+
+                public class Echo<T> {
+                    @Suspends public T say(T word, Generator.Out<T> out) { out.yield(word); return word; }
+
+                    public static void main(String[] args) throws Exception {
+                        var echo = (Echo<String>) Class.forName("Loud").getConstructor().newInstance();
+                        Generator.<String>of(out -> out.yield(echo.say("a", out))).forEach(System.out::println);
+                    }
+                }
+                """);
+        Path override = work.write("Loud.java", """
+                public class Loud extends Echo<String> {
+                    public String say(String word, dev.weft.Generator.Out<String> out) {
+                        return super.say(word, out) + "!";
+                    }
+                }
+                """);
+        work.compile("out", base).output();
+        work.compilePlain("out", "-cp", path(CORE, work.resolve("out")), override)
+                .output();
+
+        Outcome run = work.java("-cp", path("out", CORE), "Echo");
+
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains("Cannot yield through Loud.say(Loud.java:3)");
+    }
+
+    @Test
+    void withoutThePluginABodyThatIsNoLambdaFailsAtItsFirstWait() throws Exception {
+        Path source = work.write("Waits.java", """
+                import dev.weft.*;
+
+                public class Waits implements SuspendingSupplier<String, RuntimeException> {
+                    public String get() { return Channel.<String>rendezvous().receive(); }
+
+                    public static void main(String[] args) { Weft.call(new Waits()); }
+                }
+                """);
+        work.compilePlain("out", source).output();
+
+        Outcome run = work.java("-cp", path("out", CORE), "Waits");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("Waits.get(Waits.java:4)", "build it with weft-compiler");
+    }
+
+    /** Builds a processor that prints and claims every annotation, and returns its folder. */
+    private String greedyProcessor() throws IOException {
         Path processor = work.write("Greeter.java", """
                 import java.util.Set;
                 import javax.annotation.processing.*;
@@ -155,12 +228,7 @@ class JavacTest {
                 """);
         work.compilePlain("greeter", processor).output();
         work.write("greeter/META-INF/services/javax.annotation.processing.Processor", "Greeter");
-
-        String printed = work.javac("-cp", CORE, "-processorpath", path(COMPILER, "greeter"), "-d", "out", app, numbers)
-                .output();
-
-        assertThat(printed).isEqualTo("dev.weft.Suspends\n");
-        assertRuns("out");
+        return "greeter";
     }
 
     private void assertRuns(String classes) throws Exception {

@@ -51,8 +51,11 @@ final class Compilation implements TaskListener {
 
     @Override
     public void started(TaskEvent event) {
-        if (event.getKind() == TaskEvent.Kind.ANNOTATION_PROCESSING) {
-            ClassOutput.take(); // Left by an earlier run on this thread, in which the plug-in was off.
+        switch (event.getKind()) {
+            // This drops what an earlier run on this thread left, if the plug-in was off in it.
+            case ANNOTATION_PROCESSING -> ClassOutput.take();
+            case GENERATE -> requireOutput(event.getCompilationUnit(), toWeave.get(event.getTypeElement()));
+            default -> {}
         }
     }
 
@@ -82,15 +85,16 @@ final class Compilation implements TaskListener {
         }
     }
 
+    /** An error now keeps javac from writing the class. Once written, it could be neither woven nor deleted. */
+    private void requireOutput(CompilationUnitTree unit, @Nullable SourceClass source) {
+        if (source != null && output == null && !failed && !Boolean.getBoolean(WeftPlugin.AGENT_PROPERTY)) {
+            fail(unit, source, NO_OUTPUT, 0);
+        }
+    }
+
     private void generated(CompilationUnitTree unit, @Nullable SourceClass source) {
         // After an error javac still announces the classes in hand, but no longer writes them.
-        if (source == null || failed) {
-            return;
-        }
-        if (output == null) {
-            if (!Boolean.getBoolean(WeftPlugin.AGENT_PROPERTY)) {
-                fail(unit, source, NO_OUTPUT, 0);
-            }
+        if (source == null || failed || output == null) {
             return;
         }
         ModuleElement module = task.getElements().getModuleOf(source.element());
