@@ -70,6 +70,32 @@ class RunAndExplainTest {
     }
 
     @Test
+    void runFindsADurableMethodInAnotherClassOfTheFile() throws Exception {
+        work.write("Stored.java", """
+                import dev.weft.*;
+                import dev.weft.durable.*;
+
+                public class Stored {
+                    public static void main(String[] args) {
+                        Generator<Integer> numbers = Generator.of(Counter::count);
+                        numbers.next();
+                        byte[] bytes = Snapshots.builder().build().save(numbers);
+                        Generator<Integer> loaded = Snapshots.builder().build().load(bytes);
+                        System.out.println(loaded.next());
+                    }
+                }
+
+                class Counter {
+                    @Durable @Suspends static void count(Generator.Out<Integer> out) {
+                        for (int n = 1; ; n++) out.yield(n);
+                    }
+                }
+                """);
+
+        assertThat(run("Stored.java").output()).isEqualTo("2\n");
+    }
+
+    @Test
     @EnabledForJreRange(minVersion = 25)
     void runsACompactSourceFile() throws Exception {
         work.write("Compact.java", """

@@ -1,19 +1,29 @@
 package dev.weft.compiler.cli;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled source file with its {@code main} method found, ready to run in this JVM. */
 final class Program {
@@ -73,7 +83,10 @@ final class Program {
         }
     }
 
-    /** Serves the program's classes from memory. They come before the class path's, as they did for javac. */
+    /**
+     * Serves what the compiler wrote from memory: the classes, which come before the class path's as they did for javac,
+     * and the listings of {@code @Durable} methods.
+     */
     private static final class Loader extends ClassLoader {
         private final Map<String, Entry> files;
 
@@ -97,8 +110,45 @@ final class Program {
             return defineClass(name, bytes, 0, bytes.length);
         }
 
+        @Override
+        protected @Nullable URL findResource(String name) {
+            Entry file = files.get(name);
+            try {
+                return file == null ? null : new URL("weft", "", -1, "/" + name, new Content(file));
+            } catch (MalformedURLException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        protected Enumeration<URL> findResources(String name) {
+            return Collections.enumeration(Stream.ofNullable(findResource(name)).toList());
+        }
+
         private static String fileName(String className) {
             return className.replace('.', '/') + ".class";
+        }
+    }
+
+    /** Lets a URL be read from memory. */
+    private static final class Content extends URLStreamHandler {
+        private final Entry file;
+
+        Content(Entry file) {
+            this.file = file;
+        }
+
+        @Override
+        protected URLConnection openConnection(URL address) {
+            return new URLConnection(address) {
+                @Override
+                public void connect() {}
+
+                @Override
+                public InputStream getInputStream() {
+                    return new ByteArrayInputStream(file.content());
+                }
+            };
         }
     }
 }
