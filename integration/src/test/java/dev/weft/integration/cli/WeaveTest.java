@@ -176,6 +176,16 @@ class WeaveTest {
     }
 
     @Test
+    void weavesAClassOfJava27() throws IOException {
+        Path file = in.resolve("lib/Numbers.class");
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[7] = 44 + 27;
+        Files.write(file, bytes);
+
+        assertThat(weft("weave", in, work.resolve("out")).output()).contains("in 2 of 2 classes");
+    }
+
+    @Test
     void refusesCorruptAndTooNewClasses() throws IOException {
         Path file = in.resolve("lib/Numbers.class");
         byte[] bytes = Files.readAllBytes(file);

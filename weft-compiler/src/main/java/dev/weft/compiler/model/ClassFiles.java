@@ -17,7 +17,7 @@ public final class ClassFiles {
     private static final int MAGIC = 0xCAFEBABE;
     private static final int HEADER_BYTES = 8;
     private static final int VERSION_OF_JAVA_0 = 44;
-    private static final int NEWEST = Opcodes.V26;
+    private static final int NEWEST = Opcodes.V27;
 
     private ClassFiles() {}
 
