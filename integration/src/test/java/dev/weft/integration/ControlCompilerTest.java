@@ -79,6 +79,20 @@ class ControlCompilerTest {
     }
 
     @Test
+    void deepOverloadsMayDifferByALastInt() {
+        Program program = Javac.withPlugin(List.of("""
+                import dev.weft.control.Deep;
+                public class Overloads {
+                    @Deep static int count(int n) { return count(n, 0); }
+                    @Deep static int count(int n, int sum) { return n == 0 ? sum : count(n - 1, sum + 1); }
+                    public static void main(String[] args) { System.out.println(count(400_000)); }
+                }
+                """));
+
+        assertThat(program.run("Overloads")).isEqualTo("400000\n");
+    }
+
+    @Test
     void stackfulBodiesNeedNoCompilerAndAResetSaysThatItDoes() {
         Program program = Javac.plain(List.of("""
                 import dev.weft.*;

@@ -89,10 +89,14 @@ final class Calls {
         if (callee.method().isPrivate() || (ownCall && declaredThere)) {
             return Link.TWIN;
         }
-        // Linking a dynamic call checks access to every type in its descriptor; a static call does not.
+        return direct ? Link.GATEWAY : staticLink(call);
+    }
+
+    /** Linking a dynamic call checks access to every type in its descriptor; a static call does not. */
+    Link staticLink(MethodInsnNode call) {
         boolean linkable = Stream.concat(Types.arguments(call.desc).stream(), Stream.of(Type.getReturnType(call.desc)))
                 .allMatch(type -> Types.isNameable(type, hierarchy));
-        return direct || !linkable ? Link.GATEWAY : Link.GATEWAY_IF_WOVEN;
+        return linkable ? Link.GATEWAY_IF_WOVEN : Link.GATEWAY;
     }
 
     /** The instructions that take the place of {@code call}. */

@@ -14,10 +14,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.JumpInsnNode;
-import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -40,23 +37,13 @@ final class ControlFlow {
     }
 
     private static List<AbstractInsnNode> successorsOf(AbstractInsnNode insn) {
-        List<AbstractInsnNode> next = new ArrayList<>();
-        if (insn instanceof TableSwitchInsnNode table) {
-            next.add(table.dflt);
-            next.addAll(table.labels);
-        } else if (insn instanceof LookupSwitchInsnNode lookup) {
-            next.add(lookup.dflt);
-            next.addAll(lookup.labels);
-        } else {
-            if (insn instanceof JumpInsnNode jump) {
-                next.add(jump.label);
-            }
-            boolean ends = insn.getOpcode() == Opcodes.GOTO
-                    || insn.getOpcode() == Opcodes.ATHROW
-                    || Instructions.isReturn(insn);
-            if (!ends && insn.getNext() != null) {
-                next.add(insn.getNext());
-            }
+        List<AbstractInsnNode> next = new ArrayList<>(Instructions.targets(insn));
+        boolean ends = switch (insn.getOpcode()) {
+            case Opcodes.GOTO, Opcodes.ATHROW, Opcodes.TABLESWITCH, Opcodes.LOOKUPSWITCH -> true;
+            default -> Instructions.isReturn(insn);
+        };
+        if (!ends && insn.getNext() != null) {
+            next.add(insn.getNext());
         }
         return next;
     }

@@ -13,8 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -61,12 +59,7 @@ final class DeepCalls {
         if (isPrivate || bound(call).isPresent()) {
             return Link.TWIN;
         }
-        if (call.getOpcode() == INVOKESPECIAL) {
-            return Link.CARRIER;
-        }
-        boolean linkable = Stream.concat(Types.arguments(call.desc).stream(), Stream.of(Type.getReturnType(call.desc)))
-                .allMatch(type -> Types.isNameable(type, hierarchy));
-        return linkable ? Link.GATEWAY_IF_WOVEN : Link.GATEWAY;
+        return call.getOpcode() == INVOKESPECIAL ? Link.CARRIER : calls.staticLink(call);
     }
 
     /**

@@ -90,7 +90,8 @@ final class DeepEntries {
         Emit spill = new Emit()
                 .type(NEW, Abi.SPILL)
                 .op(DUP)
-                .add(new MethodInsnNode(INVOKESPECIAL, Abi.SPILL, "<init>", "()V"));
+                .add(new MethodInsnNode(INVOKESPECIAL, Abi.SPILL, "<init>", "()V"))
+                .op(ACONST_NULL);
         owner.methods.add(loop);
         owner.methods.add(forward(loop.name, loop.desc, spill).toMethod(access, heap, method.desc));
         owner.methods.add(startCounting().toMethod(access, method.name, Abi.twin(method.desc)));

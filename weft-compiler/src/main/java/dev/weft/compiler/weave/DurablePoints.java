@@ -135,8 +135,7 @@ final class DurablePoints {
 
     /** The nulls that stand for objects not yet constructed are no obstacle. */
     private void requireNoOperands(MethodInsnNode call, State state) {
-        int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == INVOKESTATIC ? 0 : 1);
-        if (!state.stack().subList(0, state.stack().size() - consumed).stream().allMatch(NULL::equals)) {
+        if (!state.operandsUnder(call).stream().allMatch(NULL::equals)) {
             throw failure(call, """
                     is @Durable, but calls %1$s in the middle of an expression, whose other parts have no names to be \
                     stored under. Make the call first:

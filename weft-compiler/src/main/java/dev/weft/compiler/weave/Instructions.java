@@ -1,15 +1,19 @@
 package dev.weft.compiler.weave;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -24,6 +28,27 @@ final class Instructions {
             insn = insn.getNext();
         }
         return insn;
+    }
+
+    /** The real instruction that runs after this one, past one {@code goto}. */
+    static AbstractInsnNode after(AbstractInsnNode insn) {
+        AbstractInsnNode next = executed(insn.getNext());
+        return next.getOpcode() == Opcodes.GOTO ? executed(((JumpInsnNode) next).label) : next;
+    }
+
+    /** Where a jump or a switch may go. */
+    static List<LabelNode> targets(AbstractInsnNode insn) {
+        List<LabelNode> targets = new ArrayList<>();
+        if (insn instanceof JumpInsnNode jump) {
+            targets.add(jump.label);
+        } else if (insn instanceof TableSwitchInsnNode table) {
+            targets.addAll(table.labels);
+            targets.add(table.dflt);
+        } else if (insn instanceof LookupSwitchInsnNode lookup) {
+            targets.addAll(lookup.labels);
+            targets.add(lookup.dflt);
+        }
+        return targets;
     }
 
     /** The source line, or -1 if there are no line numbers. */

@@ -12,10 +12,8 @@ import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -34,7 +32,7 @@ record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> backEdges)
     static List<Loop> findAll(MethodNode method) {
         Map<LabelNode, Loop> loops = new LinkedHashMap<>();
         for (AbstractInsnNode insn : method.instructions) {
-            for (LabelNode target : targets(insn)) {
+            for (LabelNode target : Instructions.targets(insn)) {
                 if (method.instructions.indexOf(target) < method.instructions.indexOf(insn)) {
                     loops.computeIfAbsent(target, head -> new Loop(method, head, new ArrayList<>()))
                             .backEdges
@@ -43,20 +41,6 @@ record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> backEdges)
             }
         }
         return List.copyOf(loops.values());
-    }
-
-    private static List<LabelNode> targets(AbstractInsnNode insn) {
-        List<LabelNode> targets = new ArrayList<>();
-        if (insn instanceof JumpInsnNode jump) {
-            targets.add(jump.label);
-        } else if (insn instanceof TableSwitchInsnNode table) {
-            targets.addAll(table.labels);
-            targets.add(table.dflt);
-        } else if (insn instanceof LookupSwitchInsnNode lookup) {
-            targets.addAll(lookup.labels);
-            targets.add(lookup.dflt);
-        }
-        return targets;
     }
 
     /** The stack map frame of the head. */
@@ -94,7 +78,7 @@ record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> backEdges)
         int cost = 0;
         for (AbstractInsnNode insn : method.instructions) {
             boolean inside = contains(insn);
-            for (LabelNode target : targets(insn)) {
+            for (LabelNode target : Instructions.targets(insn)) {
                 boolean back = method.instructions.indexOf(target) < method.instructions.indexOf(insn);
                 if (target == head ? back && !(insn instanceof JumpInsnNode) : contains(target) && (back || !inside)) {
                     return UNBOUNDED;

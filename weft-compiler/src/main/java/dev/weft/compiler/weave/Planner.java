@@ -115,8 +115,7 @@ final class Planner {
                 addLocal(values, slot, Types.fromVerification(type), call, loops, slots);
             }
         }
-        int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
-        List<Object> operands = state.stack().subList(0, state.stack().size() - consumed);
+        List<Object> operands = state.operandsUnder(call);
         for (int i = 0; i < operands.size(); i++) {
             if (!Opcodes.NULL.equals(operands.get(i))) {
                 values.add(unnamed(Role.OPERAND, i, Types.fromVerification(operands.get(i))));

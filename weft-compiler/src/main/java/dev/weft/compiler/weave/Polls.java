@@ -59,8 +59,7 @@ final class Polls {
             }
         }
         covered.stream().filter(calls::suspends).forEach(method -> {
-            // This defers nothing, but gives a "new" at the head of a loop its own label, so that code can go before
-            // it.
+            // This defers nothing. It gives a "new" at a loop's head its own label, so that code can go before it.
             Constructions.deferAcross(Set.of(), owner.name, method);
             new Polls(method).insert();
         });

@@ -22,17 +22,12 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
- * Turns a method's calls to itself into jumps, over a {@code Spill} that it takes as a last argument. A call pushes what
+ * Turns a method's calls to itself into jumps, over a {@code Spill} that it takes as an extra argument. A call pushes what
  * is live and jumps to the start; a return, unless it is the outermost, pops that and jumps to just after the call. A
  * tail call pushes nothing.
  */
 final class RecursionLoop {
     private record Site(MethodInsnNode call, State state, BitSet live, LabelNode after) {
-        List<Object> operands() {
-            int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == INVOKESTATIC ? 0 : 1);
-            return state.stack().subList(0, state.stack().size() - consumed);
-        }
-
         boolean saves(int slot) {
             Object type = state.locals().get(slot);
             return live.get(slot) && !TOP.equals(type) && !NULL.equals(type);
@@ -113,7 +108,8 @@ final class RecursionLoop {
         }
         prologue.target(start, extend(Types.toVerification(parameters)), List.of());
         code.insert(prologue.apartFrom(code.getFirst()).list);
-        method.desc = Abi.append(method.desc, List.of(Abi.SPILL_TYPE));
+        // The last is unused. Without it, f(int, int) would clash with the counting method of an overload f(int).
+        method.desc = Abi.append(method.desc, List.of(Abi.SPILL_TYPE, Abi.SPILL_TYPE));
     }
 
     /** {@code index} is the site's place among the {@code count} that are no tail calls, or -1. */
@@ -124,7 +120,7 @@ final class RecursionLoop {
                     .add(Abi.invoke("java/util/Objects", "requireNonNull", Abi.OBJECT_TYPE, Abi.OBJECT_TYPE));
             code.op(POP);
         }
-        List<Object> operands = site.operands();
+        List<Object> operands = site.state.operandsUnder(site.call);
         for (int i = operands.size() - 1; i >= 0; i--) {
             Type type = Types.fromVerification(operands.get(i));
             code.add(index < 0 || NULL.equals(operands.get(i)) ? new Emit().pop(type) : push(type));
@@ -174,7 +170,7 @@ final class RecursionLoop {
                             .store(type, slot);
                 }
             }
-            for (Object operand : site.operands()) {
+            for (Object operand : site.state.operandsUnder(site.call)) {
                 code.add(NULL.equals(operand) ? new Emit().op(ACONST_NULL) : pop(Types.fromVerification(operand)));
             }
             code.loadAll(results, temporary).jump(GOTO, site.after);

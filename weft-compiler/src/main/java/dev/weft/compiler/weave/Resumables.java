@@ -17,7 +17,6 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -40,13 +39,13 @@ final class Resumables {
     private static boolean forwards(MethodNode method, MethodInsnNode call) {
         Type result = Type.getReturnType(call.desc);
         boolean drops = Type.getReturnType(method.desc).getSort() == Type.VOID;
-        AbstractInsnNode next = after(call);
+        AbstractInsnNode next = Instructions.after(call);
         while (next.getOpcode() == CHECKCAST
                 || (drops && (next.getOpcode() == POP || next.getOpcode() == POP2))
                 || (result.getSort() == Type.VOID && next.getOpcode() == ACONST_NULL)
                 || isBoxing(next, result)) {
             result = next.getOpcode() == CHECKCAST ? result : Abi.OBJECT_TYPE;
-            next = after(next);
+            next = Instructions.after(next);
         }
         return next.getOpcode() == (drops ? RETURN : ARETURN)
                 && Instructions.handlers(method, call).isEmpty();
@@ -58,11 +57,6 @@ final class Resumables {
                 && box.name.equals("valueOf")
                 && box.owner.matches("java/lang/(Boolean|Byte|Character|Short|Integer|Long|Float|Double)")
                 && box.desc.startsWith("(" + primitive + ")");
-    }
-
-    private static AbstractInsnNode after(AbstractInsnNode insn) {
-        AbstractInsnNode next = Instructions.executed(insn.getNext());
-        return next.getOpcode() == GOTO ? Instructions.executed(((JumpInsnNode) next).label) : next;
     }
 
     /**

@@ -13,7 +13,7 @@ final class TailCalls {
 
     /** With {@code nullIsVoid}, a method may drop the result, or return null after a call that has none. */
     static boolean isTail(MethodNode method, MethodInsnNode call, boolean nullIsVoid) {
-        AbstractInsnNode next = skip(after(call), Opcodes.CHECKCAST);
+        AbstractInsnNode next = skip(Instructions.after(call), Opcodes.CHECKCAST);
         if (nullIsVoid) {
             next = skip(skip(next, Opcodes.POP), Opcodes.ACONST_NULL);
         }
@@ -56,11 +56,6 @@ final class TailCalls {
     }
 
     private static AbstractInsnNode skip(AbstractInsnNode insn, int opcode) {
-        return insn.getOpcode() == opcode ? after(insn) : insn;
-    }
-
-    private static AbstractInsnNode after(AbstractInsnNode insn) {
-        AbstractInsnNode next = Instructions.executed(insn.getNext());
-        return next.getOpcode() == Opcodes.GOTO ? Instructions.executed(((JumpInsnNode) next).label) : next;
+        return insn.getOpcode() == opcode ? Instructions.after(insn) : insn;
     }
 }

@@ -11,6 +11,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.AnalyzerAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
@@ -25,7 +26,13 @@ final class TypeFlow {
      * @param locals by slot; the second half of a wide value is {@code TOP}
      * @param stack one entry for each value
      */
-    record State(List<Object> locals, List<Object> stack) {}
+    record State(List<Object> locals, List<Object> stack) {
+        /** The values that wait on the stack under the receiver and arguments of the call that comes next. */
+        List<Object> operandsUnder(MethodInsnNode call) {
+            int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
+            return stack.subList(0, stack.size() - consumed);
+        }
+    }
 
     private TypeFlow() {}
 
