@@ -23,7 +23,7 @@
   </developers>
 
   <!-- A new library module needs a line here, a pom that names this parent and depends on weft-core, and a
-       dependency in integration/pom.xml. It inherits weaving, tests, formatting and lint. -->
+       dependency in weft-bom/pom.xml and integration/pom.xml. It inherits weaving, tests, formatting and lint. -->
   <modules>
     <module>weft-bom</module>
     <module>weft-compiler</module>
@@ -43,7 +43,11 @@
     <asm.version>9.11.1</asm.version>
     <errorprone.version>2.53.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
-    <!-- Off: identity is what this code compares, yield is its API, and its spin loops call Thread.yield(). -->
+    <!-- The checks that are off:
+         ReferenceEquality: tasks, frames, exceptions and instructions are compared by identity, on purpose.
+         NamedLikeContextualKeyword: yield is a method of the public API.
+         ThreadPriorityCheck: spin loops call Thread.yield(), and a dispatcher's thread sets its priority so as not to
+           inherit that of its maker. -->
     <errorprone.options>-Xep:ReferenceEquality:OFF -Xep:NamedLikeContextualKeyword:OFF -Xep:ThreadPriorityCheck:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <excludedGroups>stress</excludedGroups>
     <test.timeout>60 s</test.timeout>
