@@ -9,6 +9,7 @@ import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodType;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,6 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
     /** A workflow whose result is dropped. A loaded run has lost the root lambda that would have done that. */
     interface NoResult<I extends @Nullable Object> extends Engine.Workflow<I, @Nullable Void> {}
+
+    /** Carries whatever a transaction's body threw out through the store. */
+    private static final class Thrown extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final Throwable thrown;
+
+        Thrown(Throwable thrown) {
+            super(thrown);
+            this.thrown = thrown;
+        }
+    }
 
     private static final int TURN = 32;
     private static final long CONFLICT_PAUSE_MILLIS = 20;
@@ -215,7 +228,7 @@ final class Execution {
         }
         try {
             boolean held = journal.transact(connection -> {
-                Object result = GuardedConnection.lend(connection, transaction.body());
+                Object result = runBody(transaction.body(), connection);
                 strand.answer(result);
                 return strand.save(RunStrand.COMMITTED, result);
             });
@@ -224,10 +237,10 @@ final class Execution {
                 return false;
             }
             return held;
-        } catch (SQLException | GuardedConnection.Thrown failure) {
+        } catch (SQLException | Thrown failure) {
             SQLException outage = transientCause(failure);
             if (outage == null) {
-                strand.fail(failure instanceof GuardedConnection.Thrown wrapper ? wrapper.thrown : failure);
+                strand.fail(failure instanceof Thrown wrapper ? wrapper.thrown : failure);
                 return true;
             }
             // It may or may not have committed. The row knows, so the run is loaded again.
@@ -235,6 +248,14 @@ final class Execution {
             worker.trouble.report("Run " + claim.lease().id() + " goes back to its last checkpoint", outage);
             journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, Checks.trace(outage));
             return false;
+        }
+    }
+
+    private static @Nullable Object runBody(Run.Transaction<?, ?> body, Connection connection) {
+        try {
+            return body.run(connection);
+        } catch (Throwable thrown) {
+            throw new Thrown(thrown);
         }
     }
 

@@ -39,7 +39,10 @@ public final class Run {
         void run(String key) throws E;
     }
 
-    /** Statements on the engine's database. The engine commits or rolls back, and closes the connection and its statements. */
+    /**
+     * Statements on the engine's database. The engine commits or rolls back, and closes the connection and its statements.
+     * A call or SQL that would end the transaction, or SQL that would change its mode, throws {@link IllegalStateException}.
+     */
     @FunctionalInterface
     public interface Transaction<T extends @Nullable Object, E extends Throwable> {
         T run(Connection connection) throws SQLException, E;

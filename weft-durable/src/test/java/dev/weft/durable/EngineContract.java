@@ -7,7 +7,12 @@ import dev.weft.Blocking;
 import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.durable.RunInfo.Status;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,11 +20,16 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.jdbc.PgConnection;
+import org.sqlite.SQLiteConnection;
 
 /** What an engine does, whichever database it is on. */
 @Blocking
@@ -67,6 +77,13 @@ abstract class EngineContract {
 
     RunInfo until(String id, Status status) {
         return until(id, run -> run.status() == status);
+    }
+
+    /** Runs a transaction in a run of its own, which fails if the body throws. */
+    void transact(Run.VoidTransaction<Exception> body) {
+        flows.body = body;
+        engine.start("transact", "transact", null);
+        engine.result("transact");
     }
 
     static String insert(String entry) {
@@ -229,10 +246,76 @@ abstract class EngineContract {
         assertThat(database.sql("SELECT entry FROM ledger")).containsExactlyInAnyOrder("a", "e");
     }
 
-    /** On SQLite an open cursor would pin the engine's connection to the past, where it can no longer write. */
     @Test
-    void statementsThatATransactionLeavesOpenAreClosed() {
-        engine.start("sql", "a", List.of(insert("a") + "; " + insert("b"), "leave open"));
+    void everyWayBackToTheConnectionLeadsToItsGuard() throws Exception {
+        assertThatThrownBy(() -> transact(connection -> {
+                    Statement statement = connection.createStatement();
+                    statement.execute(insert("a"));
+                    PreparedStatement query = connection.prepareStatement("SELECT entry FROM ledger");
+                    ResultSet rows = query.executeQuery();
+                    ResultSet tables = connection.getMetaData().getTables(null, null, "ledger", null);
+                    assertThat(rows.getStatement()).isSameAs(query);
+                    assertThat(List.of(
+                                    statement.getConnection(),
+                                    statement.unwrap(Statement.class).getConnection(),
+                                    rows.unwrap(ResultSet.class).getStatement().getConnection(),
+                                    tables.getStatement().getConnection(),
+                                    connection.getMetaData().getConnection(),
+                                    connection.unwrap(Connection.class)))
+                            .containsOnly(connection);
+                    Class<?> driver = database.isSqlite() ? SQLiteConnection.class : PgConnection.class;
+                    assertThat(connection.isWrapperFor(driver)).isFalse();
+                    assertThatThrownBy(() -> connection.unwrap(driver)).hasMessageContaining("Ask for an interface");
+                    statement.getConnection().commit();
+                }))
+                .hasMessageContaining("Cannot call commit here");
+        assertThat(database.sql("SELECT entry FROM ledger")).isEmpty();
+    }
+
+    @Test
+    void sqlThatWouldEndTheTransactionIsRefusedUnsent() throws Exception {
+        assertThatThrownBy(() -> transact(connection -> {
+                    Statement statement = connection.createStatement();
+                    statement.execute(insert("a"));
+                    assertThatThrownBy(() -> statement.executeUpdate(insert("b") + "; END"))
+                            .hasMessageContaining("Cannot send END here");
+                    assertThatThrownBy(() -> statement.addBatch("abort")).hasMessageContaining("Cannot send ABORT");
+                    assertThatThrownBy(() -> connection.prepareStatement("ROLLBACK"))
+                            .hasMessageContaining("Cannot send ROLLBACK");
+                    statement.execute("COMMIT");
+                }))
+                .hasMessageContaining("IllegalStateException: Cannot send COMMIT here");
+        assertThat(database.sql("SELECT entry FROM ledger")).isEmpty();
+    }
+
+    @Test
+    void aTransactionMayUseSavepoints() throws Exception {
+        transact(connection -> {
+            Statement statement = connection.createStatement();
+            statement.execute(insert("a; COMMIT"));
+            statement.execute("SAVEPOINT mine");
+            statement.execute(insert("b"));
+            statement.execute("ROLLBACK TO mine");
+            Savepoint savepoint = connection.setSavepoint();
+            statement.execute(insert("c"));
+            connection.rollback(savepoint);
+        });
+        assertThat(database.sql("SELECT entry FROM ledger")).containsExactly("a; COMMIT");
+    }
+
+    @Test
+    void aStatementIsOfNoUseOnceItsTransactionHasEnded() throws Exception {
+        AtomicReference<Statement> kept = new AtomicReference<>();
+        transact(connection -> kept.set(connection.createStatement()));
+        assertThat(kept.get().isClosed()).isTrue();
+        assertThatThrownBy(kept.get()::getConnection).hasMessageContaining("transaction that has ended");
+    }
+
+    /** On SQLite an open cursor would pin the engine's connection to the past, where it can no longer write. */
+    @ParameterizedTest
+    @ValueSource(strings = {"leave open", "leave metadata open"})
+    void cursorsThatATransactionLeavesOpenAreClosed(String leak) {
+        engine.start("sql", "a", List.of(insert("a") + "; " + insert("b"), leak));
         engine.result("a");
         client().start("unknown", "b", 1);
         assertThat(engine.start("unknown", "c", 1)).isTrue();

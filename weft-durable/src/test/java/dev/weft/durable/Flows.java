@@ -22,6 +22,7 @@ final class Flows {
     final Semaphore gate = new Semaphore(0);
     final AtomicInteger failures = new AtomicInteger();
     final Snapshots snapshots = Snapshots.builder().service("flows", this).build();
+    volatile Run.VoidTransaction<Exception> body = connection -> {};
 
     Engine registeredOn(Engine engine) {
         engine.register("keys", this::keys);
@@ -31,6 +32,7 @@ final class Flows {
         engine.register("collect", this::collect);
         engine.register("wait", this::waitFor);
         engine.register("sql", this::sql);
+        engine.registerDo("transact", this::transact);
         engine.registerDo("saga", this::saga);
         engine.registerDo("leak", this::leak);
         return engine;
@@ -150,6 +152,8 @@ final class Flows {
                                 .createStatement()
                                 .executeQuery("SELECT entry FROM ledger")
                                 .next();
+                    case "leave metadata open" ->
+                        connection.getMetaData().getTables(null, null, "%", null).next();
                     case "gate" -> {
                         events.add("at the gate");
                         gate.acquire();
@@ -159,6 +163,12 @@ final class Flows {
             }
         }
         return outcome;
+    }
+
+    @Durable("transact")
+    @Suspends
+    void transact(Run run, Object unused) throws Exception {
+        run.transactionDo("body", body);
     }
 
     @Durable("saga")

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.weft.Blocking;
 import dev.weft.Weft;
+import java.io.StringReader;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.sql.Array;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +20,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 
 @Blocking
@@ -119,6 +127,40 @@ class PostgresEngineTest extends EngineContract {
             strict.drain();
         }
         assertThat(client().describe("a")).startsWith("Run, committed");
+    }
+
+    /** The checkpoint would then fail at every try, in a way that asks for another. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ISOLATION LEVEL REPEATABLE READ", "READ ONLY"})
+    void aBodyCannotChangeTheModeOfItsTransaction(String mode) {
+        assertThatThrownBy(() -> transact(connection -> {
+                    connection.createStatement().execute("SET TRANSACTION " + mode + "; SELECT 1");
+                    database.sql("UPDATE weft_run SET due = due + 1"); // As a renewal does.
+                }))
+                .hasMessageContaining("Cannot change the transaction's mode");
+    }
+
+    @Test
+    void theDriverRefusesABodyAnotherIsolationLevel() {
+        assertThatThrownBy(() ->
+                        transact(connection -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE)))
+                .hasMessageContaining("in the middle of a transaction");
+    }
+
+    @Test
+    void arraysAndTheDriversInterfacesWorkBehindTheGuard() throws Exception {
+        transact(connection -> {
+            PreparedStatement query = connection.prepareStatement("SELECT ?::text[]");
+            query.setArray(1, connection.createArrayOf("text", new String[] {"a"}));
+            ResultSet rows = query.executeQuery();
+            assertThat(rows.next()).isTrue();
+            Array array = (Array) rows.getObject(1);
+            assertThat((String[]) array.getArray()).containsExactly("a");
+            assertThat(array.getResultSet().getStatement().getConnection()).isSameAs(connection);
+            assertThatThrownBy(connection.unwrap(BaseConnection.class)::commit).hasMessageContaining("Cannot call");
+            connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY ledger FROM STDIN", new StringReader("b"));
+        });
+        assertThat(database.sql("SELECT entry FROM ledger")).containsExactly("b");
     }
 
     @Test

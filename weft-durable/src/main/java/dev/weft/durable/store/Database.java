@@ -41,7 +41,10 @@ public interface Database extends AutoCloseable {
     /** Commits a checkpoint, with any others that are waiting. Empty if its lease has ended. */
     Optional<Counters> checkpoint(Change change) throws SQLException;
 
-    /** Runs the user's work on this thread, and commits it with the checkpoint that it returns, or not at all. */
+    /**
+     * Runs the user's work on this thread, with a {@link GuardedConnection}, and commits it with the checkpoint that it
+     * returns, or not at all.
+     */
     Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException;
 
     /** Whether a failure is the database's trouble, or leaves the outcome in doubt, as opposed to a statement's fault. */

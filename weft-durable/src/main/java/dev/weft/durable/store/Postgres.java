@@ -143,8 +143,10 @@ public final class Postgres implements Database {
                 String lock = "SELECT 1 FROM weft_run WHERE id = ? AND epoch = ? FOR NO KEY UPDATE";
                 Sql.query(connection, lock, row -> 1, lease.id(), lease.epoch());
             }
+            Change change =
+                    GuardedConnection.lend(connection, TransactionControl.POSTGRES, GuardedConnection.Watch.NONE, work);
             Optional<Counters> counters =
-                    checkpoints.write(connection, List.of(work.run(connection))).get(0);
+                    checkpoints.write(connection, List.of(change)).get(0);
             if (counters.isEmpty()) {
                 connection.rollback();
             }

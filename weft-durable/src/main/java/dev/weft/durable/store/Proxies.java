@@ -7,14 +7,14 @@ import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps JDBC's interfaces, which have hundreds of methods. */
-public final class Proxies {
+final class Proxies {
     private Proxies() {}
 
-    public static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(Proxy.newProxyInstance(Proxies.class.getClassLoader(), new Class<?>[] {type}, handler));
+    static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
-    public static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)
+    static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)
             throws Throwable {
         try {
             return method.invoke(target, arguments);

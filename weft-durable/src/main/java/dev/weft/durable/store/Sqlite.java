@@ -205,7 +205,7 @@ public final class Sqlite implements Database {
         try {
             return inTransaction(connection -> {
                 Sql.execute(connection, "SAVEPOINT weft");
-                Change change = RollbackWatch.run(forUsers, work);
+                Change change = RollbackWatch.lend(forUsers, work);
                 // This fails if one of the user's statements ended the transaction.
                 Sql.execute(connection, "RELEASE weft");
                 Optional<Counters> counters = apply(change);
