@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sqlite.SQLiteException;
@@ -55,6 +56,26 @@ class SqliteEngineTest extends EngineContract {
         engine.start("careless", "a", "entry");
         assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("rolled back the whole transaction");
         assertThat(database.sql("SELECT entry FROM ledger")).isEmpty();
+    }
+
+    /** A check loads a run and then reads its signals, so a codec can hold it between two statements. */
+    @Test
+    void aCallThatIsOvertakenByClosingSaysThatTheEngineIsClosed() throws Exception {
+        Snapshots pausing = Snapshots.builder()
+                .codec(Pattern.class, Pattern::pattern, (String text) -> {
+                    flows.events.add("loading");
+                    flows.gate.acquireUninterruptibly();
+                    return Pattern.compile(text);
+                })
+                .build();
+        Engine closing = database.open(pausing, Engine.Options.DEFAULT);
+        closing.start("unknown", "a", Pattern.compile("a"));
+        closing.signal("a", "go", 1);
+        var check = Weft.future(() -> closing.check());
+        flows.events.take();
+        closing.close();
+        flows.gate.release();
+        assertThatThrownBy(check::join).hasRootCauseMessage("The engine is closed");
     }
 
     @Test
