@@ -99,6 +99,36 @@ class DamagedBytesTest {
         assertThatThrownBy(() -> SNAPSHOTS.load(holding(nodes))).isInstanceOf(SnapshotException.class);
     }
 
+    /** The holder closes a cycle that no {@code hashCode} follows, and by which the lists are met last to first. */
+    @Test
+    void aCycleDoesNotHideWhatAKeyCosts() {
+        for (String holder : List.of("array java.lang.Object[]", "ArrayDeque")) {
+            List<Node> nodes = new ArrayList<>(List.of(Node.of("List", new Ref(101), new Ref(102))));
+            List<Object> backwards = new ArrayList<>();
+            for (int i = 1; i <= 100; i++) {
+                nodes.add(Node.of("ArrayList", new Ref(i + 1), new Ref(i + 1)));
+                backwards.add(0, new Ref(i));
+            }
+            nodes.add(Node.of(holder, backwards.toArray()));
+            nodes.add(Node.of("HashSet", new Ref(1)));
+            assertRefused(holding(nodes), "keys of its sets and maps");
+        }
+    }
+
+    @Test
+    void keysThatAllCollideAreRefusedBeforeTheyAreCompared() {
+        List<Node> nodes = new ArrayList<>(List.of(new Node("HashSet", List.of(), new ArrayList<>())));
+        List<Object> scalars = new ArrayList<>();
+        for (int i = 1; i <= 20_000; i++) {
+            nodes.get(0).items().add(new Ref(i));
+            nodes.add(Node.of("List", i, -31 * i));
+            long bits = ((long) i << 32) | i;
+            scalars.add(i % 2 == 0 ? (Object) bits : (Object) Double.longBitsToDouble(bits));
+        }
+        assertRefused(holding(nodes), "share a hash code");
+        assertRefused(holding(List.of(Node.of("HashSet", scalars.toArray()))), "share a hash code");
+    }
+
     /** Each would copy the shared part, so a megabyte could ask for a hundred gigabytes. */
     @Test
     void objectsThatCopyAPartCannotShareIt() {

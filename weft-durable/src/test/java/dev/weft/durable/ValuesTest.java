@@ -278,6 +278,22 @@ class ValuesTest {
     }
 
     @Test
+    void keysThatWouldCollideTooOftenOnLoadFailTheSave() {
+        Set<Link> links = new HashSet<>();
+        Set<Long> ordered = new HashSet<>();
+        for (long i = 0; i < 15_000; i++) {
+            Link link = new Link();
+            link.id = i;
+            links.add(link);
+            ordered.add((i << 32) | i);
+        }
+        assertThat(copy(links)).hasSameSizeAs(links);
+        assertThat(copy(ordered)).hasSameSizeAs(ordered);
+        links.forEach(link -> link.id |= link.id << 32);
+        assertThatThrownBy(() -> save(SNAPSHOTS, links)).hasMessageContaining("share a hash code");
+    }
+
+    @Test
     void aSqlExceptionKeepsItsStateAndCode() {
         SQLException copy = ValuesTest.<SQLException>copy(
                 new SQLIntegrityConstraintViolationException("taken", "23505", 19, new IOException()));

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One object, taken apart. In a {@link Document} its items are scalars and {@link Ref}s; on the way in and out they are
  * the live values.
  *
- * @param type a built-in name such as {@code ArrayList}, or a form and a name such as {@code record shop.Order}
+ * @param type a built-in name such as {@code ArrayList}, or a form and a name such as {@code object shop.Order}
  * @param fields what each item is, for a type with fields; otherwise empty
  */
 public record Node(String type, List<Field> fields, List<@Nullable Object> items) {

@@ -37,7 +37,7 @@ public final class GraphReader {
         this.catalog = catalog;
         this.nodes = nodes;
         this.objects = new Object[nodes.size()];
-        this.hashing = new Hashing(nodes);
+        this.hashing = new Hashing(nodes, this::form, node -> objects[node]);
         forms.put(EntryForm.TYPE, new EntryForm());
         if (port != null) {
             forms.put(GraphWriter.PORT, portForm(port));
@@ -96,7 +96,7 @@ public final class GraphReader {
                 if (parts(node).items().stream().anyMatch(item -> item == PENDING)) {
                     throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
                 }
-                hashing.add(node, form(node));
+                hashing.add(node);
                 create(node);
                 built.add(node);
             });
@@ -117,7 +117,7 @@ public final class GraphReader {
             Form form = form(node);
             Object target = objects[node];
             if (target != null && form.isFilled() && form.hasKeys() == hashed) {
-                hashing.add(node, form(node));
+                hashing.add(node);
                 form.fill(target, parts(node));
             }
         }

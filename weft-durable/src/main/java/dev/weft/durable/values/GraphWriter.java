@@ -53,7 +53,7 @@ public final class GraphWriter {
     private final List<Form> forms = new ArrayList<>();
     private long leastBytes;
     private boolean pointsBack;
-    private boolean hasObjectKeys;
+    private boolean hasCostlyKeys;
 
     public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes) {
         this.catalog = catalog;
@@ -81,19 +81,20 @@ public final class GraphWriter {
                 // The text inside a String node is that node's own.
                 boolean own = item == found.get(index).value && item instanceof String;
                 items.add(own ? item : encode(item, index, items.size(), null));
-                hasObjectKeys |= items.get(items.size() - 1) instanceof Ref
+                hasCostlyKeys |= items.get(items.size() - 1) instanceof Ref
                         && forms.get(index).isKey(items.size() - 1);
                 leastBytes += item instanceof Raw raw
                         ? raw.bytes().length
                         : own && item instanceof String text ? text.length() : 1;
             }
             nodes.add(parts.with(items));
+            hasCostlyKeys |= Hashing.mayCollide(nodes.get(index), forms.get(index));
             if (++leastBytes > maxBytes) {
                 throw Encoder.tooLarge(maxBytes);
             }
         }
         linkEntries();
-        if (pointsBack || hasObjectKeys) {
+        if (pointsBack || hasCostlyKeys) {
             checkLoadable();
         }
         return nodes;
@@ -183,20 +184,22 @@ public final class GraphWriter {
     private void checkLoadable() {
         Components components = new Components(nodes, (node, item) -> true, node -> false);
         GraphReader trial = new GraphReader(catalog, nodes, port);
-        Hashing hashing = new Hashing(nodes);
+        Hashing hashing = new Hashing(nodes, forms::get, node -> found.get(node).value);
         for (int root = 0; root < nodes.size(); root++) {
             components.from(root, members -> {
                 Ref first = new Ref(members.get(0));
                 boolean cycle =
                         members.size() > 1 || nodes.get(first.index()).items().contains(first);
                 try {
-                    members.forEach(node -> hashing.add(node, forms.get(node)));
+                    members.forEach(hashing::add);
                     if (cycle
                             && members.stream().map(forms::get).anyMatch(form -> !form.isFilled() || form.hasKeys())) {
                         trial.read(first);
                     }
                 } catch (Refusal refusal) {
                     throw refusal.at(path(first.index()));
+                } catch (RuntimeException | StackOverflowError e) {
+                    throw new Refusal("hashing a key threw " + e, e).at(path(first.index()));
                 }
             });
         }
