@@ -153,7 +153,10 @@ final class Flows {
                                 .executeQuery("SELECT entry FROM ledger")
                                 .next();
                     case "leave metadata open" ->
-                        connection.getMetaData().getTables(null, null, "%", null).next();
+                        connection
+                                .getMetaData()
+                                .getTables(null, null, "%", null)
+                                .next();
                     case "gate" -> {
                         events.add("at the gate");
                         gate.acquire();

@@ -14,8 +14,7 @@ final class Proxies {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
-    static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments)
-            throws Throwable {
+    static @Nullable Object forward(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {

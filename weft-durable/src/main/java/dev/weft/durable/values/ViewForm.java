@@ -24,6 +24,7 @@ final class ViewForm implements Form {
     static final String TYPE = "view";
     static final ViewForm INSTANCE = new ViewForm();
 
+    @SuppressWarnings("JdkObsolete") // The view of a list without random access has a class of its own.
     private static final Set<Class<?>> CLASSES = Set.of(
             Arrays.asList().getClass(),
             Collections.unmodifiableList(new ArrayList<>()).getClass(),
