@@ -116,19 +116,6 @@ class DamagedBytesTest {
     }
 
     @Test
-    void aViewHidesNeitherAKeysCostNorASharedPart() {
-        List<Node> nodes = new ArrayList<>(List.of(Node.of("HashSet", new Ref(1))));
-        for (int i = 1; i < 200; i += 2) {
-            nodes.add(Node.of("view", new Ref(i + 1)));
-            nodes.add(Node.of("array java.lang.Object[]", new Ref(i + 2), new Ref(i + 2)));
-        }
-        nodes.add(Node.of("ArrayList"));
-        assertRefused(holding(nodes), "keys of its sets and maps");
-        Node entry = Node.of("Map.Entry", 1, 2, new Ref(1));
-        assertRefused(holding(List.of(entry, Node.of("view", new Ref(2)), Node.of("HashMap", 1, 2))), "share a part");
-    }
-
-    @Test
     void keysThatAllCollideAreRefusedBeforeTheyAreCompared() {
         List<Node> nodes = new ArrayList<>(List.of(new Node("HashSet", List.of(), new ArrayList<>())));
         List<Object> scalars = new ArrayList<>();

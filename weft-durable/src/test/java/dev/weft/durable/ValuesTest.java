@@ -247,44 +247,6 @@ class ValuesTest {
                 .isTrue();
     }
 
-    @Test
-    @SuppressWarnings("unchecked")
-    void aViewStillShowsWhatItWraps() {
-        String[] array = {"a"};
-        List<String> fixed = Arrays.asList(array);
-        List<String> list = new LinkedList<>();
-        Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        Map<String, String> map = new HashMap<>();
-        List<Object> copy = copy(List.of(
-                Collections.unmodifiableList(fixed),
-                Collections.unmodifiableList(list),
-                Collections.unmodifiableSet(set),
-                Collections.unmodifiableMap(map),
-                fixed,
-                array,
-                list,
-                set,
-                map));
-        ((String[]) copy.get(5))[0] = "b";
-        ((List<String>) copy.get(6)).add("c");
-        ((Set<String>) copy.get(7)).add("d");
-        ((Map<String, String>) copy.get(8)).put("e", "f");
-        assertThat(copy).startsWith(List.of("b"), List.of("c"), Set.of("d"), Map.of("e", "f"), List.of("b"));
-        assertThat(((Set<String>) copy.get(2)).contains("D")).isTrue();
-        assertThatThrownBy(((List<?>) copy.get(1))::clear).isInstanceOf(UnsupportedOperationException.class);
-    }
-
-    @Test
-    void aCycleClosesThroughAView() {
-        List<Object> notes = new ArrayList<>();
-        notes.add(new Item("a", 1, Collections.unmodifiableList(notes)));
-        List<Object> copy = copy(notes);
-        copy.add("more");
-        List<Object> view = ((Item) copy.get(0)).notes();
-        assertThat(view.get(0) == copy.get(0)).isTrue();
-        assertThat(view.get(1)).isEqualTo("more");
-    }
-
     /** Were every field hashed, these keys would take 2 to the power of 60 steps. */
     @Test
     void aGraphWithManyPathsLoadsIfItsKeysAreCheapToHash() {

@@ -69,15 +69,6 @@ class Version1Test {
     }
 
     @Test
-    void views() throws IOException {
-        List<?> values = (List<?>) load("views.bin", Generator.class).next();
-        assertThat(values.subList(2, 4)).hasToString("[[a], [1]]");
-        ((String[]) values.get(0))[0] = "b";
-        ((List<?>) values.get(1)).clear();
-        assertThat(values.subList(2, 4)).hasToString("[[b], []]");
-    }
-
-    @Test
     @SuppressWarnings("unchecked")
     void stacks() throws IOException {
         assertThat(load("nested.bin", Generator.class).stream().toList()).containsExactly(2, 3);

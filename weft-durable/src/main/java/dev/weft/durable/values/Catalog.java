@@ -58,7 +58,6 @@ public final class Catalog {
         table.add("EnumSet", EnumForms.set(this), EnumSet.class);
         table.add("EnumMap", EnumForms.map(this), EnumMap.class);
         table.add("Cancelled", ThrowableForm.CANCELLED, Cancelled.class);
-        table.add(ViewForm.TYPE, ViewForm.INSTANCE);
         table.add(SERVICE, service);
         List.of(boolean.class, byte.class, short.class, char.class, int.class, long.class, float.class, double.class)
                 .forEach(table::name);

@@ -146,20 +146,13 @@ public final class GraphReader {
     private void checkCopiesAreItsOwn(int node) {
         List<@Nullable Object> items = nodes.get(node).items();
         for (int i = 0; i < items.size(); i++) {
-            if (items.get(i) instanceof Ref ref && sharesACopy(node, i, ref)) {
+            if (form(node).copies(i)
+                    && items.get(i) instanceof Ref ref
+                    && !nodes.get(ref.index()).items().isEmpty()
+                    && copiers.computeIfAbsent(ref, key -> node) != node) {
                 throw Refusal.malformed("two objects share a part that each should have to itself");
             }
         }
-    }
-
-    /** The entries of a map share one copy of it. Any number of views could lead to the same part. */
-    private boolean sharesACopy(int node, int item, Ref ref) {
-        Node part = nodes.get(ref.index());
-        boolean copies = form(node).copies(item);
-        if (part.type().equals(ViewForm.TYPE)) {
-            return copies || (form(node) instanceof EntryForm && item == EntryForm.OWNER);
-        }
-        return copies && !part.items().isEmpty() && copiers.computeIfAbsent(ref, key -> node) != node;
     }
 
     /** A key that was hashed before it was complete is in the wrong place for good. */

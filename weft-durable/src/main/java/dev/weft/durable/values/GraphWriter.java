@@ -93,7 +93,6 @@ public final class GraphWriter {
                 throw Encoder.tooLarge(maxBytes);
             }
         }
-        linkViews();
         linkEntries();
         if (pointsBack || hasCostlyKeys) {
             checkLoadable();
@@ -163,21 +162,6 @@ public final class GraphWriter {
         return Catalog.notAllowed(type.getName());
     }
 
-    /** The view's elements stay in the table, since they are also those of what it wraps. */
-    private void linkViews() {
-        for (int i = 0; i < nodes.size(); i++) {
-            Object view = found.get(i).value;
-            Object backing = ViewForm.handles(view) && catalog.isBuiltIn(view) ? ViewForm.backing(view) : null;
-            Ref ref = refs.get(backing);
-            if (backing != null
-                    && ref != null
-                    && (catalog.isBuiltIn(backing) || forms.get(ref.index()) instanceof ArrayForm)) {
-                nodes.set(i, Node.of(ViewForm.TYPE, ref));
-                forms.set(i, ViewForm.INSTANCE);
-            }
-        }
-    }
-
     private void linkEntries() {
         if (!forms.contains(entries)) {
             return;
@@ -229,8 +213,6 @@ public final class GraphWriter {
             Node parent = nodes.get(at.parent);
             if (!parent.fields().isEmpty()) {
                 steps.push("." + parent.fields().get(at.item).name());
-            } else if (forms.get(at.parent) instanceof ViewForm) {
-                steps.push("[...]");
             } else if (found.get(at.parent).value instanceof Map) {
                 int pair = at.item - parent.items().size() % 2;
                 Object key = parent.items().get(Math.max(0, at.item - 1));

@@ -5,7 +5,6 @@ import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,7 +39,6 @@ final class Hashing {
     /** How many values the {@code hashCode} of each object may visit; known once a key has led to it. */
     private final long[] weights;
 
-    private @Nullable BitSet viewed;
     private long total;
 
     Hashing(List<Node> nodes, IntFunction<Form> forms, IntFunction<@Nullable Object> objects) {
@@ -121,25 +119,8 @@ final class Hashing {
     }
 
     private boolean hashesItems(int node) {
-        Form form = forms.apply(node);
-        return form.hashesItems()
-                ? !BY_IDENTITY.contains(nodes.get(node).type())
-                : form instanceof ArrayForm && isViewed(node);
-    }
-
-    /** An array does not hash its elements, but a view of it does. */
-    private boolean isViewed(int array) {
-        if (viewed == null) {
-            viewed = new BitSet();
-            for (Node node : nodes) {
-                if (node.type().equals(ViewForm.TYPE)
-                        && !node.items().isEmpty()
-                        && node.items().get(0) instanceof Ref ref) {
-                    viewed.set(ref.index());
-                }
-            }
-        }
-        return viewed.get(array);
+        return forms.apply(node).hashesItems()
+                && !BY_IDENTITY.contains(nodes.get(node).type());
     }
 
     private void weigh(int node) {
