@@ -40,9 +40,19 @@ public class LincheckTest {
 
     @Test
     @Tag("stress")
-    void atLength() {
+    void parkingAtLength() {
         exploreAllThree(50_000);
+    }
+
+    @Test
+    @Tag("stress")
+    void channelsAtLength() {
         check(Channels.class, ChannelsModel.class, 60, 1000);
+    }
+
+    @Test
+    @Tag("stress")
+    void locksAtLength() {
         check(Locks.class, LocksModel.class, 60, 1000);
     }
 
