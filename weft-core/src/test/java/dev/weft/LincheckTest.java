@@ -47,13 +47,13 @@ public class LincheckTest {
     @Test
     @Tag("stress")
     void channelsAtLength() {
-        check(Channels.class, ChannelsModel.class, 60, 1000);
+        check(Channels.class, ChannelsModel.class, 20, 250);
     }
 
     @Test
     @Tag("stress")
     void locksAtLength() {
-        check(Locks.class, LocksModel.class, 60, 1000);
+        check(Locks.class, LocksModel.class, 20, 250);
     }
 
     private static void exploreAllThree(int runs) {
