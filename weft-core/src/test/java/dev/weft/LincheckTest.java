@@ -13,15 +13,20 @@ import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Explores interleavings, and compares the results with sequential models. */
 public class LincheckTest {
+    /** Lincheck's threads spin for their turns, so on busy cores a run of ten seconds can take minutes. */
+    private static final int PATIENCE_SECONDS = 300;
+
     static {
         // It warns of every lambda and record that it meets.
         System.setProperty("lincheck.logLevel", "ERROR");
     }
 
     @Test
+    @Timeout(PATIENCE_SECONDS)
     void parkingEndsAWaitExactlyOnce() {
         explore(40, Set.of("resumed"), List.of(ParkingRace::suspend, ParkingRace::deliver));
         explore(40, Set.of("cancelled"), List.of(ParkingRace::suspend, ParkingRace::cancel));
@@ -29,11 +34,13 @@ public class LincheckTest {
     }
 
     @Test
+    @Timeout(PATIENCE_SECONDS)
     void channelsAndSelect() {
         check(Channels.class, ChannelsModel.class, 4, 25);
     }
 
     @Test
+    @Timeout(PATIENCE_SECONDS)
     void locks() {
         check(Locks.class, LocksModel.class, 4, 25);
     }
