@@ -8,6 +8,10 @@ public class Patterns {
     record Line(Point from, Point to) implements Shape {}
     record Boxed<T>(T content) implements Shape {}
     enum Special implements Shape { EMPTY, FULL }
+    record Slow(long first, String second) {
+        @Suspends public long first() { return l(first); }
+        @Suspends public String second() { if (z(second == null)) throw new IllegalStateException("late"); return second; }
+    }
     record Broken(int n) { @Override public int n() { throw new IllegalStateException("accessor"); } }
 
     @Suspends
@@ -31,6 +35,13 @@ public class Patterns {
         for (Shape shape : new Shape[] {null, up, down, new Line(up, up), new Line(up, down), new Boxed<>("s"), new Boxed<>(1), Special.EMPTY, Special.FULL}) {
             log(describe(shape));
             log(new Boxed<>(o(shape) instanceof Line(Point(int x, long y), Point to) && z(x > 0) ? l(y) + to.x() : i(0)));
+        }
+        for (Object slow : new Object[] {new Slow(1, "two"), new Slow(3, null)}) {
+            try {
+                log(str("slow ") + (slow instanceof Slow(long first, String second) ? second + l(first) : ""));
+            } catch (MatchException e) {
+                log(str("match"), e.getCause());
+            }
         }
         try {
             if (o((Object) new Broken(1)) instanceof Broken(int n)) log(i(n));

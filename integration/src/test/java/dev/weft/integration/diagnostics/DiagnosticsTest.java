@@ -13,6 +13,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +51,12 @@ class DiagnosticsTest {
         Map<Integer, String> reported = errors(printed);
         assertThat(reported.keySet()).as(printed).containsExactlyElementsOf(expected.keySet());
         expected.forEach((line, text) -> assertThat(reported.get(line)).contains(text));
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void aRecordPatternCallsItsAccessors() throws IOException {
+        misuseIsAnErrorOnItsLine("RecordPatterns");
     }
 
     @ParameterizedTest

@@ -8,6 +8,7 @@ import com.sun.source.tree.LineMap;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.PatternTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.util.JavacTask;
@@ -21,8 +22,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.DeclaredType;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
@@ -129,6 +132,20 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, @Nullable Void unused) {
         checkImpliedCall(tree.getExpression(), "iterator", "loop");
         return super.visitEnhancedForLoop(tree, null);
+    }
+
+    /** Record patterns are newer than the API that this is compiled against, so they have no visit method here. */
+    @Override
+    public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+        if (tree instanceof PatternTree
+                && PatternBindings.isRecordPattern(tree)
+                && trees.getTypeMirror(new TreePath(getCurrentPath(), tree)) instanceof DeclaredType type
+                && type.asElement() instanceof TypeElement record) {
+            for (Element component : record.getRecordComponents()) {
+                checkImpliedCall(tree, component.getSimpleName().toString(), "pattern");
+            }
+        }
+        return super.scan(tree, null);
     }
 
     private void checkImpliedCall(Tree receiver, String name, String statement) {
