@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * callee then runs as if plain code had called it. A method is identified by a hash of its name and descriptor.
  */
 public final class Carrier {
-    /** In {@link #claimLambda}, stands for every method. */
-    private static final long ANY = 0;
-
     private static final long NONE = 0;
     private static final ThreadLocal<Carrier> CURRENT = ThreadLocal.withInitial(Carrier::new);
 
@@ -70,8 +67,7 @@ public final class Carrier {
      *     Made here, it would search the class's interfaces on every call before Java 23.
      */
     public @Nullable Strand claimLambda(boolean woven, long wanted) {
-        boolean offered = wanted == ANY ? method != NONE : method == wanted;
-        if (!offered || !woven || receiver instanceof Proxy) {
+        if (method != wanted || !woven || receiver instanceof Proxy) {
             return null;
         }
         method = NONE;

@@ -193,6 +193,40 @@ class JavacTest {
     }
 
     @Test
+    void anUnwovenDefaultMethodIsAPlainFrameAboveALambdaWithBridges() throws Exception {
+        Path library = work.write("Voice.java", """
+                public interface Voice<T> {
+                    @dev.weft.Suspends String say(T word);
+
+                    @dev.weft.Suspends default String shout(T word) { return say(word) + "!"; }
+                }
+                """);
+        Path user = work.write("Both.java", """
+                import dev.weft.*;
+
+                interface Words { @Suspends String say(String word); }
+
+                public interface Both extends Voice<String>, Words {
+                    static void main(String[] args) {
+                        Generator.<String>of(out -> {
+                            Both both = word -> { out.yield(word); return word; };
+                            ((Words) both).say("a");
+                            ((Voice<String>) both).say("b");
+                            out.yield(both.shout("c"));
+                        }).forEach(System.out::println);
+                    }
+                }
+                """);
+        work.compilePlain("out", library).output();
+        work.compile("out", "-cp", path(CORE, work.resolve("out")), user).output();
+
+        Outcome run = work.java("-cp", path("out", CORE), "Both");
+
+        assertThat(run.out().lines()).containsExactly("a", "b");
+        assertThat(run.err()).contains("Cannot yield through Voice.shout(Voice.java:4)");
+    }
+
+    @Test
     void withoutThePluginABodyThatIsNoLambdaFailsAtItsFirstWait() throws Exception {
         Path source = work.write("Waits.java", """
                 import dev.weft.*;

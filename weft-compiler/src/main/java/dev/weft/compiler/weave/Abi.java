@@ -34,9 +34,6 @@ final class Abi {
     /** In the name of every added member but the twin. */
     static final String MARK = "$weft";
 
-    /** The method identity with which a lambda claims any offer. */
-    static final long ANY_METHOD = 0;
-
     static final String RESUME_DESCRIPTOR = Type.getMethodDescriptor(OBJECT_TYPE, FRAME_TYPE, STRAND_TYPE);
 
     static final Handle LINK_CODE = bootstrap(

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -59,6 +60,10 @@ final class Lambdas {
                     .toList();
         }
 
+        List<Type> signatures() {
+            return Stream.concat(Stream.of(erased), bridges.stream()).toList();
+        }
+
         Object[] marked(Handle body) {
             List<Object> arguments = new ArrayList<>(
                     List.of(erased, body, instantiated, flags | FLAG_MARKERS | FLAG_BRIDGES, markers.size() + 1));
@@ -72,7 +77,7 @@ final class Lambdas {
 
     private final ClassNode owner;
     private final Calls calls;
-    private final Map<MethodNode, Long> bodies = new HashMap<>();
+    private final Map<MethodNode, List<Long>> bodies = new HashMap<>();
     private final Map<String, MethodNode> forwarders = new HashMap<>();
     private final Map<MethodNode, InvokeDynamicInsnNode> serializableForwarders = new LinkedHashMap<>();
 
@@ -81,8 +86,8 @@ final class Lambdas {
         this.calls = calls;
     }
 
-    /** Rewrites the class's lambdas. Returns their bodies, each with the method identity that it is to claim. */
-    Map<MethodNode, Long> rewrite() {
+    /** Rewrites the class's lambdas. Returns their bodies, each with the identities of the methods that it implements. */
+    Map<MethodNode, List<Long>> rewrite() {
         for (MethodNode method : List.copyOf(owner.methods)) {
             for (AbstractInsnNode insn : method.instructions) {
                 if (insn instanceof InvokeDynamicInsnNode site
@@ -99,24 +104,24 @@ final class Lambdas {
         if (!suspends(site, recipe)) {
             return;
         }
-        long id = recipe.bridges.isEmpty() ? Abi.methodId(site.name, recipe.erased.getDescriptor()) : Abi.ANY_METHOD;
+        List<Long> ids = recipe.signatures().stream()
+                .map(signature -> Abi.methodId(site.name, signature.getDescriptor()))
+                .toList();
         Optional<MethodNode> lambda = lambdaBody(recipe.target);
         lambda.ifPresent(calls::addLambdaBody);
         // The driver hands a result to the caller's frame as it is, so the body must return it in the caller's form.
         boolean claimsItself = lambda.isPresent()
                 && Types.erase(Type.getReturnType(lambda.get().desc)).equals(Types.erase(recipe.erased.getReturnType()))
-                && bodies.computeIfAbsent(lambda.get(), body -> id) == id;
-        site.bsmArgs = recipe.marked(claimsItself ? recipe.target : forwarder(site, recipe, id));
+                && bodies.computeIfAbsent(lambda.get(), body -> ids).equals(ids);
+        site.bsmArgs = recipe.marked(claimsItself ? recipe.target : forwarder(site, recipe, ids));
         site.bsm = ALT_METAFACTORY;
     }
 
     private boolean suspends(InvokeDynamicInsnNode site, Recipe recipe) {
         List<Type> interfaces = new ArrayList<>(recipe.markers);
         interfaces.add(Type.getReturnType(site.desc));
-        List<Type> signatures = new ArrayList<>(recipe.bridges);
-        signatures.add(recipe.erased);
         return interfaces.stream()
-                .anyMatch(type -> signatures.stream()
+                .anyMatch(type -> recipe.signatures().stream()
                         .anyMatch(signature ->
                                 calls.maySuspend(type.getInternalName(), site.name, signature.getDescriptor())));
     }
@@ -131,7 +136,7 @@ final class Lambdas {
                 .findFirst();
     }
 
-    private Handle forwarder(InvokeDynamicInsnNode site, Recipe recipe, long id) {
+    private Handle forwarder(InvokeDynamicInsnNode site, Recipe recipe, List<Long> ids) {
         MethodNode forwarder = forwarders.computeIfAbsent(site.name + site.desc + recipe, key -> {
             // A serialized method reference holds this name, so it depends on the reference alone.
             String name = "ref" + Abi.MARK + "$"
@@ -142,7 +147,7 @@ final class Lambdas {
             MethodNode made = Forwarder.make(name, site, recipe.target, recipe.instantiated, calls.hierarchy());
             owner.methods.add(made);
             calls.addLambdaBody(made);
-            bodies.put(made, id);
+            bodies.put(made, ids);
             if ((recipe.flags & FLAG_SERIALIZABLE) != 0) {
                 serializableForwarders.put(made, site);
             }

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -43,13 +42,13 @@ final class MethodWeaver {
     }
 
     /** Gives the method its twin and stubs, but leaves the body plain, so that callers link to it like to any other. */
-    void wrap(@Nullable Long lambdaId) {
+    void wrap(List<Long> lambdaIds) {
         Stubs stubs = new Stubs(owner, method);
         stubs.detachTwin(List.of());
-        addEntries(stubs, lambdaId);
+        addEntries(stubs, lambdaIds);
     }
 
-    List<Woven.Point> weave(@Nullable Long lambdaId, int ordinal) {
+    List<Woven.Point> weave(List<Long> lambdaIds, int ordinal) {
         if (Types.size(Types.parameters(owner, method)) > MAX_PARAMETER_SLOTS) {
             throw failure("has too many parameters to suspend. Gather some in a record", method.instructions.getLast());
         }
@@ -66,12 +65,12 @@ final class MethodWeaver {
                 layout.smuggled().stream().map(Layout.Smuggled::type).toList());
         new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.MARK + "$" + ordinal);
         Resumables.describe(owner, twin, durable, layout, Abi.MARK + "$" + ordinal);
-        addEntries(stubs, lambdaId);
+        addEntries(stubs, lambdaIds);
         return layout.points().stream().map(Layout.Point::report).toList();
     }
 
-    private void addEntries(Stubs stubs, @Nullable Long lambdaId) {
-        stubs.writeStub(lambdaId, stress);
+    private void addEntries(Stubs stubs, List<Long> lambdaIds) {
+        stubs.writeStub(lambdaIds, stress);
         boolean bound = Types.isStatic(method) || calls.hierarchy().self().isDirect();
         if (bound && (method.access & ACC_PRIVATE) == 0) {
             stubs.addGateway();

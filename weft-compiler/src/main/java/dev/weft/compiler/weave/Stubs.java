@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.weft.compiler.model.Names;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LabelNode;
@@ -69,14 +68,15 @@ final class Stubs {
      * Gives the method itself a new body. It claims the strand that its caller offered; failing that, the caller is
      * plain, and the twin runs on a new strand.
      *
-     * @param lambdaId the identity of the interface method, if this is the body of a lambda
+     * @param lambdaIds the identities of the interface method and its bridges, if this is the body of a lambda
      */
-    void writeStub(@Nullable Long lambdaId, boolean stress) {
+    void writeStub(List<Long> lambdaIds, boolean stress) {
         Emit code = new Emit();
-        if (lambdaId != null) {
+        for (long id : lambdaIds) {
             code.add(Abi.currentCarrier()).op(DUP).add(Abi.receiver()).type(INSTANCEOF, Abi.WOVEN_LAMBDA);
-            code.constant(lambdaId).add(Abi.claimLambda()).add(runIfClaimed());
-        } else if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
+            code.constant(id).add(Abi.claimLambda()).add(runIfClaimed());
+        }
+        if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
             code.add(Abi.claim()).add(runIfClaimed());
         }

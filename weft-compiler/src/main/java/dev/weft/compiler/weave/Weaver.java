@@ -121,7 +121,7 @@ public final class Weaver {
     /** Returns whether the class has a root method, the one kind that is woven without adding another. */
     private boolean weaveMethods(
             ClassNode node, Calls calls, Predicate<MethodNode> leftPlain, List<Woven.Method> report) {
-        Map<MethodNode, Long> lambdas = new Lambdas(node, calls).rewrite();
+        Map<MethodNode, List<Long>> lambdas = new Lambdas(node, calls).rewrite();
         if (stress == null) {
             DeepWeaver.check(node, calls);
             Polls.insertAll(node, calls);
@@ -148,9 +148,9 @@ public final class Weaver {
                     skipped = leftPlain.test(method) ? Stress.TOO_LARGE : Stress.whyNoPoints(method);
                 }
                 if (skipped == null) {
-                    points = weaver.weave(lambdas.get(method), node.methods.indexOf(method));
+                    points = weaver.weave(lambdas.getOrDefault(method, List.of()), node.methods.indexOf(method));
                 } else {
-                    weaver.wrap(lambdas.get(method));
+                    weaver.wrap(lambdas.getOrDefault(method, List.of()));
                 }
             }
             if (!method.name.contains(Abi.MARK)) {
