@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.SpinLock;
+import dev.weft.internal.Uncaught;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,15 @@ final class CallbackWait<T extends @Nullable Object> extends Wait<T> implements 
             }
         }
         return first;
+    }
+
+    @Override
+    boolean abandon() {
+        withdraw();
+        if (fromOnCancel != null) {
+            Uncaught.report(fromOnCancel);
+        }
+        return false;
     }
 
     @Override

@@ -39,12 +39,17 @@ abstract class ChannelWait extends Wait<@Nullable Object> {
         if (outcome instanceof Closed) {
             return this instanceof ReceiveOrNull ? Closed.orNull(outcome) : Closed.orThrow(outcome);
         }
-        return outcome;
+        return this instanceof Send ? null : outcome;
     }
 
     @Override
     final boolean withdraw() {
         return channel.remove(this);
+    }
+
+    @Override
+    final boolean abandon() {
+        return !withdraw();
     }
 
     final boolean isLinked() {

@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.Handles;
+import dev.weft.internal.Uncaught;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CancellationException;
@@ -87,6 +88,18 @@ final class FutureWait<T extends @Nullable Object> extends Wait<T>
             Relay.open(stage);
         }
         return true;
+    }
+
+    @Override
+    boolean abandon() {
+        if (owned != null) {
+            try {
+                owned.cancel(true);
+            } catch (Throwable thrown) {
+                Uncaught.report(thrown);
+            }
+        }
+        return false;
     }
 
     @Override

@@ -68,6 +68,19 @@ abstract class Parking extends Strand {
         asked = false;
     }
 
+    @Override
+    protected final void abandonSuspension() {
+        Wait<?> wait = waiting;
+        waiting = null;
+        if (wait != null && wait.abandon()) {
+            // A partner has served it, and resumes it on unlocking. That note must not end the next wait.
+            while (!has(RESUMED)) {
+                Thread.yield();
+            }
+            settle(); // which clears it through a call that is linked already; linking takes memory
+        }
+    }
+
     /** Ends the current wait. Any thread may call it, once for each wait, with no lock held. */
     final void resume() {
         if (takeOrNote(RESUMED)) {

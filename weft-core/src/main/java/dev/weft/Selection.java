@@ -159,6 +159,13 @@ final class Selection extends Wait<@Nullable Void> {
     }
 
     @Override
+    boolean abandon() {
+        boolean served = !choose(WITHDRAWN);
+        takeBackLosers();
+        return served;
+    }
+
+    @Override
     @Nullable
     Void result() {
         takeBackLosers();

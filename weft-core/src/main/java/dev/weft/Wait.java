@@ -20,6 +20,14 @@ abstract class Wait<T extends @Nullable Object> {
         return false;
     }
 
+    /**
+     * The stack could not unwind, so this takes the place of {@link #register}. A wait that was published earlier takes
+     * itself back. Returns true if it is too late for that, and so {@code resume} is called all the same.
+     */
+    boolean abandon() {
+        return false;
+    }
+
     /** What a withdrawn wait throws. */
     Cancelled cancelled() {
         return new Cancelled();

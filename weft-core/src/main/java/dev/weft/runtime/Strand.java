@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * failure}, and whoever takes it clears it.
  */
 public abstract class Strand {
+    /** Woven handlers test for it. A loader's first look-up of a class takes memory, which a handler may lack. */
+    @SuppressWarnings("UnusedVariable")
+    private static final Class<?> LOOKED_UP_EARLY = StackOverflowError.class;
+
     /** Set to suspend. Woven code tests it after each suspending call, and if it is set, saves its frame and returns. */
     public boolean unwinding;
 
@@ -47,6 +51,9 @@ public abstract class Strand {
         return true;
     }
 
+    /** Takes back what was set up for a suspension that failed, for lack of memory for a frame. */
+    protected void abandonSuspension() {}
+
     /** Runs the body from its start. Returns true if it ended, and false if it suspended. */
     protected final boolean begin() {
         try {
@@ -75,7 +82,7 @@ public abstract class Strand {
                 }
                 value = result;
             } catch (Throwable thrown) {
-                if (thrown != delivered) {
+                if (thrown != delivered || unwinding) { // The JVM reuses one OutOfMemoryError.
                     caught(thrown, this);
                 }
                 value = null;
@@ -135,12 +142,17 @@ public abstract class Strand {
                 strand.top = strand.pushed.caller;
                 strand.pushed = null;
             }
+            strand.abandonSuspension();
         }
         if (strand.carrier != null) {
             // The call may have failed before its callee could claim the offer.
             strand.carrier.clear();
         }
-        Traces.mend(thrown, strand);
+        try {
+            Traces.mend(thrown, strand);
+        } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
+            // The exception matters more than its trace. Even loading Traces takes memory.
+        }
     }
 
     // A resumed frame collects the outcome of the call that it was suspended in with one of these.

@@ -84,12 +84,8 @@ public final class Traces {
         if (strand instanceof PlainStrand || (strand instanceof DeepStrand deep && !deep.isUnmended(thrown))) {
             return;
         }
-        try {
-            if (mendOne(thrown, strand) || mendStray(thrown, strand) || thrown.getCause() != null) {
-                mendRelated(thrown, strand);
-            }
-        } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
-            // The exception matters more than its trace.
+        if (mendOne(thrown, strand) || mendStray(thrown, strand) || thrown.getCause() != null) {
+            mendRelated(thrown, strand);
         }
     }
 
