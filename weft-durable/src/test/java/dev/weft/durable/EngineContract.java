@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -77,6 +78,11 @@ abstract class EngineContract {
 
     RunInfo until(String id, Status status) {
         return until(id, run -> run.status() == status);
+    }
+
+    /** The call runs in this thread as far as its first wait, so the engine is draining on return. */
+    static CompletableFuture<Void> beginDraining(Engine engine) {
+        return Weft.future(Runnable::run, () -> engine.drain());
     }
 
     /** Runs a transaction in a run of its own, which fails if the body throws. */
@@ -147,6 +153,7 @@ abstract class EngineContract {
     void drainingLetsAStepFinishAndTakesNoMore() throws Exception {
         engine.start("gated", "a", "in");
         until("a", run -> flows.events.size() == 2);
+        beginDraining(engine).cancel(true);
         assertThat(Weft.timeoutOrNull(Duration.ofMillis(200), () -> {
                     engine.drain();
                     return "drained";

@@ -121,10 +121,11 @@ class PostgresEngineTest extends EngineContract {
         HikariDataSource pool = database.pool();
         pool.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
         try (Engine strict = flows.registeredOn(Engine.postgres(pool, flows.snapshots, SHORT_LEASE))) {
-            flows.gate.release(2);
             strict.start("sql", "a", List.of("SELECT pg_sleep(1); gate"));
             flows.events.take();
-            strict.drain();
+            var drained = beginDraining(strict);
+            flows.gate.release();
+            drained.get();
         }
         assertThat(client().describe("a")).startsWith("Run, committed");
     }
