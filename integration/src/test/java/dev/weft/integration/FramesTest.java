@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.WeaveResult;
 import dev.weft.compiler.weave.Weaver;
-import dev.weft.compiler.weave.Woven;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ class FramesTest {
                 }
                 """), "-g");
 
-        Woven woven = new Weaver(plain.resolver()).weave(plain.classes().get("Sample"));
+        WeaveResult woven = new Weaver(plain.resolver()).weave(plain.classes().get("Sample"));
 
         assertThat(woven.methods().get(0).points().get(0).saved()).containsExactly("long kept");
     }

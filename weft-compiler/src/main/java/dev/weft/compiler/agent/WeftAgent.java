@@ -1,13 +1,13 @@
 package dev.weft.compiler.agent;
 
 import dev.weft.compiler.javac.WeftPlugin;
+import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFileResolver;
 import dev.weft.compiler.model.ClassInfo;
-import dev.weft.compiler.model.Names;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.WeaveResult;
 import dev.weft.compiler.weave.Weaver;
-import dev.weft.compiler.weave.Woven;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -53,11 +53,11 @@ public final class WeftAgent implements ClassFileTransformer {
         try {
             Resolver resolver = resolverFor(loader);
             // Proxies and mocks have no class file to find. They stay plain, as they are without the agent.
-            if (resolver.find(Names.SUSPENDS.replace('.', '/')).isEmpty()
+            if (resolver.find(AnnotationNames.SUSPENDS.replace('.', '/')).isEmpty()
                     || loader.getResource(name + ".class") == null) {
                 return null;
             }
-            Woven woven = new Weaver(type -> resolver.find(type).or(() -> absent(type))).weave(classFile);
+            WeaveResult woven = new Weaver(type -> resolver.find(type).or(() -> absent(type))).weave(classFile);
             return woven.changed() ? woven.bytes() : null;
         } catch (RuntimeException e) {
             // The JVM would drop the exception, and load the class as it is, without a word.

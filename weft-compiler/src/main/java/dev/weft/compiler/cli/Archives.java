@@ -30,33 +30,33 @@ import java.util.zip.ZipOutputStream;
 final class Archives {
     private Archives() {}
 
-    static List<Entry> read(Path in) throws Failure {
+    static List<ArchiveEntry> read(Path in) throws CommandFailure {
         try {
             return Files.isDirectory(in) ? readFolder(in) : readJar(in);
         } catch (ZipException e) {
-            throw new Failure(in + " is not a folder or a sound jar: " + e.getMessage(), e);
+            throw new CommandFailure(in + " is not a folder or a sound jar: " + e.getMessage(), e);
         } catch (IOException e) {
-            throw Failure.cannot("read " + in, e);
+            throw CommandFailure.cannot("read " + in, e);
         } catch (UncheckedIOException e) {
-            throw Failure.cannot("read " + in, new IOException(e.getMessage(), e));
+            throw CommandFailure.cannot("read " + in, new IOException(e.getMessage(), e));
         }
     }
 
     /** Writes a jar if the name ends in {@code .jar}, or else a folder. A folder keeps any other files that it has. */
-    static void write(List<Entry> entries, Path out) throws Failure {
+    static void write(List<ArchiveEntry> entries, Path out) throws CommandFailure {
         try {
             Path target =
                     Files.exists(out) ? out.toRealPath() : out.toAbsolutePath().normalize();
             boolean isFolder = Files.isDirectory(target);
             boolean asJar = !isFolder && out.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
             if (!isFolder && !asJar && Files.exists(target)) {
-                throw new Failure(out + " is a file; name a folder, or a file that ends in .jar");
+                throw new CommandFailure(out + " is a file; name a folder, or a file that ends in .jar");
             }
             Path near = isFolder ? target : target.resolve("..").normalize();
             if (!Files.isDirectory(near)) {
                 Files.createDirectories(near);
             }
-            try (Scratch scratch = new Scratch(Files.createTempDirectory(near, ".weft"))) {
+            try (TemporaryFolder scratch = new TemporaryFolder(Files.createTempDirectory(near, ".weft"))) {
                 Path staged = scratch.folder().resolve("out");
                 if (asJar) {
                     writeJar(entries, staged);
@@ -70,29 +70,29 @@ final class Archives {
                 }
             }
         } catch (IOException e) {
-            throw Failure.cannot("write " + out, e);
+            throw CommandFailure.cannot("write " + out, e);
         }
     }
 
-    private static List<Entry> readFolder(Path root) throws IOException {
-        List<Entry> entries = new ArrayList<>();
+    private static List<ArchiveEntry> readFolder(Path root) throws IOException {
+        List<ArchiveEntry> entries = new ArrayList<>();
         try (Stream<Path> paths = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
             for (Path path : paths.skip(1).toList()) {
                 boolean folder = Files.isDirectory(path);
                 String name = root.relativize(path).toString().replace(File.separatorChar, '/');
                 long modified = Files.getLastModifiedTime(path).toMillis();
-                entries.add(new Entry(
+                entries.add(new ArchiveEntry(
                         folder ? name + "/" : name, folder ? new byte[0] : Files.readAllBytes(path), modified, false));
             }
         }
         // Readers that stream a jar expect its manifest first.
-        entries.sort(Comparator.comparing((Entry entry) -> !entry.name().equals(JarFile.MANIFEST_NAME))
-                .thenComparing(Entry::name));
+        entries.sort(Comparator.comparing((ArchiveEntry entry) -> !entry.name().equals(JarFile.MANIFEST_NAME))
+                .thenComparing(ArchiveEntry::name));
         return entries;
     }
 
-    private static List<Entry> readJar(Path jar) throws IOException {
-        List<Entry> entries = new ArrayList<>();
+    private static List<ArchiveEntry> readJar(Path jar) throws IOException {
+        List<ArchiveEntry> entries = new ArrayList<>();
         Set<String> names = new HashSet<>();
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry header : Collections.list(zip.entries())) {
@@ -105,17 +105,17 @@ final class Archives {
                     if (checksum(content) != found.getCrc()) {
                         throw new ZipException(found.getName() + " fails its checksum");
                     }
-                    entries.add(
-                            new Entry(found.getName(), content, found.getTime(), found.getMethod() == ZipEntry.STORED));
+                    entries.add(new ArchiveEntry(
+                            found.getName(), content, found.getTime(), found.getMethod() == ZipEntry.STORED));
                 }
             }
         }
         return entries;
     }
 
-    private static void writeJar(List<Entry> entries, Path jar) throws IOException {
+    private static void writeJar(List<ArchiveEntry> entries, Path jar) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
-            for (Entry entry : entries) {
+            for (ArchiveEntry entry : entries) {
                 ZipEntry header = new ZipEntry(entry.name());
                 header.setTime(entry.modified());
                 if (entry.isStored()) {
@@ -129,9 +129,9 @@ final class Archives {
         }
     }
 
-    private static void writeFolder(List<Entry> entries, Path root) throws IOException {
+    private static void writeFolder(List<ArchiveEntry> entries, Path root) throws IOException {
         Files.createDirectory(root);
-        for (Entry entry : entries) {
+        for (ArchiveEntry entry : entries) {
             Path path = root.resolve(entry.name()).normalize();
             if (!path.startsWith(root)) {
                 throw new IOException("the entry " + entry.name() + " would land outside it");

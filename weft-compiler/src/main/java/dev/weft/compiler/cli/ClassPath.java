@@ -18,7 +18,7 @@ import java.util.TreeSet;
 final class ClassPath implements AutoCloseable {
     private final URLClassLoader resources;
 
-    ClassPath(String option) throws Failure {
+    ClassPath(String option) throws CommandFailure {
         List<URL> urls = new ArrayList<>();
         for (String part : option.split(File.pathSeparator, -1)) {
             try {
@@ -26,7 +26,7 @@ final class ClassPath implements AutoCloseable {
                     urls.add(path.toRealPath().toUri().toURL());
                 }
             } catch (IOException e) {
-                throw Failure.cannot("read " + part + " on the class path", e);
+                throw CommandFailure.cannot("read " + part + " on the class path", e);
             }
         }
         resources = new URLClassLoader(urls.toArray(URL[]::new), null);

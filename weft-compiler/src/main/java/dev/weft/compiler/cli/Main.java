@@ -56,7 +56,7 @@ public final class Main {
                 .values()
                 .forEach(sub -> sub.setStopAtPositional(sub.getCommandName().equals("run")));
         command.setExecutionExceptionHandler((exception, failed, parsed) -> {
-            if (!(exception instanceof Failure)) {
+            if (!(exception instanceof CommandFailure)) {
                 throw exception;
             }
             err.println("weft: " + exception.getMessage());
@@ -71,7 +71,7 @@ public final class Main {
             @Parameters(index = "1..*", paramLabel = "ARG", description = "Passed to the program as they are.")
                     @Nullable
                     List<String> args)
-            throws Failure {
+            throws CommandFailure {
         program = Program.find(file, SourceFile.compile(file, err), args == null ? List.of() : args);
     }
 
@@ -87,13 +87,13 @@ public final class Main {
             @Parameters(index = "0", paramLabel = "IN", description = "A jar or a folder of classes.") Path in,
             @Parameters(index = "1", paramLabel = "OUT", description = "A jar if it ends in .jar, else a folder.")
                     Path target)
-            throws Failure {
+            throws CommandFailure {
         WeaveCommand.run(in, target, classPath, stress, out, err);
     }
 
     @Command(name = "explain", description = "Show where each method suspends, and what it saves there.")
     void explain(@Parameters(paramLabel = "FILE", description = "A Java source file in UTF-8.") Path file)
-            throws Failure {
+            throws CommandFailure {
         Reports.explain(file, SourceFile.compile(file, err).woven(), out);
     }
 }

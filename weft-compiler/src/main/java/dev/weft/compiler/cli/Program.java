@@ -38,7 +38,7 @@ final class Program {
     }
 
     /** Picks the top-level class with a {@code main}: the one named after the file, or else the first. */
-    static Program find(Path file, SourceFile.Compiled compiled, List<String> args) throws Failure {
+    static Program find(Path file, SourceFile.Compiled compiled, List<String> args) throws CommandFailure {
         Loader loader = new Loader(compiled.classFiles());
         List<Class<?>> candidates = new ArrayList<>();
         compiled.topLevel().forEach(name -> candidates.add(loader.own(name)));
@@ -49,7 +49,7 @@ final class Program {
                 return new Program(type, main.get(), args);
             }
         }
-        throw new Failure(file + " has no class with a method public static void main(String[] args)");
+        throw new CommandFailure(file + " has no class with a method public static void main(String[] args)");
     }
 
     /** Accepts the forms that Java 25 does: static or not, and with the parameter (preferred) or without. */
@@ -88,11 +88,11 @@ final class Program {
      * and the listings of {@code @Durable} methods.
      */
     private static final class Loader extends ClassLoader {
-        private final Map<String, Entry> files;
+        private final Map<String, ArchiveEntry> files;
 
-        Loader(List<Entry> classFiles) {
+        Loader(List<ArchiveEntry> classFiles) {
             super(Program.class.getClassLoader());
-            files = classFiles.stream().collect(Collectors.toMap(Entry::name, entry -> entry));
+            files = classFiles.stream().collect(Collectors.toMap(ArchiveEntry::name, entry -> entry));
         }
 
         @Override
@@ -112,7 +112,7 @@ final class Program {
 
         @Override
         protected @Nullable URL findResource(String name) {
-            Entry file = files.get(name);
+            ArchiveEntry file = files.get(name);
             try {
                 return file == null ? null : new URL("weft", "", -1, "/" + name, new Content(file));
             } catch (MalformedURLException e) {
@@ -132,9 +132,9 @@ final class Program {
 
     /** Lets a URL be read from memory. */
     private static final class Content extends URLStreamHandler {
-        private final Entry file;
+        private final ArchiveEntry file;
 
-        Content(Entry file) {
+        Content(ArchiveEntry file) {
             this.file = file;
         }
 

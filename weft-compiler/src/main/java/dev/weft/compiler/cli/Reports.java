@@ -1,6 +1,6 @@
 package dev.weft.compiler.cli;
 
-import dev.weft.compiler.weave.Woven;
+import dev.weft.compiler.weave.WeaveResult;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,18 +14,18 @@ import org.objectweb.asm.Type;
 
 /** What {@code explain} and {@code weave} print. */
 final class Reports {
-    private record Section(String title, List<Woven.Point> points) {
+    private record Section(String title, List<WeaveResult.Point> points) {
         int firstLine() {
-            return points.stream().mapToInt(Woven.Point::line).min().orElse(Integer.MAX_VALUE);
+            return points.stream().mapToInt(WeaveResult.Point::line).min().orElse(Integer.MAX_VALUE);
         }
     }
 
     private Reports() {}
 
     /** Lists the suspending methods, in the order of their first suspension points. */
-    static void explain(Path file, List<Woven> classes, PrintWriter out) {
+    static void explain(Path file, List<WeaveResult> classes, PrintWriter out) {
         List<Section> sections = new ArrayList<>();
-        for (Woven type : classes) {
+        for (WeaveResult type : classes) {
             type.methods().forEach(method -> sections.add(new Section(title(type, method), method.points())));
         }
         if (sections.isEmpty()) {
@@ -37,7 +37,7 @@ final class Reports {
             if (section.points().isEmpty()) {
                 out.println("  no suspension points");
             }
-            for (Woven.Point point : section.points()) {
+            for (WeaveResult.Point point : section.points()) {
                 String saved = point.saved().isEmpty() ? "nothing" : String.join(", ", point.saved());
                 out.println("  line " + point.line() + ": " + point.callee() + " saves " + saved);
             }
@@ -45,12 +45,13 @@ final class Reports {
     }
 
     /** Counts what was rewritten and, under stress, what was skipped and why. */
-    static void summarise(List<Woven> classes, boolean stress, PrintWriter out) {
-        List<Woven> changed = classes.stream().filter(Woven::changed).toList();
+    static void summarise(List<WeaveResult> classes, boolean stress, PrintWriter out) {
+        List<WeaveResult> changed =
+                classes.stream().filter(WeaveResult::changed).toList();
         int rewritten = 0;
         Map<String, Integer> skipped = new TreeMap<>();
-        for (Woven type : classes) {
-            for (Woven.Method method : type.methods()) {
+        for (WeaveResult type : classes) {
+            for (WeaveResult.Method method : type.methods()) {
                 String reason = method.skipped();
                 if (reason != null) {
                     skipped.merge(reason, 1, Integer::sum);
@@ -70,7 +71,7 @@ final class Reports {
         }
     }
 
-    private static String title(Woven type, Woven.Method method) {
+    private static String title(WeaveResult type, WeaveResult.Method method) {
         String parameters = Arrays.stream(Type.getArgumentTypes(method.descriptor()))
                 .map(Reports::simpleName)
                 .collect(Collectors.joining(", ", "(", ")"));

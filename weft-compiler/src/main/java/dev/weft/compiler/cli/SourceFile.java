@@ -7,7 +7,7 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import dev.weft.compiler.javac.WeftPlugin;
-import dev.weft.compiler.weave.Woven;
+import dev.weft.compiler.weave.WeaveResult;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.CharacterCodingException;
@@ -26,7 +26,7 @@ final class SourceFile extends SimpleJavaFileObject {
      *
      * @param topLevel the binary names of the top-level classes, in source order
      */
-    record Compiled(List<Entry> classFiles, List<String> topLevel, List<Woven> woven) {}
+    record Compiled(List<ArchiveEntry> classFiles, List<String> topLevel, List<WeaveResult> woven) {}
 
     private final Path path;
     private final String text;
@@ -38,26 +38,26 @@ final class SourceFile extends SimpleJavaFileObject {
     }
 
     /** Compiles the file, and prints javac's diagnostics. It leaves nothing on disk. */
-    static Compiled compile(Path path, PrintWriter diagnostics) throws Failure {
+    static Compiled compile(Path path, PrintWriter diagnostics) throws CommandFailure {
         SourceFile source = read(path);
-        try (Scratch classes = new Scratch(Files.createTempDirectory("weft"))) {
+        try (TemporaryFolder classes = new TemporaryFolder(Files.createTempDirectory("weft"))) {
             return source.compileInto(classes.folder(), diagnostics);
         } catch (IOException e) {
-            throw Failure.cannot("use a temporary folder", e);
+            throw CommandFailure.cannot("use a temporary folder", e);
         }
     }
 
-    private static SourceFile read(Path path) throws Failure {
+    private static SourceFile read(Path path) throws CommandFailure {
         try {
             return new SourceFile(path, Files.readString(path));
         } catch (CharacterCodingException e) {
-            throw new Failure(path + " is not UTF-8 text", e);
+            throw new CommandFailure(path + " is not UTF-8 text", e);
         } catch (IOException e) {
-            throw Failure.cannot("read " + path, e);
+            throw CommandFailure.cannot("read " + path, e);
         }
     }
 
-    private Compiled compileInto(Path classes, PrintWriter diagnostics) throws Failure {
+    private Compiled compileInto(Path classes, PrintWriter diagnostics) throws CommandFailure {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         List<String> options = List.of(
                 "-g",
@@ -69,7 +69,7 @@ final class SourceFile extends SimpleJavaFileObject {
                 "-d",
                 classes.toString());
         JavacTask task = (JavacTask) javac.getTask(diagnostics, null, null, options, null, List.of(this));
-        List<Woven> woven = new ArrayList<>();
+        List<WeaveResult> woven = new ArrayList<>();
         List<String> topLevel = new ArrayList<>();
         WeftPlugin.attach(task, classes, woven::add);
         task.addTaskListener(new TaskListener() {
@@ -81,7 +81,7 @@ final class SourceFile extends SimpleJavaFileObject {
             }
         });
         if (!task.call()) {
-            throw new Failure(path + " does not compile");
+            throw new CommandFailure(path + " does not compile");
         }
         return new Compiled(Archives.read(classes), topLevel, woven);
     }

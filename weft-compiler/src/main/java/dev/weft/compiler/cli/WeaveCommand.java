@@ -3,8 +3,8 @@ package dev.weft.compiler.cli;
 import dev.weft.compiler.model.ClassFileResolver;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.WeaveResult;
 import dev.weft.compiler.weave.Weaver;
-import dev.weft.compiler.weave.Woven;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -26,25 +26,25 @@ final class WeaveCommand {
     private static final Pattern SIGNATURE =
             Pattern.compile("META-INF/([^/]+\\.(SF|RSA|DSA|EC)|SIG-[^/]+)", Pattern.CASE_INSENSITIVE);
 
-    private final List<Entry> input;
+    private final List<ArchiveEntry> input;
     private final ClassPath classPath;
     private final boolean stress;
     private final Map<Integer, Weaver> weaversByRelease = new HashMap<>();
-    private final List<Woven> woven = new ArrayList<>();
+    private final List<WeaveResult> woven = new ArrayList<>();
 
-    private WeaveCommand(List<Entry> input, ClassPath classPath, boolean stress) {
+    private WeaveCommand(List<ArchiveEntry> input, ClassPath classPath, boolean stress) {
         this.input = input;
         this.classPath = classPath;
         this.stress = stress;
     }
 
     static void run(Path in, Path target, String classPath, boolean stress, PrintWriter out, PrintWriter err)
-            throws Failure {
+            throws CommandFailure {
         refuseNesting(in, target);
         try (ClassPath dependencies = new ClassPath(classPath)) {
             WeaveCommand command = new WeaveCommand(Archives.read(in), dependencies, stress);
-            List<Entry> output = command.weaveAll(in);
-            boolean unsigned = command.woven.stream().anyMatch(Woven::changed)
+            List<ArchiveEntry> output = command.weaveAll(in);
+            boolean unsigned = command.woven.stream().anyMatch(WeaveResult::changed)
                     && output.removeIf(entry -> SIGNATURE.matcher(entry.name()).matches());
             Archives.write(output, target);
             if (unsigned) {
@@ -53,33 +53,34 @@ final class WeaveCommand {
             }
             Reports.summarise(command.woven, stress, out);
         } catch (IOException e) {
-            throw Failure.cannot("close the class path", e);
+            throw CommandFailure.cannot("close the class path", e);
         }
     }
 
-    private static void refuseNesting(Path in, Path target) throws Failure {
+    private static void refuseNesting(Path in, Path target) throws CommandFailure {
         Path outer = in.toAbsolutePath().normalize();
         Path inner = target.toAbsolutePath().normalize();
         if (Files.isDirectory(in) && inner.startsWith(outer) && !inner.equals(outer)) {
-            throw new Failure(target + " is inside " + in + "; put it elsewhere, or name " + in + " to weave in place");
+            throw new CommandFailure(
+                    target + " is inside " + in + "; put it elsewhere, or name " + in + " to weave in place");
         }
     }
 
-    private List<Entry> weaveAll(Path in) throws Failure {
-        List<Entry> output = new ArrayList<>();
-        for (Entry entry : input) {
+    private List<ArchiveEntry> weaveAll(Path in) throws CommandFailure {
+        List<ArchiveEntry> output = new ArrayList<>();
+        for (ArchiveEntry entry : input) {
             if (!entry.isClass()) {
                 output.add(entry);
                 continue;
             }
             try {
-                Woven result = weaversByRelease
+                WeaveResult result = weaversByRelease
                         .computeIfAbsent(release(entry), this::weaverFor)
                         .weave(entry.content());
                 woven.add(result);
                 output.add(entry.withContent(result.bytes()));
             } catch (WeaveException | UncheckedIOException e) {
-                throw new Failure(entry.name() + " in " + in + ": " + e.getMessage(), e);
+                throw new CommandFailure(entry.name() + " in " + in + ": " + e.getMessage(), e);
             }
         }
         return output;
@@ -97,13 +98,13 @@ final class WeaveCommand {
         return stress ? Weaver.stress(resolver, visible.keySet()) : new Weaver(resolver);
     }
 
-    private static int release(Entry entry) {
+    private static int release(ArchiveEntry entry) {
         Matcher versioned = VERSIONED.matcher(entry.name());
         return versioned.matches() ? Integer.parseInt(versioned.group(1)) : 0;
     }
 
     /** The name in the file, because the path may have a prefix such as {@code WEB-INF/classes}. */
-    private static String className(Entry entry) {
+    private static String className(ArchiveEntry entry) {
         try {
             return new ClassReader(entry.content()).getClassName();
         } catch (RuntimeException unreadable) {

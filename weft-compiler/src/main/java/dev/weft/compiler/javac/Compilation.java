@@ -6,11 +6,11 @@ import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.Trees;
 import dev.weft.compiler.model.WeaveException;
-import dev.weft.compiler.source.Marks;
 import dev.weft.compiler.source.SourceClass;
 import dev.weft.compiler.source.SourceScan;
+import dev.weft.compiler.source.SuspendingMethods;
+import dev.weft.compiler.weave.WeaveResult;
 import dev.weft.compiler.weave.Weaver;
-import dev.weft.compiler.weave.Woven;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,22 +29,22 @@ final class Compilation implements TaskListener {
             + " path and remove -proc:none, or name the folder with -Xplugin:\"Weft output=FOLDER\"";
 
     private final JavacTask task;
-    private final Consumer<Woven> observer;
+    private final Consumer<WeaveResult> observer;
     private final Map<TypeElement, SourceClass> toWeave = new HashMap<>();
     private final Map<@Nullable ModuleElement, Weaver> weavers = new HashMap<>();
     private final Trees trees;
-    private final Marks marks;
+    private final SuspendingMethods marks;
     private final Symbols symbols;
     private final Durables durables;
     private @Nullable ClassOutput output;
     private boolean failed;
 
-    Compilation(JavacTask task, @Nullable ClassOutput output, Consumer<Woven> observer) {
+    Compilation(JavacTask task, @Nullable ClassOutput output, Consumer<WeaveResult> observer) {
         this.task = task;
         this.output = output;
         this.observer = observer;
         this.trees = Trees.instance(task);
-        this.marks = new Marks(task.getElements());
+        this.marks = new SuspendingMethods(task.getElements());
         this.symbols = new Symbols(task.getElements(), task.getTypes(), marks);
         this.durables = new Durables(task, marks, symbols);
     }
@@ -113,7 +113,7 @@ final class Compilation implements TaskListener {
     private void weave(Path file, Weaver weaver) throws IOException {
         boolean done = false;
         try {
-            Woven woven = weaver.weave(Files.readAllBytes(file));
+            WeaveResult woven = weaver.weave(Files.readAllBytes(file));
             if (woven.changed()) {
                 Files.write(file, woven.bytes());
             }

@@ -9,7 +9,7 @@ import dev.weft.compiler.model.DurableMethod;
 import dev.weft.compiler.model.MethodInfo;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.source.DurableScan;
-import dev.weft.compiler.source.Marks;
+import dev.weft.compiler.source.SuspendingMethods;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ final class Durables {
     private static final String INDEX = "META-INF/weft/durable/";
 
     private final JavacTask task;
-    private final Marks marks;
+    private final SuspendingMethods marks;
     private final Symbols symbols;
 
     /** By class, then by name and descriptor. */
@@ -40,7 +40,7 @@ final class Durables {
 
     private final Map<String, ExecutableElement> byName = new HashMap<>();
 
-    Durables(JavacTask task, Marks marks, Symbols symbols) {
+    Durables(JavacTask task, SuspendingMethods marks, Symbols symbols) {
         this.task = task;
         this.marks = marks;
         this.symbols = symbols;
@@ -48,7 +48,7 @@ final class Durables {
 
     void check(TypeElement type) {
         for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
-            if (Marks.has(method, DurableMethod.ANNOTATION)) {
+            if (SuspendingMethods.has(method, DurableMethod.ANNOTATION)) {
                 DurableScan.check(task, marks, method).ifPresent(found -> add(type, method, found));
             }
         }

@@ -1,10 +1,10 @@
 package dev.weft.compiler.javac;
 
+import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassInfo;
 import dev.weft.compiler.model.MethodInfo;
-import dev.weft.compiler.model.Names;
 import dev.weft.compiler.model.Resolver;
-import dev.weft.compiler.source.Marks;
+import dev.weft.compiler.source.SuspendingMethods;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +28,12 @@ import org.objectweb.asm.Opcodes;
 final class Symbols {
     private final Elements elements;
     private final Types types;
-    private final Marks marks;
+    private final SuspendingMethods marks;
 
     /** Classes that a search by name may miss: local and anonymous ones, and supertypes that a module conceals. */
     private final Map<String, TypeElement> known = new HashMap<>();
 
-    Symbols(Elements elements, Types types, Marks marks) {
+    Symbols(Elements elements, Types types, SuspendingMethods marks) {
         this.elements = elements;
         this.types = types;
         this.marks = marks;
@@ -94,7 +94,7 @@ final class Symbols {
                         .toList(),
                 isInterface,
                 isPublic(type),
-                Marks.has(type, Names.DIRECT),
+                SuspendingMethods.has(type, AnnotationNames.DIRECT),
                 methods);
     }
 
@@ -130,7 +130,7 @@ final class Symbols {
                 descriptor.toString(),
                 access,
                 marks.suspends(method),
-                Marks.has(method, Names.DEEP),
+                SuspendingMethods.has(method, AnnotationNames.DEEP),
                 null);
     }
 

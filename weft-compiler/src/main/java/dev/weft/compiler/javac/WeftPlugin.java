@@ -2,7 +2,7 @@ package dev.weft.compiler.javac;
 
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.Plugin;
-import dev.weft.compiler.weave.Woven;
+import dev.weft.compiler.weave.WeaveResult;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -23,7 +23,7 @@ public final class WeftPlugin implements Plugin {
     public WeftPlugin() {}
 
     /** Checks and weaves a compilation that runs with {@link #OFF}, and shows each woven class to an observer. */
-    public static void attach(JavacTask task, Path classOutput, Consumer<Woven> observer) {
+    public static void attach(JavacTask task, Path classOutput, Consumer<WeaveResult> observer) {
         task.addTaskListener(new Compilation(task, ClassOutput.in(classOutput), observer));
     }
 

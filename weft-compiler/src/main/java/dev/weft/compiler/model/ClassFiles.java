@@ -47,8 +47,8 @@ public final class ClassFiles {
         List<MethodInfo> methods = new ArrayList<>();
         for (MethodNode method : node.methods) {
             if (!method.name.startsWith("<")) {
-                boolean marked = has(method, Names.SUSPENDS);
-                boolean deep = has(method, Names.DEEP);
+                boolean marked = has(method, AnnotationNames.SUSPENDS);
+                boolean deep = has(method, AnnotationNames.DEEP);
                 methods.add(
                         new MethodInfo(method.name, method.desc, method.access, marked, deep, bridgeTarget(method)));
             }
@@ -59,17 +59,18 @@ public final class ClassFiles {
                 List.copyOf(node.interfaces),
                 (node.access & Opcodes.ACC_INTERFACE) != 0,
                 exported && (node.access & Opcodes.ACC_PUBLIC) != 0,
-                has(node.invisibleAnnotations, Names.DIRECT),
+                has(node.invisibleAnnotations, AnnotationNames.DIRECT),
                 List.copyOf(methods));
     }
 
-    /** Whether a method carries one of the annotations in {@link Names}. */
+    /** Whether a method carries one of the annotations in {@link AnnotationNames}. */
     public static boolean has(MethodNode method, String annotation) {
         return has(method.visibleAnnotations, annotation) || has(method.invisibleAnnotations, annotation);
     }
 
     private static boolean has(@Nullable List<AnnotationNode> annotations, String annotation) {
-        return annotations != null && annotations.stream().anyMatch(a -> a.desc.equals(Names.descriptor(annotation)));
+        return annotations != null
+                && annotations.stream().anyMatch(a -> a.desc.equals(AnnotationNames.descriptor(annotation)));
     }
 
     private static @Nullable String bridgeTarget(MethodNode method) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the internal name
  * @param superName the internal name of the superclass, or null if there is none
  * @param isPublic whether any class may name it: public to the JVM, in a package that its module exports to all
- * @param isDirect whether it carries {@link Names#DIRECT}
+ * @param isDirect whether it carries {@link AnnotationNames#DIRECT}
  * @param methods the declared methods, without constructors
  */
 public record ClassInfo(

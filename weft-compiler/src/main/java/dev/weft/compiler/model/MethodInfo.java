@@ -9,7 +9,7 @@ import org.objectweb.asm.Opcodes;
  * @param access the JVM's access flags
  * @param marked whether it is known to suspend. A resolver that lists no bridges must set this on every method that
  *     inherits {@code @Suspends}; one that lists them need only report the annotation.
- * @param deep whether it carries {@link Names#DEEP}
+ * @param deep whether it carries {@link AnnotationNames#DEEP}
  * @param bridgeTarget for a bridge, the descriptor of the method that it calls
  */
 public record MethodInfo(

@@ -11,7 +11,7 @@ import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
-import dev.weft.compiler.model.Names;
+import dev.weft.compiler.model.AnnotationNames;
 import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
@@ -25,9 +25,9 @@ final class CallRules {
     private static final String OR_BLOCK = "mark the enclosing method @Blocking to make its thread wait";
 
     private final Trees trees;
-    private final Marks marks;
+    private final SuspendingMethods marks;
 
-    CallRules(Trees trees, Marks marks) {
+    CallRules(Trees trees, SuspendingMethods marks) {
         this.trees = trees;
         this.marks = marks;
     }
@@ -72,7 +72,7 @@ final class CallRules {
             return marks.isSuspendingFunction(trees.getTypeMirror(body));
         }
         return trees.getElement(body) instanceof ExecutableElement method
-                && (marks.suspends(method) || Marks.has(method, Names.ROOT));
+                && (marks.suspends(method) || SuspendingMethods.has(method, AnnotationNames.ROOT));
     }
 
     private static boolean isSynchronizedMethod(TreePath body) {
@@ -84,7 +84,7 @@ final class CallRules {
         for (TreePath path = start; path != null; path = path.getParentPath()) {
             Tree tree = path.getLeaf();
             if ((tree instanceof MethodTree || tree instanceof ClassTree)
-                    && Marks.has(trees.getElement(path), Names.BLOCKING)) {
+                    && SuspendingMethods.has(trees.getElement(path), AnnotationNames.BLOCKING)) {
                 return true;
             }
             if ((tree instanceof LambdaExpressionTree || tree instanceof MemberReferenceTree)
@@ -118,7 +118,8 @@ final class CallRules {
         }
         List<? extends VariableElement> parameters = callee.getParameters();
         return !parameters.isEmpty()
-                && Marks.has(parameters.get(Math.min(index, parameters.size() - 1)), Names.BLOCKING);
+                && SuspendingMethods.has(
+                        parameters.get(Math.min(index, parameters.size() - 1)), AnnotationNames.BLOCKING);
     }
 
     private String advice(TreePath body) {
@@ -135,7 +136,8 @@ final class CallRules {
         }
         String name = method.getSimpleName().toString();
         return marks.plainOverridden(method)
-                .map(plain -> "but " + name + " cannot, because it overrides the plain method " + Marks.display(plain)
+                .map(plain -> "but " + name + " cannot, because it overrides the plain method "
+                        + SuspendingMethods.display(plain)
                         + ". Mark " + name
                         + " @Blocking to make its thread wait, or move the call to a @Suspends method")
                 .orElse("but " + name + " is a plain method. Mark " + name

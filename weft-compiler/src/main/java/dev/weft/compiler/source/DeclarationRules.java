@@ -1,6 +1,6 @@
 package dev.weft.compiler.source;
 
-import dev.weft.compiler.model.Names;
+import dev.weft.compiler.model.AnnotationNames;
 import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
@@ -13,9 +13,9 @@ import javax.lang.model.util.Types;
 /** Which methods may suspend. Above all, no call of a plain method may arrive in a suspending one. */
 final class DeclarationRules {
     private final Types types;
-    private final Marks marks;
+    private final SuspendingMethods marks;
 
-    DeclarationRules(Types types, Marks marks) {
+    DeclarationRules(Types types, SuspendingMethods marks) {
         this.types = types;
         this.marks = marks;
     }
@@ -23,9 +23,9 @@ final class DeclarationRules {
     /** Checks the declaration of a method that suspends. */
     Optional<String> checkMethod(ExecutableElement method) {
         String name = method.getSimpleName().toString();
-        boolean marked = Marks.has(method, Names.SUSPENDS);
+        boolean marked = SuspendingMethods.has(method, AnnotationNames.SUSPENDS);
         String subject = name + (marked ? " is @Suspends" : " inherits @Suspends");
-        if (Marks.has(method, Names.BLOCKING)) {
+        if (SuspendingMethods.has(method, AnnotationNames.BLOCKING)) {
             return Optional.of(
                     subject + ", so it cannot also be @Blocking. Remove " + (marked ? "one of the two" : "@Blocking"));
         }
@@ -34,15 +34,16 @@ final class DeclarationRules {
                     + " @Suspends one");
         }
         return marks.plainOverridden(method)
-                .map(plain -> subject + ", but it overrides the plain method " + Marks.display(plain)
-                        + ", whose callers cannot suspend. Mark " + Marks.display(plain) + " @Suspends too, or "
+                .map(plain -> subject + ", but it overrides the plain method " + SuspendingMethods.display(plain)
+                        + ", whose callers cannot suspend. Mark " + SuspendingMethods.display(plain)
+                        + " @Suspends too, or "
                         + (marked ? "mark this one @Blocking instead" : "rename one of them"));
     }
 
     /** Checks that a type does not join a suspending method of one supertype with a plain one of another. */
     Optional<String> checkInheritance(TypeElement type) {
         for (ExecutableElement suspending : marks.suspendingMembers(type.asType())) {
-            if (Marks.owner(suspending).equals(type) || !isVirtual(suspending)) {
+            if (SuspendingMethods.owner(suspending).equals(type) || !isVirtual(suspending)) {
                 continue;
             }
             for (ExecutableElement plain : marks.plainInherited(type, suspending.getSimpleName())) {
@@ -50,9 +51,10 @@ final class DeclarationRules {
                         && sameSignature(type, suspending, plain)
                         && firstMeetIn(type, suspending, plain)
                         && !hasPlainBody(type, suspending)) {
-                    return Optional.of(Marks.display(suspending) + " suspends, but here it also stands for the plain"
-                            + " method " + Marks.display(plain) + ", whose callers cannot suspend. Mark "
-                            + Marks.display(plain) + " @Suspends too, or rename one of them");
+                    return Optional.of(SuspendingMethods.display(suspending)
+                            + " suspends, but here it also stands for the plain"
+                            + " method " + SuspendingMethods.display(plain) + ", whose callers cannot suspend. Mark "
+                            + SuspendingMethods.display(plain) + " @Suspends too, or rename one of them");
                 }
             }
         }
@@ -83,13 +85,14 @@ final class DeclarationRules {
 
     /** False if a supertype already has both, and so has been told. */
     private boolean firstMeetIn(TypeElement type, ExecutableElement first, ExecutableElement second) {
-        return Marks.directSupertypes(type).stream()
+        return SuspendingMethods.directSupertypes(type).stream()
                 .noneMatch(supertype -> inherits(supertype, first) && inherits(supertype, second));
     }
 
     private boolean inherits(TypeElement type, ExecutableElement member) {
         return types.isSubtype(
-                types.erasure(type.asType()), types.erasure(Marks.owner(member).asType()));
+                types.erasure(type.asType()),
+                types.erasure(SuspendingMethods.owner(member).asType()));
     }
 
     private static boolean isVirtual(ExecutableElement method) {
@@ -102,6 +105,6 @@ final class DeclarationRules {
     }
 
     private static boolean inInterface(ExecutableElement method) {
-        return Marks.owner(method).getKind().isInterface();
+        return SuspendingMethods.owner(method).getKind().isInterface();
     }
 }

@@ -32,16 +32,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks one {@code @Durable} method, and gives each of its suspending calls a label and the variables in scope. */
 public final class DurableScan extends ScopeScan {
-    private final Marks marks;
+    private final SuspendingMethods marks;
     private final List<Call> calls = new ArrayList<>();
 
-    private DurableScan(JavacTask task, Marks marks) {
+    private DurableScan(JavacTask task, SuspendingMethods marks) {
         super(Trees.instance(task), new TypeNames(task.getElements(), task.getTypes()));
         this.marks = marks;
     }
 
     /** Empty if the method cannot be durable, which has then been reported. */
-    public static Optional<DurableMethod> check(JavacTask task, Marks marks, ExecutableElement method) {
+    public static Optional<DurableMethod> check(JavacTask task, SuspendingMethods marks, ExecutableElement method) {
         DurableScan scan = new DurableScan(task, marks);
         TypeElement owner = (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
         TreePath path = scan.trees.getPath(method);

@@ -16,7 +16,7 @@ import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
-import dev.weft.compiler.model.Names;
+import dev.weft.compiler.model.AnnotationNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,14 +35,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable Void> {
     private final Trees trees;
-    private final Marks marks;
+    private final SuspendingMethods marks;
     private final CallRules calls;
     private final DeclarationRules declarations;
     private final CompilationUnitTree unit;
     private final Deque<SourceClass> enclosing = new ArrayDeque<>();
     private final List<SourceClass> found = new ArrayList<>();
 
-    private SourceScan(JavacTask task, Trees trees, Marks marks, CompilationUnitTree unit) {
+    private SourceScan(JavacTask task, Trees trees, SuspendingMethods marks, CompilationUnitTree unit) {
         this.trees = trees;
         this.marks = marks;
         this.calls = new CallRules(trees, marks);
@@ -52,7 +52,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
 
     /** Checks one top-level class of a file, and returns it with every class inside it. */
     public static List<SourceClass> check(
-            JavacTask task, Trees trees, Marks marks, CompilationUnitTree unit, TypeElement topLevel) {
+            JavacTask task, Trees trees, SuspendingMethods marks, CompilationUnitTree unit, TypeElement topLevel) {
         SourceScan scan = new SourceScan(task, trees, marks, unit);
         for (Tree declaration : unit.getTypeDecls()) {
             TreePath path = new TreePath(new TreePath(unit), declaration);
@@ -85,9 +85,9 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
             if (marks.suspends(method)) {
                 note(tree);
                 report(tree, declarations.checkMethod(method));
-            } else if (Marks.has(method, Names.ROOT)
-                    || Marks.has(method, Names.DEEP)
-                    || Marks.has(method, Names.PREEMPTIBLE)) {
+            } else if (SuspendingMethods.has(method, AnnotationNames.ROOT)
+                    || SuspendingMethods.has(method, AnnotationNames.DEEP)
+                    || SuspendingMethods.has(method, AnnotationNames.PREEMPTIBLE)) {
                 note(tree);
             }
         }
@@ -107,7 +107,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
         if (marks.isSuspendingFunction(trees.getTypeMirror(getCurrentPath()))) {
             note(tree);
         } else if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee && marks.suspends(callee)) {
-            report(tree, calls.checkReference(getCurrentPath(), Marks.display(callee)));
+            report(tree, calls.checkReference(getCurrentPath(), SuspendingMethods.display(callee)));
         }
         return super.visitMemberReference(tree, null);
     }
@@ -115,7 +115,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     @Override
     public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, @Nullable Void unused) {
         if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee && marks.suspends(callee)) {
-            checkCall(getCurrentPath(), Marks.display(callee));
+            checkCall(getCurrentPath(), SuspendingMethods.display(callee));
         }
         return super.visitMethodInvocation(tree, null);
     }
@@ -153,7 +153,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
         for (ExecutableElement method : marks.suspendingMembers(trees.getTypeMirror(path))) {
             if (method.getSimpleName().contentEquals(name)
                     && method.getParameters().isEmpty()) {
-                checkCall(path, Marks.display(method) + ", which this " + statement + " calls,");
+                checkCall(path, SuspendingMethods.display(method) + ", which this " + statement + " calls,");
                 return;
             }
         }

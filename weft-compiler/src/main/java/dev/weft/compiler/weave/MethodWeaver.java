@@ -3,10 +3,23 @@ package dev.weft.compiler.weave;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.model.Accessors;
+import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
-import dev.weft.compiler.model.Names;
 import dev.weft.compiler.model.WeaveException;
-import dev.weft.compiler.weave.Calls.Link;
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.durable.DurablePoints;
+import dev.weft.compiler.weave.durable.Resumables;
+import dev.weft.compiler.weave.flow.ControlFlow;
+import dev.weft.compiler.weave.flow.TailCalls;
+import dev.weft.compiler.weave.link.CallLinker;
+import dev.weft.compiler.weave.link.CallLinker.Link;
+import dev.weft.compiler.weave.link.StubWriter;
+import dev.weft.compiler.weave.machine.DeferredAllocations;
+import dev.weft.compiler.weave.machine.FrameLayout;
+import dev.weft.compiler.weave.machine.FramePlanner;
+import dev.weft.compiler.weave.machine.StateMachine;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +32,12 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Takes one suspending method through the stages that {@link Weaver} lists. */
 final class MethodWeaver {
-    /** The JVM allows 255, and the methods that save a frame take three more than the user's. */
-    static final int MAX_PARAMETER_SLOTS = 252;
-
     private final ClassNode owner;
     private final MethodNode method;
-    private final Calls calls;
+    private final CallLinker calls;
     private final boolean stress;
 
-    MethodWeaver(ClassNode owner, MethodNode method, Calls calls, boolean stress) {
+    MethodWeaver(ClassNode owner, MethodNode method, CallLinker calls, boolean stress) {
         this.owner = owner;
         this.method = method;
         this.calls = calls;
@@ -43,33 +53,34 @@ final class MethodWeaver {
 
     /** Gives the method its twin and stubs, but leaves the body plain, so that callers link to it like to any other. */
     void wrap(List<Long> lambdaIds) {
-        Stubs stubs = new Stubs(owner, method);
+        StubWriter stubs = new StubWriter(owner, method);
         stubs.detachTwin(List.of());
         addEntries(stubs, lambdaIds);
     }
 
-    List<Woven.Point> weave(List<Long> lambdaIds, int ordinal) {
-        if (Types.size(Types.parameters(owner, method)) > MAX_PARAMETER_SLOTS) {
+    List<FrameLayout.Point> weave(List<Long> lambdaIds, int ordinal) {
+        if (Types.size(Types.parameters(owner, method)) > Abi.MAX_PARAMETER_SLOTS) {
             throw failure("has too many parameters to suspend. Gather some in a record", method.instructions.getLast());
         }
         Map<MethodInsnNode, Link> links = findCalls();
         Set<MethodInsnNode> points = isFrameless(links.keySet()) ? Set.of() : links.keySet();
-        Constructions.deferAcross(points, owner.name, method);
+        DeferredAllocations.deferAcross(points, owner.name, method);
         Resumables.markIfForwarding(method, points);
         DurablePoints.Prepared durable =
                 stress ? DurablePoints.NONE : new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
-        Layout layout = new Planner(owner, method, points, calls.hierarchy()).plan();
+        FrameLayout layout = new FramePlanner(owner, method, points, calls.hierarchy()).plan();
 
-        Stubs stubs = new Stubs(owner, method);
-        MethodNode twin = stubs.detachTwin(
-                layout.smuggled().stream().map(Layout.Smuggled::type).toList());
+        StubWriter stubs = new StubWriter(owner, method);
+        MethodNode twin = stubs.detachTwin(layout.extraArguments().stream()
+                .map(FrameLayout.ExtraArgument::type)
+                .toList());
         new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.MARK + "$" + ordinal);
         Resumables.describe(owner, twin, durable, layout, Abi.MARK + "$" + ordinal);
         addEntries(stubs, lambdaIds);
-        return layout.points().stream().map(Layout.Point::report).toList();
+        return layout.points();
     }
 
-    private void addEntries(Stubs stubs, List<Long> lambdaIds) {
+    private void addEntries(StubWriter stubs, List<Long> lambdaIds) {
         stubs.writeStub(lambdaIds, stress);
         boolean bound = Types.isStatic(method) || calls.hierarchy().self().isDirect();
         if (bound && (method.access & ACC_PRIVATE) == 0) {
@@ -88,7 +99,7 @@ final class MethodWeaver {
             if (stress && (insn instanceof MethodInsnNode || insn instanceof InvokeDynamicInsnNode)) {
                 MethodInsnNode pause = new MethodInsnNode(INVOKESTATIC, Abi.STRESS_STRAND, "pause", "()V");
                 method.instructions.insertBefore(insn, pause);
-                links.put(pause, Link.PAUSE);
+                links.put(pause, Link.RUNTIME);
             }
             if (insn instanceof MethodInsnNode call) {
                 // That an accessor suspends is a guess. Under a monitor, the source checks have ruled it out.
@@ -109,7 +120,7 @@ final class MethodWeaver {
 
     /** The user's own methods always get a frame, so that stack traces show them. */
     private boolean isFrameless(Set<MethodInsnNode> suspending) {
-        if (ClassFiles.has(method, Names.FRAMELESS)) {
+        if (ClassFiles.has(method, AnnotationNames.FRAMELESS)) {
             requireTailCalls(suspending);
             return true;
         }

@@ -3,6 +3,7 @@ package dev.weft.compiler.weave;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.model.Hierarchy.Declaration;
+import dev.weft.compiler.weave.code.Abi;
 import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ record Stress(Set<String> classes) {
         if ((access & ACC_NATIVE) != 0) {
             return "native";
         }
-        return Type.getArgumentsAndReturnSizes(descriptor) >> 2 > MethodWeaver.MAX_PARAMETER_SLOTS
+        return Type.getArgumentsAndReturnSizes(descriptor) >> 2 > Abi.MAX_PARAMETER_SLOTS
                 ? "too many parameters"
                 : null;
     }

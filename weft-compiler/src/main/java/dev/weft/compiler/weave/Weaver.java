@@ -1,10 +1,19 @@
 package dev.weft.compiler.weave;
 
+import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
 import dev.weft.compiler.model.Hierarchy;
-import dev.weft.compiler.model.Names;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.ClassUpgrader;
+import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.deep.DeepCalls;
+import dev.weft.compiler.weave.deep.DeepWeaver;
+import dev.weft.compiler.weave.link.CallLinker;
+import dev.weft.compiler.weave.link.LambdaRewriter;
+import dev.weft.compiler.weave.machine.FrameLayout;
+import dev.weft.compiler.weave.preempt.PollInserter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,12 +37,14 @@ import org.objectweb.asm.tree.MethodNode;
  * resolver's answers, and on nothing else. The stages are:
  *
  * <ol>
- *   <li>{@link Lambdas} and {@link Calls} find what suspends;
- *   <li>{@link Constructions} moves allocations out of the way;
- *   <li>{@link TypeFlow} and {@link ControlFlow} find the type and liveness of each value;
- *   <li>{@link Planner} lays out the frame;
- *   <li>{@link StateMachine}, {@link Saver}, {@link Restorer} and {@link Stubs} emit the code.
+ *   <li>{@code link} finds the methods, lambdas and calls that suspend;
+ *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
+ *   <li>{@code flow} finds the type and liveness of each value;
+ *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;
+ *   <li>{@code link} writes the stub and gateway through which callers enter it.
  * </ol>
+ *
+ * <p>Each is a package below this one. {@link MethodWeaver} takes one method through them.
  */
 public final class Weaver {
     private static final String WOVEN = "dev.weft.Woven";
@@ -64,7 +75,7 @@ public final class Weaver {
      *
      * @throws WeaveException if it cannot be done
      */
-    public Woven weave(byte[] classFile) {
+    public WeaveResult weave(byte[] classFile) {
         Set<String> tooLarge = new HashSet<>();
         Predicate<MethodNode> leftPlain = method -> tooLarge.contains(method.name + Abi.twin(method.desc));
         while (true) {
@@ -88,23 +99,23 @@ public final class Weaver {
         }
     }
 
-    private Woven attempt(byte[] classFile, Predicate<MethodNode> leftPlain) {
+    private WeaveResult attempt(byte[] classFile, Predicate<MethodNode> leftPlain) {
         byte[] input = classFile;
         ClassNode node = ClassFiles.read(input);
         if (node.attrs != null && node.attrs.stream().anyMatch(attribute -> attribute.type.equals(WOVEN))) {
-            return new Woven(node.name, classFile, false, List.of());
+            return new WeaveResult(node.name, classFile, false, List.of());
         }
         Hierarchy hierarchy = new Hierarchy(resolver, ClassFiles.describe(node, true), stress != null);
-        Calls calls = new Calls(hierarchy, stress == null ? hierarchy::suspends : stress::suspends);
+        CallLinker calls = new CallLinker(hierarchy, stress == null ? hierarchy::suspends : stress::suspends);
         if ((node.version & 0xFFFF) < Opcodes.V1_7 && node.methods.stream().anyMatch(calls::suspends)) {
-            input = OldClasses.upgrade(input, resolver);
+            input = ClassUpgrader.upgrade(input, resolver);
             node = ClassFiles.read(input);
         }
         int methodsBefore = node.methods.size();
-        List<Woven.Method> report = new ArrayList<>();
+        List<WeaveResult.Method> report = new ArrayList<>();
         boolean hasRoot = weaveMethods(node, calls, leftPlain, report);
         if (node.methods.size() == methodsBefore && !hasRoot) {
-            return new Woven(node.name, classFile, false, report);
+            return new WeaveResult(node.name, classFile, false, report);
         }
         node.visitAttribute(new Attribute(WOVEN) {
             @Override
@@ -115,25 +126,25 @@ public final class Weaver {
         // Starting from the old constant pool keeps the attributes of other languages, which point into it, valid.
         ClassWriter writer = new ClassWriter(new ClassReader(input), ClassWriter.COMPUTE_MAXS);
         node.accept(writer);
-        return new Woven(node.name, writer.toByteArray(), true, report);
+        return new WeaveResult(node.name, writer.toByteArray(), true, report);
     }
 
     /** Returns whether the class has a root method, the one kind that is woven without adding another. */
     private boolean weaveMethods(
-            ClassNode node, Calls calls, Predicate<MethodNode> leftPlain, List<Woven.Method> report) {
-        Map<MethodNode, List<Long>> lambdas = new Lambdas(node, calls).rewrite();
+            ClassNode node, CallLinker calls, Predicate<MethodNode> leftPlain, List<WeaveResult.Method> report) {
+        Map<MethodNode, List<Long>> lambdas = new LambdaRewriter(node, calls).rewrite();
         if (stress == null) {
             DeepWeaver.check(node, calls);
-            Polls.insertAll(node, calls);
+            PollInserter.insertAll(node, calls);
         }
         boolean hasRoot = false;
         for (MethodNode method : List.copyOf(node.methods)) {
             MethodWeaver weaver = new MethodWeaver(node, method, calls, stress != null);
-            List<Woven.Point> points = List.of();
+            List<FrameLayout.Point> points = List.of();
             String skipped = null;
             if ((method.access & Opcodes.ACC_ABSTRACT) != 0) {
                 continue;
-            } else if (ClassFiles.has(method, Names.ROOT)) {
+            } else if (ClassFiles.has(method, AnnotationNames.ROOT)) {
                 weaver.weaveRoot();
                 hasRoot = true;
             } else if (stress == null && DeepCalls.isDeep(method) && method.instructions.size() > 0) {
@@ -154,7 +165,11 @@ public final class Weaver {
                 }
             }
             if (!method.name.contains(Abi.MARK)) {
-                report.add(new Woven.Method(method.name, method.desc, points, skipped));
+                report.add(new WeaveResult.Method(
+                        method.name,
+                        method.desc,
+                        points.stream().map(WeaveResult.Point::of).toList(),
+                        skipped));
             }
         }
         return hasRoot;

@@ -1,0 +1,77 @@
+package dev.weft.compiler.weave;
+
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.machine.FrameLayout;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of weaving one class. */
+public final class WeaveResult {
+    private final String className;
+    private final byte[] bytes;
+    private final boolean changed;
+    private final List<Method> methods;
+
+    WeaveResult(String className, byte[] bytes, boolean changed, List<Method> methods) {
+        this.className = className;
+        this.bytes = bytes;
+        this.changed = changed;
+        this.methods = List.copyOf(methods);
+    }
+
+    /** The internal name of the class. */
+    public String className() {
+        return className;
+    }
+
+    /** The class file: the input itself, unless {@link #changed()}. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public boolean changed() {
+        return changed;
+    }
+
+    /** The suspending methods; under stress, every method. */
+    public List<Method> methods() {
+        return methods;
+    }
+
+    /**
+     * One method.
+     *
+     * @param skipped under stress, why the method is no state machine; otherwise null
+     */
+    public record Method(
+            String name,
+            String descriptor,
+            List<Point> points,
+            @Nullable String skipped) {}
+
+    /**
+     * One suspension point.
+     *
+     * @param callee such as {@code Generator.Out.yield}
+     * @param saved what the frame holds there, each as a type and a name
+     */
+    public record Point(int line, String callee, List<String> saved) {
+        static Point of(FrameLayout.Point point) {
+            return new Point(
+                    point.line(),
+                    point.callee(),
+                    point.values().stream().map(Point::describe).toList());
+        }
+
+        private static String describe(FrameLayout.Value value) {
+            String name = switch (value.role()) {
+                case LOCAL -> value.name().isEmpty() ? "(slot " + value.position() + ")" : value.name();
+                case OPERAND -> "(pending operand)";
+                case ITERATOR -> "(loop iterator)";
+                case SOURCE -> "(loop source)";
+                case COUNT -> "(loop position)";
+            };
+            return Types.simpleName(value.declared()) + " " + name;
+        }
+    }
+}

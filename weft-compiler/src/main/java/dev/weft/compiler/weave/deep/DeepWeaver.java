@@ -1,0 +1,205 @@
+package dev.weft.compiler.weave.deep;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.WeaveException;
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.flow.ControlFlow;
+import dev.weft.compiler.weave.flow.TailCalls;
+import dev.weft.compiler.weave.link.CallLinker;
+import dev.weft.compiler.weave.link.CallLinker.Link;
+import dev.weft.compiler.weave.link.StubWriter;
+import dev.weft.compiler.weave.machine.DeferredAllocations;
+import dev.weft.compiler.weave.machine.FrameLayout;
+import dev.weft.compiler.weave.machine.FramePlanner;
+import dev.weft.compiler.weave.machine.StateMachine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Weaves a {@code @Deep} method. It stays on the thread's stack while it is shallow: see {@link DeepEntries}. On the heap,
+ * one that calls only itself is a {@link RecursionLoop}. Any other is a state machine on a {@code DeepStrand}, whose
+ * suspension points are its own entry, where that strand now and then suspends, and its deep calls, less tail calls.
+ */
+public final class DeepWeaver {
+    private final ClassNode owner;
+    private final MethodNode method;
+    private final CallLinker calls;
+    private final Map<MethodInsnNode, Link> links = new LinkedHashMap<>();
+    private final Set<MethodInsnNode> points = new LinkedHashSet<>();
+    private final List<MethodInsnNode> tailCalls = new ArrayList<>();
+
+    public DeepWeaver(ClassNode owner, MethodNode method, CallLinker calls) {
+        this.owner = owner;
+        this.method = method;
+        this.calls = calls;
+    }
+
+    /** Refuses what cannot work. It follows calls from method to method, so it comes before any of them is woven. */
+    public static void check(ClassNode owner, CallLinker calls) {
+        for (MethodNode method : owner.methods) {
+            if (DeepCalls.isDeep(method) && method.instructions.size() > 0) {
+                new DeepWeaver(owner, method, calls).check();
+            }
+        }
+    }
+
+    private void check() {
+        AbstractInsnNode start = Instructions.executed(method.instructions.getFirst());
+        if (calls.suspends(method)) {
+            throw failure(
+                    "suspends, so it cannot also be @Deep. Remove @Deep: its frames move to the heap whenever it does"
+                            + " suspend",
+                    start);
+        }
+        if ((method.access & ACC_SYNCHRONIZED) != 0) {
+            throw failure("is @Deep, so it cannot be synchronized. Take the lock in a method that calls it", start);
+        }
+        if (Types.size(Types.parameters(owner, method)) > Abi.MAX_PARAMETER_SLOTS) {
+            throw failure("has too many parameters to be @Deep. Gather some in a record", start);
+        }
+        new DeepCalls(owner, calls).unmarkedCycle(method).ifPresent(call -> {
+            throw failure(
+                    "is @Deep, but recurses through " + call.name
+                            + ", which is not, and would overflow the stack. Mark " + call.name + " @Deep too",
+                    call);
+        });
+    }
+
+    public List<FrameLayout.Point> weave(int ordinal) {
+        String suffix = Abi.MARK + "$" + ordinal;
+        findCalls();
+        DeepEntries entries = new DeepEntries(owner, method, suffix);
+        boolean counts = links.keySet().stream().allMatch(new DeepCalls(owner, calls)::staysInClass);
+        if (counts) {
+            MethodNode copy = copy(method.access & ACC_SYNTHETIC);
+            entries.addCounting(copy, callsIn(copy));
+        } else {
+            entries.addUncounted();
+        }
+        List<FrameLayout.Point> report = List.of();
+        if (RecursionLoop.suits(owner, method, links.keySet(), calls.hierarchy())) {
+            MethodNode loop = copy(ACC_SYNTHETIC);
+            new RecursionLoop(owner, loop, callsIn(loop)).rewrite();
+            entries.addHeapInLoop(loop);
+        } else {
+            report = addStateMachine(suffix, counts);
+            entries.addHeapOnStrand();
+        }
+        entries.writeStub();
+        if (Types.isStatic(method) && (method.access & ACC_PRIVATE) == 0) {
+            new StubWriter(owner, method).addGateway();
+        }
+        return report;
+    }
+
+    /** A private method with the same code. Coverage tools should see one copy, so the others are synthetic. */
+    private MethodNode copy(int synthetic) {
+        int access = ACC_PRIVATE | synthetic | (method.access & (ACC_STATIC | ACC_STRICT));
+        MethodNode code = new MethodNode(access, method.name, method.desc, null, null);
+        code.instructions = method.instructions;
+        code.tryCatchBlocks = method.tryCatchBlocks;
+        code.localVariables = method.localVariables;
+        code.maxLocals = method.maxLocals;
+        MethodNode copy = new MethodNode(access, method.name, method.desc, null, null);
+        code.accept(copy);
+        method.instructions.resetLabels();
+        return copy;
+    }
+
+    private List<MethodInsnNode> callsIn(MethodNode copy) {
+        return links.keySet().stream()
+                .map(call -> (MethodInsnNode) copy.instructions.get(method.instructions.indexOf(call)))
+                .toList();
+    }
+
+    private List<FrameLayout.Point> addStateMachine(String suffix, boolean isSecondCopy) {
+        MethodInsnNode entry = onStrand("enter");
+        method.instructions.insert(entry);
+        points.add(entry);
+        DeferredAllocations.deferAcross(points, owner.name, method);
+        FrameLayout layout = new FramePlanner(owner, method, points, calls.hierarchy()).plan();
+        for (MethodInsnNode call : tailCalls) {
+            CodeBuilder drop = new CodeBuilder()
+                    .aload(layout.slots().frame())
+                    .aload(layout.slots().strand());
+            drop.add(Abi.invoke(Abi.DEEP_STRAND, "afterTailCall", Type.VOID_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE));
+            method.instructions.insert(call, drop.list);
+        }
+
+        MethodNode twin = new StubWriter(owner, method)
+                .detachTwin(layout.extraArguments().stream()
+                        .map(FrameLayout.ExtraArgument::type)
+                        .toList());
+        twin.access |= isSecondCopy ? ACC_SYNTHETIC : 0;
+        new StateMachine(owner, method, twin, layout).emit(links, calls, suffix);
+        owner.methods.stream()
+                .filter(each -> each.name.equals("resume" + suffix))
+                .forEach(resume -> bypassOnFailure(resume, layout));
+        return layout.points().stream().filter(point -> point.call() != entry).toList();
+    }
+
+    private void findCalls() {
+        DeepCalls deep = new DeepCalls(owner, calls);
+        Set<AbstractInsnNode> underMonitor = new ControlFlow(method).underMonitor();
+        for (AbstractInsnNode insn : method.instructions.toArray()) {
+            if (!(insn instanceof MethodInsnNode call)) {
+                continue;
+            }
+            if (underMonitor.contains(call) && deep.isMarked(call)) {
+                throw failure(
+                        "calls " + call.name
+                                + ", which is @Deep, inside synchronized. A monitor cannot move to the heap;"
+                                + " take the lock outside the recursion",
+                        call);
+            }
+            Link link = underMonitor.contains(call) ? Link.PLAIN : deep.link(call);
+            if (link != Link.PLAIN) {
+                links.put(call, link);
+                (TailCalls.passesResultOn(method, call) ? tailCalls : points).add(call);
+            }
+            if (link == Link.CARRIER && call.getOpcode() == INVOKESPECIAL) {
+                method.instructions.insertBefore(call, onStrand("beforeSuperCall"));
+            }
+        }
+    }
+
+    private MethodInsnNode onStrand(String name) {
+        MethodInsnNode call = new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, name, "()V");
+        links.put(call, Link.RUNTIME);
+        return call;
+    }
+
+    private static void bypassOnFailure(MethodNode resume, FrameLayout layout) {
+        long unguarded = 0;
+        for (FrameLayout.Point point : layout.points()) {
+            if (point.index() < Long.SIZE && point.handlers().isEmpty()) {
+                unguarded |= 1L << point.index();
+            }
+        }
+        LabelNode run = new LabelNode();
+        CodeBuilder code = new CodeBuilder().aload(0).aload(1).constant(unguarded);
+        code.add(Abi.invoke(
+                Abi.DEEP_STRAND, "isBypassed", Type.BOOLEAN_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE, Type.LONG_TYPE));
+        code.jump(IFEQ, run).op(ACONST_NULL).op(ARETURN).target(run, List.of(Abi.FRAME, Abi.STRAND), List.of());
+        resume.instructions.insert(code.list);
+    }
+
+    private WeaveException failure(String problem, AbstractInsnNode where) {
+        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
+        return new WeaveException(message, Math.max(0, Instructions.line(where)), null);
+    }
+}

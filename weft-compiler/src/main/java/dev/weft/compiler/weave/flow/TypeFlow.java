@@ -1,0 +1,81 @@
+package dev.weft.compiler.weave.flow;
+
+import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.code.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.AnalyzerAdapter;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * The types that the verifier will see. They follow from the stack map frames that the method already has, so no common
+ * superclass is ever computed, and no class is looked up.
+ */
+public final class TypeFlow {
+    /**
+     * The verification types before one instruction. An object that is not yet constructed appears as the {@code new}
+     * instruction that made it.
+     *
+     * @param locals by slot; the second half of a wide value is {@code TOP}
+     * @param stack one entry for each value
+     */
+    public record State(List<Object> locals, List<Object> stack) {
+        /** The values that wait on the stack under the receiver and arguments of the call that comes next. */
+        public List<Object> operandsUnder(MethodInsnNode call) {
+            int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
+            return stack.subList(0, stack.size() - consumed);
+        }
+    }
+
+    private TypeFlow() {}
+
+    /** The state before each instruction that {@code wanted} accepts, in code order. */
+    public static Map<AbstractInsnNode, State> before(
+            String owner, MethodNode method, Predicate<AbstractInsnNode> wanted) {
+        Map<Label, AbstractInsnNode> allocations = new HashMap<>();
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn instanceof LabelNode label) {
+                allocations.put(label.getLabel(), Instructions.executed(label));
+            }
+        }
+        AnalyzerAdapter analyzer = new AnalyzerAdapter(owner, method.access, method.name, method.desc, null);
+        Map<AbstractInsnNode, State> states = new LinkedHashMap<>();
+        for (AbstractInsnNode insn : method.instructions) {
+            if (wanted.test(insn)) {
+                states.put(
+                        insn,
+                        new State(
+                                resolve(analyzer.locals, allocations), compact(resolve(analyzer.stack, allocations))));
+            }
+            insn.accept(analyzer);
+            if (insn.getOpcode() == Opcodes.NEW) {
+                allocations.put((Label) analyzer.stack.get(analyzer.stack.size() - 1), insn);
+            }
+        }
+        return states;
+    }
+
+    private static List<Object> resolve(List<Object> types, Map<Label, AbstractInsnNode> allocations) {
+        return types.stream()
+                .map(type -> type instanceof Label label ? allocations.get(label) : type)
+                .toList();
+    }
+
+    /** Turns types by slot into types by value, as a frame lists them. */
+    public static List<Object> compact(List<Object> bySlot) {
+        List<Object> byValue = new ArrayList<>();
+        for (int slot = 0; slot < bySlot.size(); slot += Types.slots(bySlot.get(slot))) {
+            byValue.add(bySlot.get(slot));
+        }
+        return byValue;
+    }
+}

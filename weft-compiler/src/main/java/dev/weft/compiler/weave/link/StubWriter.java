@@ -1,0 +1,140 @@
+package dev.weft.compiler.weave.link;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** The ways into a twin, for callers that cannot call it themselves. */
+public final class StubWriter {
+    private final ClassNode owner;
+    private final MethodNode source;
+    private final List<Type> parameters;
+    private final Type result;
+
+    /** The first slot after the parameters. */
+    private final int strandSlot;
+
+    public StubWriter(ClassNode owner, MethodNode source) {
+        this.owner = owner;
+        this.source = source;
+        this.parameters = Types.parameters(owner, source);
+        this.result = Type.getReturnType(source.desc);
+        this.strandSlot = Types.size(parameters);
+    }
+
+    /**
+     * Moves the method's code to a new twin. The twin has the same name, for stack traces, and is synthetic only if the
+     * method is: it holds the user's code, and coverage tools pass over synthetic methods.
+     */
+    public MethodNode detachTwin(List<Type> smuggled) {
+        int kept = source.access & (ACC_STATIC | ACC_SYNCHRONIZED | ACC_STRICT | ACC_SYNTHETIC);
+        MethodNode twin = new MethodNode(
+                ACC_PRIVATE | kept, source.name, Abi.append(Abi.twin(source.desc), smuggled), null, null);
+        twin.instructions = source.instructions;
+        twin.tryCatchBlocks = source.tryCatchBlocks;
+        twin.localVariables = source.localVariables;
+        twin.visibleLocalVariableAnnotations = source.visibleLocalVariableAnnotations;
+        twin.invisibleLocalVariableAnnotations = source.invisibleLocalVariableAnnotations;
+        source.tryCatchBlocks = new ArrayList<>();
+        source.localVariables = null;
+        source.visibleLocalVariableAnnotations = null;
+        source.invisibleLocalVariableAnnotations = null;
+        owner.methods.add(twin);
+        if (!smuggled.isEmpty()) {
+            CodeBuilder code =
+                    new CodeBuilder().loadAll(parameters, 0).aload(strandSlot).op(ACONST_NULL);
+            smuggled.forEach(code::zero);
+            code.invokeOwn(owner, twin).returning(result);
+            owner.methods.add(code.toMethod(ACC_PRIVATE | (kept & ACC_STATIC), source.name, Abi.twin(source.desc)));
+        }
+        return twin;
+    }
+
+    /** Adds the static method through which other classes pass their strand. */
+    public void addGateway() {
+        int access = ACC_STATIC | (source.access & (ACC_PUBLIC | ACC_PROTECTED));
+        String descriptor = Abi.gateway(owner.name, Types.isStatic(source), source.desc);
+        owner.methods.add(callTwin().returning(result).toMethod(access, source.name + Abi.MARK, descriptor));
+    }
+
+    /**
+     * Gives the method itself a new body. It claims the strand that its caller offered; failing that, the caller is
+     * plain, and the twin runs on a new strand.
+     *
+     * @param lambdaIds the identities of the interface method and its bridges, if this is the body of a lambda
+     */
+    public void writeStub(List<Long> lambdaIds, boolean stress) {
+        CodeBuilder code = new CodeBuilder();
+        for (long id : lambdaIds) {
+            code.add(Abi.currentCarrier()).op(DUP).add(Abi.receiver()).type(INSTANCEOF, Abi.WOVEN_LAMBDA);
+            code.constant(id).add(Abi.claimLambda()).add(runIfClaimed());
+        }
+        if ((source.access & (ACC_STATIC | ACC_PRIVATE)) == 0) {
+            code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
+            code.add(Abi.claim()).add(runIfClaimed());
+        }
+        source.instructions = code.add(runOnNewStrand(stress)).list;
+        source.visitAnnotation(AnnotationNames.descriptor(AnnotationNames.GENERATED_STUB), false);
+    }
+
+    private CodeBuilder runIfClaimed() {
+        LabelNode plain = new LabelNode();
+        return new CodeBuilder()
+                .op(DUP)
+                .astore(strandSlot)
+                .jump(IFNULL, plain)
+                .add(callTwin())
+                .returning(result)
+                .target(plain, Types.toVerification(parameters), List.of());
+    }
+
+    private CodeBuilder runOnNewStrand(boolean stress) {
+        String strand = stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND;
+        List<Object> locals = Types.toVerification(parameters);
+        locals.add(strand);
+        LabelNode start = new LabelNode();
+        LabelNode end = new LabelNode();
+        LabelNode handler = new LabelNode();
+        source.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
+
+        CodeBuilder code = new CodeBuilder()
+                .type(NEW, strand)
+                .op(DUP)
+                .add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
+        code.astore(strandSlot).add(start).add(callTwin());
+        if (stress) {
+            LabelNode done = new LabelNode();
+            code.aload(strandSlot).add(Abi.unwinding()).jump(IFEQ, done).pop(result);
+            code.aload(strandSlot).add(new MethodInsnNode(INVOKEVIRTUAL, strand, "finish", "()V"));
+            code.aload(strandSlot).take(result);
+            code.target(done, locals, result.getSize() == 0 ? List.of() : List.of(Types.toVerification(result)));
+        }
+        code.add(end).aload(strandSlot).add(new MethodInsnNode(INVOKEVIRTUAL, strand, "exit", "()V"));
+        code.returning(result);
+
+        Type throwable = Type.getType(Throwable.class);
+        code.target(handler, locals, List.of(throwable.getInternalName())).aload(strandSlot);
+        return code.add(Abi.invoke(strand, "exit", throwable, throwable, Type.getObjectType(strand)))
+                .op(ATHROW);
+    }
+
+    private CodeBuilder callTwin() {
+        MethodNode twin = new MethodNode(source.access, source.name, Abi.twin(source.desc), null, null);
+        return new CodeBuilder()
+                .loadAll(parameters, 0)
+                .aload(strandSlot)
+                .op(ACONST_NULL)
+                .invokeOwn(owner, twin);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weft.compiler.weave.machine;
+
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * The locals that weaving adds. They follow all of the method's own, whose numbers therefore stay as they were: the
+ * strand, the frame, a source and a count for each loop, and then temporaries, which no stack map frame mentions.
+ */
+public record AddedLocals(int strand, int loops) {
+    public int frame() {
+        return strand + 1;
+    }
+
+    public int source(int loop) {
+        return strand + 2 + 2 * loop;
+    }
+
+    public int count(int loop) {
+        return source(loop) + 1;
+    }
+
+    public int firstTemporary() {
+        return source(loops);
+    }
+
+    /** Extends the locals of one of the method's stack map frames with the added ones. */
+    public List<Object> extend(List<Object> locals) {
+        List<Object> extended = new ArrayList<>(locals);
+        int used = locals.stream().mapToInt(Types::slots).sum();
+        extended.addAll(Collections.nCopies(strand - used, Opcodes.TOP));
+        extended.addAll(List.of(Abi.STRAND, Abi.FRAME));
+        for (int i = 0; i < loops; i++) {
+            extended.addAll(List.of("java/lang/Object", Opcodes.INTEGER));
+        }
+        return extended;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.weft.compiler.weave.machine;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.model.Hierarchy;
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.machine.FrameLayout.ExtraArgument;
+import dev.weft.compiler.weave.machine.FrameLayout.Point;
+import dev.weft.compiler.weave.machine.FrameLayout.Value;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/**
+ * Emits the way back into a suspended method. A synthetic {@code resume} method calls the twin with its fixed parameters
+ * and its frame; there a switch restores everything else and jumps to just after the call. That code has no line number,
+ * so resuming hits no breakpoint.
+ */
+final class FrameRestorer {
+    private final ClassNode owner;
+    private final MethodNode twin;
+    private final FrameLayout layout;
+    private final List<Type> parameters;
+
+    /** {@code parameters} are those of the method as it was written, with any receiver. */
+    FrameRestorer(ClassNode owner, MethodNode twin, FrameLayout layout, List<Type> parameters) {
+        this.owner = owner;
+        this.twin = twin;
+        this.layout = layout;
+        this.parameters = parameters;
+    }
+
+    MethodNode resumeMethod(String suffix, Hierarchy hierarchy) {
+        List<Type> all = Types.parameters(owner, twin);
+        boolean erased = !all.stream().allMatch(type -> Types.isNameable(type, hierarchy));
+        FrameClass frame = layout.frame();
+        CodeBuilder code = new CodeBuilder().aload(0).cast(frame.type()).astore(0);
+        int slot = 0;
+        for (Type type : parameters) {
+            Optional<Value> fixed = fixedAt(slot);
+            if (fixed.isEmpty()) {
+                code.zero(type);
+            } else {
+                code.aload(0).add(frame.get(type, fixed.get().field()));
+                if (!erased && Types.isReference(type)) {
+                    code.cast(type);
+                }
+            }
+            slot += type.getSize();
+        }
+        code.aload(1).aload(0);
+        for (ExtraArgument smuggled : layout.extraArguments()) {
+            if (smuggled.field() >= 0) {
+                code.aload(0).add(frame.get(smuggled.type(), smuggled.field()));
+            } else {
+                code.aload(1).aload(0).push(smuggled.point());
+                code.add(Abi.onStrand("peek", Abi.OBJECT_TYPE, Abi.FRAME_TYPE, Type.INT_TYPE));
+            }
+        }
+        Type result = Type.getReturnType(twin.desc);
+        if (erased) {
+            String descriptor = Types.descriptor(
+                    Types.erase(result), all.stream().map(Types::erase).toList());
+            code.add(new InvokeDynamicInsnNode(
+                    twin.name, descriptor, Abi.LINK_ERASED_CALL, twin.desc, Types.isStatic(twin) ? 1 : 0));
+        } else {
+            code.invokeOwn(owner, twin);
+        }
+        if (result.getSort() == Type.VOID) {
+            code.op(ACONST_NULL);
+        } else if (!Types.isReference(result)) {
+            code.toBits(result).aload(1).add(Abi.returnBits());
+        }
+        return code.op(ARETURN).toMethod(ACC_PRIVATE | ACC_STATIC, "resume" + suffix, Abi.RESUME_DESCRIPTOR);
+    }
+
+    private Optional<Value> fixedAt(int slot) {
+        return layout.fixed().stream().filter(value -> value.position() == slot).findFirst();
+    }
+
+    /** The switch over the frame's point. {@code afterCalls} are the places where the points go on. */
+    CodeBuilder dispatch(List<LabelNode> afterCalls) {
+        AddedLocals slots = layout.slots();
+        CodeBuilder code = new CodeBuilder()
+                .aload(slots.frame())
+                .cast(layout.frame().type())
+                .astore(slots.frame());
+        if (afterCalls.size() == 1) {
+            return code.add(restore(layout.points().get(0), afterCalls.get(0)));
+        }
+        List<Object> locals = slots.extend(Types.toVerification(parameters));
+        locals.set(locals.size() - 2 * slots.loops() - 1, layout.frame().name());
+        layout.extraArguments().forEach(smuggled -> locals.add(smuggled.type().getInternalName()));
+
+        List<LabelNode> cases =
+                afterCalls.stream().map(label -> new LabelNode()).toList();
+        int last = cases.size() - 1;
+        code.aload(slots.frame()).add(FrameClass.point(GETFIELD));
+        code.add(new TableSwitchInsnNode(
+                0, last - 1, cases.get(last), cases.subList(0, last).toArray(LabelNode[]::new)));
+        for (Point point : layout.points()) {
+            code.target(cases.get(point.index()), locals, List.of());
+            code.add(restore(point, afterCalls.get(point.index())));
+        }
+        return code;
+    }
+
+    private CodeBuilder restore(Point point, LabelNode afterCall) {
+        CodeBuilder code = new CodeBuilder();
+        for (int slot = 0; slot < point.locals().size(); slot++) {
+            Object local = point.locals().get(slot);
+            if (!TOP.equals(local) && fixedAt(slot).isEmpty()) {
+                // A dead local is not saved, but later stack map frames may still list it.
+                Type type = Types.fromVerification(local);
+                code.add(fetch(point.local(slot), type)).store(type, slot);
+            }
+        }
+        for (Value value : point.values()) {
+            if (value.role() == FrameLayout.Role.SOURCE || value.role() == FrameLayout.Role.COUNT) {
+                code.add(fetch(value, value.type())).store(value.type(), value.position());
+            }
+        }
+        for (int i = 0; i < point.operands().size(); i++) {
+            code.add(fetch(
+                    point.operand(i), Types.fromVerification(point.operands().get(i))));
+        }
+        return code.add(takeResult(point)).jump(GOTO, afterCall);
+    }
+
+    /** A failure is thrown here, under the same handlers as the call, in the same order. */
+    private CodeBuilder takeResult(Point point) {
+        LabelNode start = new LabelNode();
+        LabelNode end = new LabelNode();
+        for (TryCatchBlockNode block : point.handlers()) {
+            twin.tryCatchBlocks.add(new TryCatchBlockNode(start, end, block.handler, block.type));
+        }
+        CodeBuilder code = new CodeBuilder().add(start).aload(layout.slots().strand());
+        int smuggled = layout.extraArguments().indexOf(new ExtraArgument(point.result(), -1, point.index()));
+        if (smuggled < 0) {
+            code.take(point.result());
+        } else {
+            code.take(Abi.OBJECT_TYPE).op(POP).aload(layout.slots().firstTemporary() + smuggled);
+        }
+        return code.add(end);
+    }
+
+    private CodeBuilder fetch(@Nullable Value value, Type type) {
+        if (value == null) {
+            return new CodeBuilder().zero(type);
+        }
+        int smuggled = layout.extraArguments().indexOf(new ExtraArgument(type, value.field(), -1));
+        if (smuggled >= 0) {
+            return new CodeBuilder().aload(layout.slots().firstTemporary() + smuggled);
+        }
+        CodeBuilder code = new CodeBuilder()
+                .aload(layout.slots().frame())
+                .add(layout.frame().get(type, value.field()));
+        return Types.isReference(type) ? code.cast(type) : code;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.weft.compiler.weave.machine;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.machine.FrameLayout.Point;
+import dev.weft.compiler.weave.machine.FrameLayout.Role;
+import dev.weft.compiler.weave.machine.FrameLayout.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Emits the way out of a suspending method. The work is done in synthetic methods, so that the user's stays small
+ * enough to inline: {@code open} makes the frame if there is none, and a {@code save} for each point fills it in.
+ */
+final class FrameSaver {
+    private static final int MAX_ARGUMENT_SLOTS = 255;
+
+    private final ClassNode owner;
+    private final FrameLayout layout;
+    private final Type result;
+    private final String suffix;
+    private final MethodNode open;
+
+    /** Adds {@code open} to the class. {@code source} is the method as it was written. */
+    FrameSaver(ClassNode owner, MethodNode source, FrameLayout layout, MethodNode resume, String suffix) {
+        this.owner = owner;
+        this.layout = layout;
+        this.result = Type.getReturnType(source.desc);
+        this.suffix = suffix;
+        this.open = open(source, resume);
+        owner.methods.add(open);
+    }
+
+    private MethodNode open(MethodNode source, MethodNode resume) {
+        List<Type> parameters = new ArrayList<>(List.of(Abi.FRAME_TYPE, Abi.STRAND_TYPE));
+        layout.fixed().forEach(value -> parameters.add(Types.erase(value.type())));
+        FrameClass frame = layout.frame();
+        LabelNode absent = new LabelNode();
+
+        CodeBuilder code = new CodeBuilder()
+                .aload(0)
+                .jump(IFNULL, absent)
+                .aload(0)
+                .cast(frame.type())
+                .op(ARETURN);
+        code.target(absent, Types.toVerification(parameters), List.of());
+        code.add(frame.allocate(new CodeBuilder().add(codeConstant(source, resume))));
+        int slot = 2;
+        for (Value value : layout.fixed()) {
+            code.add(frame.put(value.type(), value.field(), new CodeBuilder().load(value.type(), slot)));
+            slot += value.type().getSize();
+        }
+        code.op(DUP).aload(1).op(SWAP).add(Abi.onStrand("push", Type.VOID_TYPE, Abi.FRAME_TYPE));
+        return code.op(ARETURN)
+                .toMethod(ACC_PRIVATE | ACC_STATIC, "open" + suffix, Types.descriptor(frame.type(), parameters));
+    }
+
+    private InvokeDynamicInsnNode codeConstant(MethodNode source, MethodNode resume) {
+        List<Object> constants = new ArrayList<>(List.of(
+                new Handle(H_INVOKESTATIC, owner.name, resume.name, resume.desc, Types.isInterface(owner)),
+                source.name,
+                source.desc,
+                owner.sourceFile == null ? "" : owner.sourceFile));
+        layout.points().forEach(point -> constants.add(point.describe()));
+        return new InvokeDynamicInsnNode(
+                resume.name, Type.getMethodDescriptor(Abi.CODE_TYPE), Abi.LINK_CODE, constants.toArray());
+    }
+
+    /** Saves the frame and returns a placeholder. The pending operands and the callee's placeholder are on the stack. */
+    CodeBuilder saveAndReturn(Point point) {
+        List<Type> stack = new ArrayList<>();
+        point.operands().forEach(type -> stack.add(Types.erase(Types.fromVerification(type))));
+        if (point.result().getSize() > 0) {
+            stack.add(Types.erase(point.result()));
+        }
+        List<Value> locals = point.values().stream()
+                .filter(value -> value.role() != Role.OPERAND)
+                .toList();
+        List<Type> parameters = new ArrayList<>(stack);
+        locals.forEach(value -> parameters.add(Types.erase(value.type())));
+        int frameSlot = Types.size(parameters);
+        AddedLocals slots = layout.slots();
+
+        if (frameSlot + 2 > MAX_ARGUMENT_SLOTS) {
+            int spilled = slots.firstTemporary();
+            ToIntFunction<Value> slotOf = value -> value.role() == Role.OPERAND
+                    ? spilled + Types.size(stack.subList(0, value.position()))
+                    : value.position();
+            return new CodeBuilder().storeAll(stack, spilled).add(fill(point, slotOf, slots.frame(), slots.strand()));
+        }
+        ToIntFunction<Value> slotOf = value -> Types.size(parameters.subList(
+                0, value.role() == Role.OPERAND ? value.position() : stack.size() + locals.indexOf(value)));
+        String descriptor = Abi.append(Types.descriptor(result, parameters), List.of(Abi.FRAME_TYPE, Abi.STRAND_TYPE));
+        MethodNode save = fill(point, slotOf, frameSlot, frameSlot + 1)
+                .toMethod(ACC_PRIVATE | ACC_STATIC, "save" + suffix + "$" + point.index(), descriptor);
+        owner.methods.add(save);
+
+        CodeBuilder call = new CodeBuilder();
+        locals.forEach(value -> call.load(value.type(), value.position()));
+        return call.aload(slots.frame())
+                .aload(slots.strand())
+                .invokeOwn(owner, save)
+                .returning(result);
+    }
+
+    private CodeBuilder fill(Point point, ToIntFunction<Value> slotOf, int frameSlot, int strandSlot) {
+        FrameClass frame = layout.frame();
+        CodeBuilder code = new CodeBuilder().aload(frameSlot).aload(strandSlot);
+        for (Value parameter : layout.fixed()) {
+            Value live = point.local(parameter.position());
+            if (live == null) {
+                code.zero(parameter.type());
+            } else {
+                code.load(live.type(), slotOf.applyAsInt(live));
+            }
+        }
+        code.invokeOwn(owner, open);
+        if (layout.points().size() > 1) {
+            code.op(DUP).push(point.index()).add(FrameClass.point(PUTFIELD));
+        }
+        BitSet stale = new BitSet();
+        stale.set(0, layout.references());
+        for (Value value : point.values()) {
+            if (Types.isReference(value.type())) {
+                stale.clear(value.field());
+            }
+            if (!layout.isFixed(value)) {
+                code.add(frame.update(
+                        value.type(), value.field(), new CodeBuilder().load(value.type(), slotOf.applyAsInt(value))));
+            }
+        }
+        // What an earlier point left behind must not outlive its last use.
+        stale.stream()
+                .forEach(field -> code.add(frame.update(Abi.OBJECT_TYPE, field, new CodeBuilder().op(ACONST_NULL))));
+        return code.op(POP).zero(result).returning(result);
+    }
+}
