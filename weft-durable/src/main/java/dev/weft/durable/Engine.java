@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.durable.engine.Columns;
+import dev.weft.durable.engine.Registration;
+import dev.weft.durable.engine.RunCodec;
+import dev.weft.durable.engine.Worker;
 import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Postgres;
 import dev.weft.durable.store.Rows.Status;
@@ -75,15 +79,17 @@ public final class Engine implements AutoCloseable {
     }
 
     private final Snapshots snapshots;
+    private final RunCodec codec;
     private final Runs runs;
     private final Worker worker;
-    private final Survey survey;
+    private final RunReports reports;
 
     private Engine(Database database, Snapshots snapshots, Options options) {
         this.snapshots = snapshots;
+        this.codec = new RunCodec(snapshots.rules, Run::new);
         this.runs = new Runs(database);
-        this.worker = new Worker(database, runs, snapshots, options.concurrency());
-        this.survey = new Survey(runs, snapshots, worker::isRegistered);
+        this.worker = new Worker(database, runs, codec, options.concurrency());
+        this.reports = new RunReports(runs, codec, worker::isRegistered);
     }
 
     /** Opens or creates a SQLite file, for runs that hold only the JDK's values. */
@@ -143,22 +149,26 @@ public final class Engine implements AutoCloseable {
     @SuppressWarnings("unchecked")
     public <I extends @Nullable Object, O extends @Nullable Object> void register(
             String name, Workflow<I, O> workflow) {
-        Checks.name(name, "name");
-        snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
-        now("register " + name, () -> {
-            worker.register(name, (Workflow<@Nullable Object, ?>) workflow);
-            return true;
-        });
+        register(name, workflow, (run, input) -> workflow.run((Run) run, (I) input), true);
     }
 
     /** The same for a workflow with no result. */
+    @SuppressWarnings("unchecked")
     public <I extends @Nullable Object> void registerDo(String name, VoidWorkflow<I> workflow) {
-        snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
-        Execution.NoResult<I> root = (run, input) -> {
-            workflow.run(run, input);
+        Registration.Body body = (run, input) -> {
+            workflow.run((Run) run, (I) input);
             return null;
         };
-        this.<I, @Nullable Void>register(name, root);
+        register(name, workflow, body, false);
+    }
+
+    private void register(String name, Object workflow, Registration.Body body, boolean keepsResult) {
+        Columns.name(name, "name");
+        snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
+        now("register " + name, () -> {
+            worker.register(name, new Registration(body, keepsResult));
+            return true;
+        });
     }
 
     /**
@@ -170,9 +180,9 @@ public final class Engine implements AutoCloseable {
      */
     @Suspends
     public boolean start(String workflow, String id, @Nullable Object input) {
-        Checks.name(workflow, "workflow");
-        Checks.name(id, "id");
-        byte[] state = Snapshots.refusing("save the input", () -> RunStrand.pack(snapshots, RunStrand.RUN, input));
+        Columns.name(workflow, "workflow");
+        Columns.name(id, "id");
+        byte[] state = Snapshots.refusing("save the input", () -> codec.saveInput(input));
         return write("start " + id, () -> {
             boolean started = runs.start(id, workflow, state);
             String existing =
@@ -198,16 +208,16 @@ public final class Engine implements AutoCloseable {
     /** The same, but a run gets one signal for each key, so a sender that is unsure can send again. */
     @Suspends
     public boolean signal(String id, String name, Object payload, String key) {
-        return send(id, name, payload, Checks.name(key, "key"));
+        return send(id, name, payload, Columns.name(key, "key"));
     }
 
     @Suspends
     private boolean send(String id, String name, Object payload, @Nullable String key) {
-        Checks.name(id, "id");
-        Checks.name(name, "name");
+        Columns.name(id, "id");
+        Columns.name(name, "name");
         requireNonNull(payload, "payload");
         byte[] bytes =
-                Snapshots.refusing("save the signal", () -> RunStrand.pack(snapshots, RunStrand.SIGNAL, payload));
+                Snapshots.refusing("save the signal", () -> codec.saveSignal(payload));
         return write("signal " + id, () -> {
             Runs.Delivery delivery = runs.signal(id, name, bytes, key);
             if (delivery == Runs.Delivery.NO_SUCH_RUN) {
@@ -229,12 +239,12 @@ public final class Engine implements AutoCloseable {
     public <T extends @Nullable Object> T result(String id) {
         worker.startLoop();
         while (true) {
-            CompletableFuture<Boolean> changed = worker.watchers.add(Checks.name(id, "id"));
+            CompletableFuture<Boolean> changed = worker.waiters.add(Columns.name(id, "id"));
             try {
                 Summary run = stored(id);
                 if (run.status() == Status.DONE) {
                     return (T) Snapshots.<@Nullable Object>refusing(
-                            "load the result", () -> RunStrand.unpack(snapshots, run.state()));
+                            "load the result", () -> codec.loadValue(run.state()));
                 } else if (run.status() == Status.CANCELLED) {
                     throw new CancellationException(
                             "Run " + id + " was cancelled" + (run.error() == null ? "" : ": " + run.error()));
@@ -245,7 +255,7 @@ public final class Engine implements AutoCloseable {
                 }
                 Weft.await(changed);
             } finally {
-                worker.watchers.remove(id, changed);
+                worker.waiters.remove(id, changed);
             }
         }
     }
@@ -259,7 +269,7 @@ public final class Engine implements AutoCloseable {
      */
     @Suspends
     public boolean cancel(String id) {
-        return write("cancel " + Checks.name(id, "id"), () -> runs.cancel(id) || absent(id));
+        return write("cancel " + Columns.name(id, "id"), () -> runs.cancel(id) || absent(id));
     }
 
     /**
@@ -270,14 +280,14 @@ public final class Engine implements AutoCloseable {
      */
     @Suspends
     public boolean retry(String id) {
-        return write("retry " + Checks.name(id, "id"), () -> runs.retry(id) || absent(id));
+        return write("retry " + Columns.name(id, "id"), () -> runs.retry(id) || absent(id));
     }
 
     /** Deletes a run that has ended or is stuck, which frees its id. Returns false if there is no such run. */
     @Suspends
     public boolean purge(String id) {
-        boolean purged = write("purge " + Checks.name(id, "id"), () -> runs.purge(id));
-        worker.watchers.wake(id);
+        boolean purged = write("purge " + Columns.name(id, "id"), () -> runs.purge(id));
+        worker.waiters.wake(id);
         return purged;
     }
 
@@ -287,13 +297,13 @@ public final class Engine implements AutoCloseable {
         if (requireNonNull(age, "age").isNegative()) {
             throw new IllegalArgumentException("age must not be negative, but is " + age);
         }
-        return call("purge runs", () -> runs.purge(Checks.millis(age, "age")));
+        return call("purge runs", () -> runs.purge(Columns.millis(age, "age")));
     }
 
     /** One run, as {@link #list()} shows it. */
     @Suspends
     public Optional<RunInfo> find(String id) {
-        return call("read " + Checks.name(id, "id"), () -> runs.find(id).map(survey::describe));
+        return call("read " + Columns.name(id, "id"), () -> runs.find(id).map(reports::describe));
     }
 
     /** Every run, by id. Idle runs of registered workflows are tried, so one that could not resume shows as stuck. */
@@ -309,8 +319,8 @@ public final class Engine implements AutoCloseable {
         if (limit < 0) {
             throw new IllegalArgumentException("limit must not be negative, but is " + limit);
         }
-        String after = afterId.isEmpty() ? afterId : Checks.name(afterId, "afterId");
-        return call("list runs", () -> survey.list(wanted, after, limit));
+        String after = afterId.isEmpty() ? afterId : Columns.name(afterId, "afterId");
+        return call("list runs", () -> reports.list(wanted, after, limit));
     }
 
     /**
@@ -319,7 +329,7 @@ public final class Engine implements AutoCloseable {
      */
     @Suspends
     public List<RunInfo> check() {
-        return call("check runs", survey::unloadable);
+        return call("check runs", reports::unloadable);
     }
 
     /**
@@ -329,7 +339,7 @@ public final class Engine implements AutoCloseable {
      */
     @Suspends
     public String describe(String id) {
-        return snapshots.describe(stored(Checks.name(id, "id")).state());
+        return snapshots.describe(stored(Columns.name(id, "id")).state());
     }
 
     /**

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.RetryPolicy;
 import dev.weft.Suspends;
+import dev.weft.durable.engine.Columns;
+import dev.weft.durable.engine.Request;
+import dev.weft.durable.engine.RunStrand;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
@@ -91,7 +94,7 @@ public final class Run {
         RunStrand.ask(
                 Strand.current(),
                 this,
-                new Request.Step(requireNonNull(policy, "policy"), requireNonNull(body, "body")));
+                new Request.Step(requireNonNull(policy, "policy"), requireNonNull(body, "body")::run));
         return null;
     }
 
@@ -124,7 +127,7 @@ public final class Run {
     public <T extends @Nullable Object, E extends Throwable> T transaction(String label, Transaction<T, E> body)
             throws SQLException, E {
         requireNonNull(label, "label");
-        RunStrand.ask(Strand.current(), this, new Request.Transaction(requireNonNull(body, "body")));
+        RunStrand.ask(Strand.current(), this, new Request.Transaction(requireNonNull(body, "body")::run));
         return null;
     }
 
@@ -147,7 +150,7 @@ public final class Run {
     @Frameless
     public void sleep(String label, Duration duration) {
         requireNonNull(label, "label");
-        RunStrand.ask(Strand.current(), this, new Request.Sleep(Checks.millis(duration, "duration")));
+        RunStrand.ask(Strand.current(), this, new Request.Sleep(Columns.millis(duration, "duration")));
     }
 
     /**
@@ -162,7 +165,7 @@ public final class Run {
         RunStrand.ask(
                 Strand.current(),
                 this,
-                new Request.Await(Checks.name(name, "name"), requireNonNull(type, "type"), null));
+                new Request.Await(Columns.name(name, "name"), requireNonNull(type, "type"), null));
         return null;
     }
 
@@ -171,7 +174,7 @@ public final class Run {
     @Frameless
     public <T> @Nullable T awaitSignal(String name, Class<T> type, Duration timeout) {
         Request request = new Request.Await(
-                Checks.name(name, "name"), requireNonNull(type, "type"), Checks.millis(timeout, "timeout"));
+                Columns.name(name, "name"), requireNonNull(type, "type"), Columns.millis(timeout, "timeout"));
         RunStrand.ask(Strand.current(), this, request);
         return null;
     }

@@ -36,16 +36,16 @@ public final class Postgres implements Database {
     private final DataSource source;
     private final long leaseMillis;
     private final PostgresCheckpoints checkpoints;
-    private final HeldConnection writer;
-    private final Keeper keeper;
+    private final DedicatedConnection writer;
+    private final Heartbeat heartbeat;
     private final ReentrantLock writing = new ReentrantLock(true);
     private final GroupCommit<Change, Optional<Counters>> commits;
 
     private Postgres(DataSource source, long leaseMillis) {
         this.source = source;
         this.leaseMillis = leaseMillis;
-        this.writer = new HeldConnection(source, leaseMillis);
-        this.keeper = new Keeper(new HeldConnection(source, leaseMillis), leaseMillis);
+        this.writer = new DedicatedConnection(source, leaseMillis);
+        this.heartbeat = new Heartbeat(new DedicatedConnection(source, leaseMillis), leaseMillis);
         this.checkpoints = new PostgresCheckpoints(leaseMillis);
         this.commits = new GroupCommit<>(
                 writing,
@@ -94,7 +94,7 @@ public final class Postgres implements Database {
     public <T> T read(Work<T> work) throws SQLException {
         try (Connection connection = source.getConnection()) {
             connection.setAutoCommit(true);
-            connection.setNetworkTimeout(Runnable::run, HeldConnection.timeout(leaseMillis));
+            connection.setNetworkTimeout(Runnable::run, DedicatedConnection.timeout(leaseMillis));
             return work.run(connection);
         }
     }
@@ -102,7 +102,7 @@ public final class Postgres implements Database {
     @Override
     public <T> T write(Work<T> work) throws SQLException {
         return inTransaction(connection -> {
-            connection.setNetworkTimeout(Runnable::run, HeldConnection.timeout(leaseMillis));
+            connection.setNetworkTimeout(Runnable::run, DedicatedConnection.timeout(leaseMillis));
             Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + limitIdling());
             return work.run(connection);
         });
@@ -195,22 +195,22 @@ public final class Postgres implements Database {
 
     @Override
     public void enlist(Set<Lease> held) {
-        keeper.renew(held);
+        heartbeat.renew(held);
     }
 
     @Override
     public void listen(Runnable listener) {
-        keeper.listen(listener);
+        heartbeat.listen(listener);
     }
 
     @Override
     public void hint() {
-        keeper.hint();
+        heartbeat.hint();
     }
 
     @Override
     public void close() {
-        keeper.close();
+        heartbeat.close();
         writing.lock();
         try {
             writer.close();

@@ -1,6 +1,6 @@
 package dev.weft.durable.store;
 
-import dev.weft.durable.store.Checkpoint.Column;
+import dev.weft.durable.store.CheckpointSql.Column;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
@@ -24,7 +24,7 @@ final class PostgresCheckpoints {
     private final Statements many;
 
     PostgresCheckpoints(long leaseMillis) {
-        // The keeper passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
+        // The heartbeat passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
         String due = "CASE WHEN due < %1$s + %2$d THEN %1$s + %3$d ELSE due END"
                 .formatted(Postgres.NOW, leaseMillis / 2, leaseMillis);
         String names = " AS c(" + list(Column::name) + ")";
@@ -33,11 +33,11 @@ final class PostgresCheckpoints {
     }
 
     private static String list(Function<Column, String> part) {
-        return Checkpoint.COLUMNS.stream().map(part).collect(Collectors.joining(", "));
+        return CheckpointSql.COLUMNS.stream().map(part).collect(Collectors.joining(", "));
     }
 
     private static Statements statements(String source, String due) {
-        String update = Checkpoint.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals, cancels";
+        String update = CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals, cancels";
         return new Statements(update, """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
@@ -49,9 +49,9 @@ final class PostgresCheckpoints {
 
     /** For each change, its run's counters; or nothing, if its lease has ended. */
     List<Optional<Counters>> write(Connection connection, List<Change> group) throws SQLException {
-        @Nullable Object[] values = new Object[Checkpoint.COLUMNS.size()];
+        @Nullable Object[] values = new Object[CheckpointSql.COLUMNS.size()];
         for (int i = 0; i < values.length; i++) {
-            Column column = Checkpoint.COLUMNS.get(i);
+            Column column = CheckpointSql.COLUMNS.get(i);
             values[i] = group.size() == 1 ? column.value().apply(group.get(0)) : array(connection, column, group);
         }
         Statements statements = group.size() == 1 ? one : many;

@@ -33,8 +33,8 @@ public final class Sqlite implements Database {
     /** Busy, no memory, read-only, I/O error, corrupt, full, cannot open, locking protocol. */
     private static final Set<Integer> TRANSIENT = Set.of(BUSY, 7, 8, 10, 11, 13, 14, 15);
 
-    private static final String CHECKPOINT = Checkpoint.update(
-                    Checkpoint.COLUMNS.stream()
+    private static final String CHECKPOINT = CheckpointSql.update(
+                    CheckpointSql.COLUMNS.stream()
                             .map(column -> "? AS " + column.name())
                             .collect(Collectors.joining(", ", "(SELECT ", ") AS c")),
                     NOW,
@@ -221,7 +221,7 @@ public final class Sqlite implements Database {
     }
 
     private Optional<Counters> apply(Change change) throws SQLException {
-        Object[] values = Checkpoint.COLUMNS.stream()
+        Object[] values = CheckpointSql.COLUMNS.stream()
                 .map(column -> column.value().apply(change))
                 .toArray();
         List<Counters> written =

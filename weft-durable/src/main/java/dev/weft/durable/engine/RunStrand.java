@@ -1,4 +1,4 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Refusal;
@@ -6,7 +6,6 @@ import dev.weft.durable.runtime.Checkpoints;
 import dev.weft.durable.stack.Rules;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
-import dev.weft.durable.store.Rows.Signal;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
@@ -15,11 +14,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The stack of one run. It does nothing itself: it runs to the next {@link Request}, and is told the outcome. */
-final class RunStrand extends Strand implements Checkpoints.Taker {
-    // The kinds and states of snapshots, which are stored.
-    static final String RUN = "Run";
-    static final String RESULT = "Result";
-    static final String SIGNAL = "Signal";
+public final class RunStrand extends Strand implements Checkpoints.Taker {
+    // The kind and the states of a run's snapshots. These words are stored.
+    static final String KIND = "Run";
     static final String NEW = "new";
     static final String BEFORE = "before";
     static final String SLEEPING = "sleeping";
@@ -31,45 +28,27 @@ final class RunStrand extends Strand implements Checkpoints.Taker {
     final String loadedAs;
 
     private final Rules rules;
-    private final Run run;
-    private Engine.@Nullable Workflow<@Nullable Object, ?> body;
+    private final Object handle;
+    private Registration.@Nullable Body body;
     private @Nullable Request request;
 
-    /** Loads a run, and runs none of it. */
-    RunStrand(Snapshots snapshots, String id, byte[] state) {
-        this.rules = snapshots.rules;
-        this.run = new Run(id);
-        Document document = snapshots.decode(state);
+    RunStrand(Rules rules, Object handle, Document document) {
+        this.rules = rules;
+        this.handle = handle;
         loadedAs = document.state();
         Set<String> possible = document.frames().isEmpty() ? Set.of(NEW) : Set.of(BEFORE, SLEEPING, COMMITTED);
-        if (!document.kind().equals(RUN) || !possible.contains(loadedAs)) {
+        if (!document.kind().equals(KIND) || !possible.contains(loadedAs)) {
             throw Refusal.malformed("it holds no run");
         }
-        StackReader reader = new StackReader(rules, document, run);
+        StackReader reader = new StackReader(rules, document, handle);
         adopt(reader.frames());
         value = reader.result();
     }
 
-    /** Stores a value alone: a run's input, its result, or a signal. */
-    static byte[] pack(Snapshots snapshots, String kind, @Nullable Object value) {
-        return StackWriter.write(snapshots.rules, kind, kind.equals(RUN) ? NEW : "done", null, null, value);
-    }
-
-    static @Nullable Object unpack(Snapshots snapshots, byte[] bytes) {
-        return new StackReader(snapshots.rules, snapshots.decode(bytes), null).value();
-    }
-
-    static @Nullable Object unpack(Snapshots snapshots, Signal signal) {
-        try {
-            return unpack(snapshots, signal.payload());
-        } catch (Refusal refusal) {
-            throw refusal.at("the signal \"" + signal.name() + "\"");
-        }
-    }
-
-    static void ask(Strand running, Run run, Request request) {
-        if (!(running instanceof RunStrand strand) || strand.run != run) {
-            throw new IllegalStateException(run + " was called from outside its own @Durable methods, or through a"
+    /** Suspends the running strand with a request, which must come through that strand's own {@code Run}. */
+    public static void ask(Strand running, Object handle, Request request) {
+        if (!(running instanceof RunStrand strand) || strand.handle != handle) {
+            throw new IllegalStateException(handle + " was called from outside its own @Durable methods, or through a"
                     + " plain frame. Every method from the workflow to the call must be @Suspends and @Durable, and"
                     + " built with weft-compiler");
         }
@@ -79,9 +58,9 @@ final class RunStrand extends Strand implements Checkpoints.Taker {
 
     /** Runs on. Returns null at the end, after which {@link #takeObject} returns or throws the outcome. */
     @Nullable
-    Request advance(Engine.Workflow<@Nullable Object, ?> workflow) {
+    Request advance(Registration workflow) {
         request = CHECKPOINT;
-        body = workflow;
+        body = workflow.body();
         boolean ended = top() == null ? begin() : proceed();
         return ended ? null : request;
     }
@@ -89,7 +68,7 @@ final class RunStrand extends Strand implements Checkpoints.Taker {
     @Root
     @Override
     protected @Nullable Object start() throws Exception {
-        return Objects.requireNonNull(body).run(run, takeObject());
+        return Objects.requireNonNull(body).run(handle, takeObject());
     }
 
     void answer(@Nullable Object result) {
@@ -103,11 +82,11 @@ final class RunStrand extends Strand implements Checkpoints.Taker {
     }
 
     byte[] save(String state, @Nullable Object result) {
-        return StackWriter.write(rules, RUN, state, run, top(), result);
+        return StackWriter.write(rules, KIND, state, handle, top(), result);
     }
 
     String place() {
         Frame top = top();
-        return top == null ? "" : Checks.text(StackWriter.place(top));
+        return top == null ? "" : Columns.text(StackWriter.place(top));
     }
 }

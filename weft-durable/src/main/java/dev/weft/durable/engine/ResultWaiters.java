@@ -1,4 +1,4 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import dev.weft.internal.Environment;
 import java.util.HashMap;
@@ -10,35 +10,35 @@ import java.util.concurrent.CompletableFuture;
 
 /** The callers that are waiting for results. Being woken only means that it is worth reading the run again. */
 @SuppressWarnings("UndefinedEquals") // Futures are told apart by identity.
-final class Watchers {
+public final class ResultWaiters {
     private final Environment environment;
     private final Map<String, Set<CompletableFuture<Boolean>>> byRun = new HashMap<>();
 
-    Watchers(Environment environment) {
+    ResultWaiters(Environment environment) {
         this.environment = environment;
     }
 
-    synchronized CompletableFuture<Boolean> add(String id) {
-        CompletableFuture<Boolean> watcher = environment.newFuture();
-        byRun.computeIfAbsent(id, key -> new LinkedHashSet<>()).add(watcher);
-        return watcher;
+    public synchronized CompletableFuture<Boolean> add(String id) {
+        CompletableFuture<Boolean> waiter = environment.newFuture();
+        byRun.computeIfAbsent(id, key -> new LinkedHashSet<>()).add(waiter);
+        return waiter;
     }
 
-    synchronized void remove(String id, CompletableFuture<Boolean> watcher) {
-        byRun.computeIfPresent(id, (key, watchers) -> watchers.remove(watcher) && watchers.isEmpty() ? null : watchers);
+    public synchronized void remove(String id, CompletableFuture<Boolean> waiter) {
+        byRun.computeIfPresent(id, (key, waiters) -> waiters.remove(waiter) && waiters.isEmpty() ? null : waiters);
     }
 
     synchronized List<String> ids() {
         return List.copyOf(byRun.keySet());
     }
 
-    void wake(String id) {
+    public void wake(String id) {
         Set<CompletableFuture<Boolean>> woken;
         synchronized (this) {
             woken = byRun.remove(id);
         }
         if (woken != null) {
-            woken.forEach(watcher -> watcher.complete(true));
+            woken.forEach(waiter -> waiter.complete(true));
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
@@ -7,6 +7,7 @@ import dev.weft.durable.format.Refusal;
 import dev.weft.durable.store.Rows.Claim;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
+import dev.weft.internal.Storage;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodType;
 import java.sql.Connection;
@@ -23,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * transaction is stored inside the call, and a loaded run goes on after it.
  */
 final class Execution {
-    /** A workflow whose result is dropped. A loaded run has lost the root lambda that would have done that. */
-    interface NoResult<I extends @Nullable Object> extends Engine.Workflow<I, @Nullable Void> {}
-
     /** Carries whatever a transaction's body threw out through the store. */
     private static final class Thrown extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -58,10 +56,10 @@ final class Execution {
     }
 
     @Suspends
-    static void run(Worker worker, Claim claim, Journal journal, Engine.Workflow<@Nullable Object, ?> workflow) {
+    static void run(Worker worker, Claim claim, Journal journal, Registration workflow) {
         RunStrand strand;
         try {
-            strand = new RunStrand(worker.snapshots, claim.lease().id(), claim.state());
+            strand = worker.codec.loadRun(claim.lease().id(), claim.state());
         } catch (RuntimeException | Error e) {
             stick(claim, journal, e);
             return;
@@ -71,30 +69,26 @@ final class Execution {
         } catch (Cancelled closing) {
             throw closing;
         } catch (Refusal refusal) {
-            fail(claim, journal, new SnapshotException("save", refusal));
+            fail(claim, journal, refusal);
         } catch (RuntimeException | Error e) {
             fail(claim, journal, e);
         }
     }
 
-    static String whyStuck(Throwable failure) {
-        return Checks.text("Cannot load: " + (failure instanceof Refusal ? failure.getMessage() : failure));
-    }
-
     @Suspends
     private static void stick(Claim claim, Journal journal, Throwable failure) {
-        Trouble.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " is stuck. " + whyStuck(failure));
-        journal.abandon(Status.STUCK, 0, whyStuck(failure));
+        ThrottledLog.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " is stuck. " + ErrorText.cannot("load", failure));
+        journal.abandon(Status.STUCK, 0, ErrorText.cannot("load", failure));
     }
 
     @Suspends
     private static void fail(Claim claim, Journal journal, Throwable failure) {
-        Trouble.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " failed: " + failure);
-        journal.abandon(Status.FAILED, 0, Checks.trace(failure));
+        ThrottledLog.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " failed: " + failure);
+        journal.abandon(Status.FAILED, 0, failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
     }
 
     @Suspends
-    private void drive(Engine.Workflow<@Nullable Object, ?> workflow) {
+    private void drive(Registration workflow) {
         boolean going = true;
         if (strand.loadedAs.equals(RunStrand.SLEEPING) && !cancelled() && isEarly()) {
             journal.park(null, claim.deadline(), null, null, null);
@@ -115,7 +109,7 @@ final class Execution {
                 journal.begin(strand.place());
                 going = cancelled() || park(strand.save(RunStrand.SLEEPING, null), sleep.millis());
             } else {
-                finish(!(workflow instanceof NoResult));
+                finish(workflow.keepsResult());
                 going = false;
             }
             if (served % TURN == 0) {
@@ -138,7 +132,7 @@ final class Execution {
     private boolean cancelled() {
         boolean pending = journal.takeCancellation();
         if (pending) {
-            strand.fail(Snapshots.CORE.cancelled());
+            strand.fail(Storage.access().cancelled());
         }
         return pending;
     }
@@ -171,7 +165,7 @@ final class Execution {
                     : Optional.empty();
             if (delay.isPresent()) {
                 journal.attempts++;
-                journal.park(null, null, Checks.millis(delay.get(), "delay"), null, Checks.trace(thrown));
+                journal.park(null, null, Columns.millis(delay.get(), "delay"), null, ErrorText.trace(thrown));
                 return false;
             }
             strand.fail(thrown);
@@ -201,7 +195,7 @@ final class Execution {
         }
         Object payload;
         try {
-            payload = RunStrand.unpack(worker.snapshots, signal.get());
+            payload = worker.codec.loadSignal(signal.get());
         } catch (Refusal refusal) {
             stick(claim, journal, refusal);
             return false;
@@ -245,13 +239,13 @@ final class Execution {
             }
             // It may or may not have committed. The row knows, so the run is loaded again.
             boolean conflict = String.valueOf(outage.getSQLState()).startsWith("40");
-            worker.trouble.report("Run " + claim.lease().id() + " goes back to its last checkpoint", outage);
-            journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, Checks.trace(outage));
+            worker.log.report("Run " + claim.lease().id() + " goes back to its last checkpoint", outage);
+            journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(outage));
             return false;
         }
     }
 
-    private static @Nullable Object runBody(Run.Transaction<?, ?> body, Connection connection) {
+    private static @Nullable Object runBody(Request.TransactionBody body, Connection connection) {
         try {
             return body.run(connection);
         } catch (Throwable thrown) {
@@ -279,13 +273,13 @@ final class Execution {
             result = strand.takeObject();
         } catch (Throwable thrown) {
             if (thrown instanceof Cancelled && journal.wasCancelled()) {
-                journal.leave(Status.CANCELLED, null, thrown.getSuppressed().length == 0 ? null : Checks.trace(thrown));
+                journal.leave(Status.CANCELLED, null, thrown.getSuppressed().length == 0 ? null : ErrorText.trace(thrown));
             } else {
                 fail(claim, journal, thrown);
             }
             return;
         }
         journal.leave(
-                Status.DONE, RunStrand.pack(worker.snapshots, RunStrand.RESULT, keepsResult ? result : null), null);
+                Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
     }
 }

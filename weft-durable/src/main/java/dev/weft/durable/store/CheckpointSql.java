@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The statement that writes checkpoints. It takes them from a relation {@code c} that has the {@link #COLUMNS}. */
-final class Checkpoint {
+final class CheckpointSql {
     /** {@code type} is PostgreSQL's. */
     record Column(String name, String type, Function<Change, @Nullable Object> value) {}
 
@@ -26,7 +26,7 @@ final class Checkpoint {
             new Column("consumed", "int8", Change::consumed),
             new Column("error", "text", Change::error));
 
-    private Checkpoint() {}
+    private CheckpointSql() {}
 
     /**
      * A signal or a cancellation may arrive after the run has looked and before this is written, when its sender still

@@ -18,22 +18,22 @@ import org.postgresql.PGNotification;
  * lapse, and it sends and receives hints. A {@code NOTIFY} takes a lock that the whole server shares until its commit, so
  * hints are gathered and sent apart from the writes that cause them.
  */
-final class Keeper {
+final class Heartbeat {
     private static final System.Logger LOG = System.getLogger("dev.weft.durable");
     private static final int TICK_MILLIS = 20;
     private static final int RECONNECT_MILLIS = 200;
 
-    private final HeldConnection held;
+    private final DedicatedConnection held;
     private final long leaseMillis;
     private final AtomicBoolean started = new AtomicBoolean();
     private final AtomicBoolean hinted = new AtomicBoolean();
     private final CountDownLatch closing = new CountDownLatch(1);
-    private final Thread thread = new Thread(null, this::run, "weft-durable-keeper", 0, false);
+    private final Thread thread = new Thread(null, this::run, "weft-durable-heartbeat", 0, false);
     private volatile Set<Lease> leases = Set.of();
     private volatile Runnable listener = () -> {};
     private long lastRenewal = System.nanoTime();
 
-    Keeper(HeldConnection held, long leaseMillis) {
+    Heartbeat(DedicatedConnection held, long leaseMillis) {
         this.held = held;
         this.leaseMillis = leaseMillis;
         thread.setDaemon(true);

@@ -1,11 +1,11 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Logs the failures that no caller is there to receive. When a database goes down every run fails at once, so it is sparing. */
-final class Trouble {
+final class ThrottledLog {
     static final System.Logger LOG = System.getLogger("dev.weft.durable");
 
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);

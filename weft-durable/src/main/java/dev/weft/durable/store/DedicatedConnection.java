@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A connection that stays out of its pool, so that checkpoints and renewals never queue behind the user's transactions.
  * It is replaced after any failure. One thread uses it at a time.
  */
-final class HeldConnection {
+final class DedicatedConnection {
     /**
      * Each statement here finds a few rows by an index. Left alone, the planner would plan a checkpoint anew each time,
      * which costs more than writing it; or keep a plan that scans the table, made while that was small.
@@ -30,7 +30,7 @@ final class HeldConnection {
     private @Nullable Connection connection;
     private boolean closed;
 
-    HeldConnection(DataSource source, long leaseMillis) {
+    DedicatedConnection(DataSource source, long leaseMillis) {
         this.source = source;
         this.leaseMillis = leaseMillis;
     }

@@ -1,5 +1,6 @@
 package dev.weft.durable;
 
+import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reports on runs. A worker finds that it cannot load a run only when that comes due, which may be weeks after the deploy;
  * so a report tries each one now.
  */
-final class Survey {
+final class RunReports {
     private static final int PAGE = 200;
     private static final long OVERDUE_MILLIS = 60_000;
     private static final Set<Status> UNFINISHED =
@@ -30,12 +32,12 @@ final class Survey {
     }
 
     private final Runs runs;
-    private final Snapshots snapshots;
+    private final RunCodec codec;
     private final Predicate<String> triesWorkflow;
 
-    Survey(Runs runs, Snapshots snapshots, Predicate<String> triesWorkflow) {
+    RunReports(Runs runs, RunCodec codec, Predicate<String> triesWorkflow) {
         this.runs = runs;
-        this.snapshots = snapshots;
+        this.codec = codec;
         this.triesWorkflow = triesWorkflow;
     }
 
@@ -96,7 +98,7 @@ final class Survey {
     }
 
     private @Nullable String problem(Summary run) {
-        return problem(() -> new RunStrand(snapshots, run.id(), run.state()));
+        return codec.problemWith(run.id(), run.state());
     }
 
     private @Nullable String problemInInbox(String id) throws SQLException {
@@ -110,16 +112,7 @@ final class Survey {
     }
 
     private @Nullable String problem(List<Signal> signals) {
-        return problem(() -> signals.forEach(signal -> RunStrand.unpack(snapshots, signal)));
-    }
-
-    private static @Nullable String problem(Runnable load) {
-        try {
-            load.run();
-            return null;
-        } catch (RuntimeException | LinkageError e) {
-            return Execution.whyStuck(e);
-        }
+        return signals.stream().map(codec::problemWith).filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

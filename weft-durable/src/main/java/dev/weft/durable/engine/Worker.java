@@ -1,4 +1,4 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The loop sleeps until the next run is due or something in this process wakes it. In real time it also looks once a
  * second, for what other processes did; a simulation has none, so its clock can jump days at a time.
  */
-final class Worker {
+public final class Worker {
     private static final long POLL_MILLIS = 1_000;
 
     /** A run that is due and was not claimed is locked by someone else. */
@@ -42,16 +42,16 @@ final class Worker {
 
     private static final long CLOSE_MILLIS = 3_000;
 
-    final Database database;
-    final Snapshots snapshots;
-    final Trouble trouble = new Trouble();
-    final Watchers watchers;
+    public final Database database;
+    final RunCodec codec;
+    final ThrottledLog log = new ThrottledLog();
+    public final ResultWaiters waiters;
 
     private final Environment environment = Environment.current();
     private final Leases leases;
     private final Runs runs;
     private final int concurrency;
-    private final Map<String, Engine.Workflow<@Nullable Object, ?>> workflows = new ConcurrentHashMap<>();
+    private final Map<String, Registration> workflows = new ConcurrentHashMap<>();
     private final Set<Lease> held = ConcurrentHashMap.newKeySet();
     private final Scope loop = Scope.open(Dispatchers.io(), Worker::logCrash);
     private final Scope executions = Scope.open(Dispatchers.io(), Worker::logCrash);
@@ -67,16 +67,16 @@ final class Worker {
     private volatile boolean wantsRoom;
     private volatile CompletableFuture<Boolean> wakeUp = environment.newFuture();
 
-    Worker(Database database, Runs runs, Snapshots snapshots, int concurrency) {
+    public Worker(Database database, Runs runs, RunCodec codec, int concurrency) {
         this.database = database;
         this.runs = runs;
-        this.snapshots = snapshots;
+        this.codec = codec;
         this.concurrency = concurrency;
         this.leases = new Leases(database);
-        this.watchers = new Watchers(environment);
+        this.waiters = new ResultWaiters(environment);
     }
 
-    void register(String name, Engine.Workflow<@Nullable Object, ?> workflow) throws SQLException {
+    public void register(String name, Registration workflow) throws SQLException {
         lock.lock();
         try {
             requireOpen();
@@ -95,7 +95,7 @@ final class Worker {
         wake();
     }
 
-    void startLoop() {
+    public void startLoop() {
         if (looping) {
             return;
         }
@@ -114,7 +114,7 @@ final class Worker {
         }
     }
 
-    void wake() {
+    public void wake() {
         wakeUp.complete(true);
     }
 
@@ -135,7 +135,7 @@ final class Worker {
             try {
                 pause = Math.min(look(), polls ? POLL_MILLIS : Long.MAX_VALUE);
             } catch (SQLException | RuntimeException failure) {
-                trouble.report("The engine is waiting for the database", failure);
+                log.report("The engine is waiting for the database", failure);
                 Weft.sleep(Duration.ofMillis(POLL_MILLIS / 4));
                 continue;
             }
@@ -151,7 +151,7 @@ final class Worker {
     private long look() throws SQLException {
         if (newsFromOutside) {
             newsFromOutside = false;
-            runs.settled(watchers.ids()).forEach(watchers::wake);
+            runs.settled(waiters.ids()).forEach(waiters::wake);
         }
         List<String> names = List.copyOf(workflows.keySet());
         wantsRoom = true; // Before counting, so that a run which ends meanwhile wakes the loop.
@@ -191,15 +191,15 @@ final class Worker {
     }
 
     private void execute(Claim claim) {
-        Engine.Workflow<@Nullable Object, ?> workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
-        Journal journal = new Journal(database, leases, trouble, claim);
+        Registration workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
+        Journal journal = new Journal(database, leases, log, claim);
         executions.launch("run " + claim.lease().id(), () -> {
             try {
                 Execution.run(this, claim, journal, workflow);
             } finally {
                 if (!isClosed()) {
                     held.remove(claim.lease());
-                    watchers.wake(claim.lease().id());
+                    waiters.wake(claim.lease().id());
                     database.hint();
                     if (wantsRoom || !journal.ended) {
                         wake();
@@ -209,12 +209,12 @@ final class Worker {
         });
     }
 
-    boolean isRegistered(String workflow) {
+    public boolean isRegistered(String workflow) {
         return workflows.containsKey(workflow);
     }
 
     /** Whether nobody is left to try a stuck run. This worker may not yet have, if it has just started. */
-    boolean hasGivenUpOn(Summary run) {
+    public boolean hasGivenUpOn(Summary run) {
         return !database.isShared() && (!isRegistered(run.workflow()) || leases.hasRefused(run));
     }
 
@@ -222,7 +222,7 @@ final class Worker {
         return draining;
     }
 
-    void requireOpen() {
+    public void requireOpen() {
         if (isClosed()) {
             throw new IllegalStateException("The engine is closed");
         }
@@ -233,7 +233,7 @@ final class Worker {
     }
 
     @Suspends
-    void drain() {
+    public void drain() {
         draining = true;
         Weft.blocking(this::stopClaiming);
         executions.join();
@@ -246,15 +246,15 @@ final class Worker {
         lock.unlock();
     }
 
-    void close() throws SQLException {
+    public void close() throws SQLException {
         if (closed.getAndSet(true)) {
             return;
         }
         draining = true;
-        trouble.mute();
+        log.mute();
         loop.close();
         executions.close();
-        watchers.ids().forEach(watchers::wake);
+        waiters.ids().forEach(waiters::wake);
         if (database.isShared()) {
             releaseOrLeaveToLapse();
         } else {
@@ -268,7 +268,7 @@ final class Worker {
             try {
                 release();
             } catch (SQLException e) {
-                Trouble.LOG.log(Level.WARNING, "The database could not be closed", e);
+                ThrottledLog.LOG.log(Level.WARNING, "The database could not be closed", e);
             }
         };
         Thread thread = new Thread(release, "weft-durable-close");
@@ -298,11 +298,11 @@ final class Worker {
                 database.hint();
             }
         } catch (SQLException e) {
-            Trouble.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
+            ThrottledLog.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
         }
     }
 
     private static void logCrash(Throwable failure) {
-        Trouble.LOG.log(Level.ERROR, "A task of the durable engine crashed", failure);
+        ThrottledLog.LOG.log(Level.ERROR, "A task of the durable engine crashed", failure);
     }
 }

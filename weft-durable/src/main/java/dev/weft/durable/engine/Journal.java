@@ -1,4 +1,4 @@
-package dev.weft.durable;
+package dev.weft.durable.engine;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
@@ -31,7 +31,7 @@ final class Journal {
 
     private final Database database;
     private final Leases leases;
-    private final Trouble trouble;
+    private final ThrottledLog log;
     private final Claim claim;
     private Counters counters;
     private String place;
@@ -45,10 +45,10 @@ final class Journal {
     /** How often the current step has failed. */
     int attempts;
 
-    Journal(Database database, Leases leases, Trouble trouble, Claim claim) {
+    Journal(Database database, Leases leases, ThrottledLog log, Claim claim) {
         this.database = database;
         this.leases = leases;
-        this.trouble = trouble;
+        this.log = log;
         this.claim = claim;
         this.counters = claim.counters();
         this.place = claim.progress().place();
@@ -154,7 +154,7 @@ final class Journal {
             try {
                 return call.make();
             } catch (SQLException failure) {
-                trouble.report("Run " + claim.lease().id() + " is waiting for the database", failure);
+                log.report("Run " + claim.lease().id() + " is waiting for the database", failure);
                 Weft.sleep(Duration.ofMillis(pause));
             }
         }

@@ -1,0 +1,77 @@
+package dev.weft.durable.engine;
+
+import dev.weft.durable.format.Decoder;
+import dev.weft.durable.format.Document;
+import dev.weft.durable.format.Refusal;
+import dev.weft.durable.stack.Rules;
+import dev.weft.durable.stack.StackReader;
+import dev.weft.durable.stack.StackWriter;
+import dev.weft.durable.store.Rows.Signal;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns inputs, results and signals into snapshots and back, and loads runs. It throws {@link Refusal} if it cannot. */
+public final class RunCodec {
+    private final Rules rules;
+    private final Function<String, Object> handles;
+
+    /** {@code handles} makes the {@code Run} for an id. */
+    public RunCodec(Rules rules, Function<String, Object> handles) {
+        this.rules = rules;
+        this.handles = handles;
+    }
+
+    public byte[] saveInput(@Nullable Object input) {
+        return StackWriter.write(rules, RunStrand.KIND, RunStrand.NEW, null, null, input);
+    }
+
+    public byte[] saveSignal(Object payload) {
+        return StackWriter.write(rules, "Signal", "done", null, null, payload);
+    }
+
+    byte[] saveResult(@Nullable Object result) {
+        return StackWriter.write(rules, "Result", "done", null, null, result);
+    }
+
+    /** Loads a snapshot that holds a value and no frames. */
+    public @Nullable Object loadValue(byte[] bytes) {
+        return new StackReader(rules, decode(bytes), null).value();
+    }
+
+    @Nullable
+    Object loadSignal(Signal signal) {
+        try {
+            return loadValue(signal.payload());
+        } catch (Refusal refusal) {
+            throw refusal.at("the signal \"" + signal.name() + "\"");
+        }
+    }
+
+    /** Loads a run, and runs none of it. */
+    RunStrand loadRun(String id, byte[] state) {
+        return new RunStrand(rules, handles.apply(id), decode(state));
+    }
+
+    /** Why this program cannot load a run, or null if it can. */
+    public @Nullable String problemWith(String id, byte[] state) {
+        return problem(() -> loadRun(id, state));
+    }
+
+    /** Why this program cannot load a signal, or null if it can. */
+    public @Nullable String problemWith(Signal signal) {
+        return problem(() -> loadSignal(signal));
+    }
+
+    private static @Nullable String problem(Runnable load) {
+        try {
+            load.run();
+            return null;
+        } catch (Throwable failure) { // Loading calls the user's constructors, codecs and migrations.
+            return ErrorText.cannot("load", failure);
+        }
+    }
+
+    private Document decode(byte[] bytes) {
+        return Decoder.decode(bytes, rules.maxBytes());
+    }
+}
