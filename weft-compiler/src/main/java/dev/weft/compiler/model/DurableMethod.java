@@ -27,10 +27,11 @@ public record DurableMethod(String name, List<Call> calls) {
      *
      * @param literal its first argument, if that is a constant string
      * @param result the descriptor of its type, with type arguments filled in
+     * @param scopeBefore the variables in scope before its arguments, which may declare more
      * @param scope the variables in scope, oldest first
      */
     public record Call(
-            String label, String method, @Nullable String literal, String result, List<Variable> scope) {}
+            String label, String method, @Nullable String literal, String result, List<Variable> scopeBefore, List<Variable> scope) {}
 
     /**
      * A variable that has been given a value on some path to a call.

@@ -110,9 +110,7 @@ public final class DurableScan extends ScopeScan {
                     or, before a declaration:
                         again: ; var x = %2$s(...);""".formatted(label, method));
         }
-        boolean repeated = DurableMethod.isRepeated(String.valueOf(callee.getEnclosingElement()), method);
-        calls.add(
-                new Call(label, method, literal, names.descriptor(type(tree)), repeated ? before : slots.variables()));
+        calls.add(new Call(label, method, literal, names.descriptor(type(tree)), before, slots.variables()));
         return null;
     }
 

@@ -13,6 +13,9 @@ public @interface Resumable {
 
     At[] points();
 
+    /** For each transaction, the point before its arguments, from which it is tried again. It has the same label. */
+    At[] retries();
+
     /** A suspension point at which the frame may be stored. */
     @Retention(RetentionPolicy.RUNTIME)
     @Target({})

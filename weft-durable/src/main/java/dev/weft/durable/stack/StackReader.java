@@ -60,6 +60,9 @@ public final class StackReader {
             }
             try {
                 caller = place(stored, method);
+                if (i == 0 && document.state().equals("before")) {
+                    caller = method.before(caller);
+                }
                 if (i == 0 && !continues(caller.callee(), stored.callee())) {
                     throw new Refusal("the call was to " + stored.callee() + ", and is now to " + caller.callee());
                 }

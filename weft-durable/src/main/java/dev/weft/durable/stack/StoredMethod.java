@@ -14,11 +14,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code @Durable} method of the running program, as the compiler described it. */
-record StoredMethod(String name, Code code, List<Place> places) {
+record StoredMethod(String name, Code code, List<Place> places, List<Place> retries) {
     /** A point at which the method may be stored. */
     record Place(int index, int line, String label, String callee, Class<?> result, List<Slot> slots) {}
 
@@ -68,7 +69,18 @@ record StoredMethod(String name, Code code, List<Place> places) {
     }
 
     Optional<Place> at(int index) {
-        return places.stream().filter(place -> place.index == index).findFirst();
+        Optional<Place> found =
+                places.stream().filter(place -> place.index == index).findFirst();
+        return found.or(
+                () -> retries.stream().filter(place -> place.index == index).findFirst());
+    }
+
+    /** The point before the arguments of the call at a place. Only for a transaction is that another point. */
+    Place before(Place place) {
+        return retries.stream()
+                .filter(retry -> retry.label.equals(place.label))
+                .findFirst()
+                .orElse(place);
     }
 
     Optional<Place> at(@Nullable String label) {
@@ -87,7 +99,7 @@ record StoredMethod(String name, Code code, List<Place> places) {
         }
         try {
             Code code = (Code) getter.invoke(null);
-            List<Place> places = Stream.of(description.points())
+            Function<Resumable.At[], List<Place>> places = points -> Stream.of(points)
                     .map(at -> new Place(
                             at.index(),
                             code.point(at.index()).line(),
@@ -98,7 +110,7 @@ record StoredMethod(String name, Code code, List<Place> places) {
                                     .map(local -> slot(local, owner))
                                     .toList()))
                     .toList();
-            return new StoredMethod(description.name(), code, places);
+            return new StoredMethod(description.name(), code, places.apply(description.points()), places.apply(description.retries()));
         } catch (ReflectiveOperationException e) {
             throw new Refusal(owner.getName() + " cannot be linked: " + e.getCause(), e);
         }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -31,10 +32,11 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Prepares a {@code @Durable} method, so that the ordinary stages give it frames that can be stored. At each point it
  * reads every variable in scope, which keeps them all in the frame; and it widens each to its declared type, so that a
- * value from other code fits. Before a call that a run makes again when it resumes, it adds a checkpoint.
+ * value from other code fits. Before a call that a run makes again when it resumes, it adds a checkpoint. A
+ * transaction has two points: one in the call, where it commits, and a checkpoint from which it is tried again.
  */
 public final class DurablePoints {
-    public static final Prepared NONE = new Prepared("", List.of());
+    public static final Prepared NONE = new Prepared("", List.of(), List.of());
 
     private static final String RUN = DurableMethod.RUN.replace('.', '/');
     private static final String CHECKPOINTS = "dev/weft/durable/runtime/Checkpoints";
@@ -43,7 +45,7 @@ public final class DurablePoints {
     public record Stored(MethodInsnNode suspends, MethodInsnNode call, Call source, List<Named> locals) {}
 
     /** What {@link Resumables} needs to describe the method. */
-    public record Prepared(String name, List<Stored> points) {}
+    public record Prepared(String name, List<Stored> points, List<Stored> retries) {}
 
     private final ClassNode owner;
     private final MethodNode method;
@@ -88,34 +90,41 @@ public final class DurablePoints {
         ControlFlow flow = new ControlFlow(method);
         IntFunction<BitSet> liveness = flow.liveness();
         List<Stored> points = new ArrayList<>();
+        List<Stored> retries = new ArrayList<>();
         List<Runnable> edits = new ArrayList<>();
         for (MethodInsnNode call : calls) {
             Call written = sources.get(points.size());
             requireNoOperands(call, Objects.requireNonNull(states.get(call)));
-            boolean repeated = DurableMethod.isRepeated(call.owner.replace('/', '.'), call.name);
-            AbstractInsnNode place = repeated ? startOf(call, states, flow, links.keySet()) : call;
-            List<Object> types = Objects.requireNonNull(states.get(place)).locals();
-            BitSet live = liveness.apply(method.instructions.indexOf(place));
-            List<Named> locals = new NamedSlots(
-                            method,
-                            hierarchy.resolver(),
-                            place,
-                            types,
-                            live,
-                            problem -> failure(call, "is @Durable, but at \"" + written.label() + "\" it " + problem))
-                    .find(written.scope());
-            MethodInsnNode suspends = repeated ? new MethodInsnNode(INVOKESTATIC, CHECKPOINTS, "reach", "()V") : call;
-            points.add(new Stored(suspends, call, written, locals));
-            edits.add(() -> {
-                if (repeated) {
-                    method.instructions.insertBefore(place, suspends);
-                    links.put(suspends, Link.RUNTIME);
-                }
-                keep(locals, types, suspends);
-            });
+            Function<Boolean, Stored> point = before -> {
+                AbstractInsnNode place = before ? startOf(call, states, flow, links.keySet()) : call;
+                List<Object> types = Objects.requireNonNull(states.get(place)).locals();
+                BitSet live = liveness.apply(method.instructions.indexOf(place));
+                List<Named> locals = new NamedSlots(
+                                method,
+                                hierarchy.resolver(),
+                                place,
+                                types,
+                                live,
+                                problem ->
+                                        failure(call, "is @Durable, but at \"" + written.label() + "\" it " + problem))
+                        .find(before ? written.scopeBefore() : written.scope());
+                MethodInsnNode suspends = before ? new MethodInsnNode(INVOKESTATIC, CHECKPOINTS, "reach", "()V") : call;
+                edits.add(() -> {
+                    if (before) {
+                        method.instructions.insertBefore(place, suspends);
+                        links.put(suspends, Link.RUNTIME);
+                    }
+                    keep(locals, types, suspends);
+                });
+                return new Stored(suspends, call, written, locals);
+            };
+            points.add(point.apply(DurableMethod.isRepeated(call.owner.replace('/', '.'), call.name)));
+            if (call.owner.equals(RUN) && call.name.startsWith("transaction")) {
+                retries.add(point.apply(true));
+            }
         }
         edits.forEach(Runnable::run);
-        return new Prepared(source.name(), points);
+        return new Prepared(source.name(), points, retries);
     }
 
     private void keep(List<Named> locals, List<Object> types, MethodInsnNode point) {

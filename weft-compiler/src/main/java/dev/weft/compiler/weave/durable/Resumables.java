@@ -92,8 +92,12 @@ public final class Resumables {
 
     private static void annotate(AnnotationVisitor method, Prepared prepared, FrameLayout layout) {
         method.visit("name", prepared.name());
-        AnnotationVisitor points = method.visitArray("points");
-        for (Stored stored : prepared.points()) {
+        annotate(method.visitArray("points"), prepared.points(), layout);
+        annotate(method.visitArray("retries"), prepared.retries(), layout);
+    }
+
+    private static void annotate(AnnotationVisitor points, List<Stored> all, FrameLayout layout) {
+        for (Stored stored : all) {
             Point point = layout.points().stream()
                     .filter(each -> each.call().equals(stored.suspends()))
                     .findFirst()
