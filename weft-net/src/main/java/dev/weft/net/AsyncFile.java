@@ -6,31 +6,36 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.weft.Source;
 import dev.weft.Suspends;
+import dev.weft.net.internal.file.OpenFile;
+import dev.weft.net.internal.util.Checks;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file whose operations suspend while a thread of {@link dev.weft.Dispatchers#io()} does them. Any number of tasks may
- * use one at once.
+ * A file whose operations suspend while a thread of {@link dev.weft.Dispatchers#io()} does them, so that they can be
+ * used on an event loop. Any number of tasks may use one at once.
+ *
+ * <pre>{@code
+ * Weft.run(scope -> {
+ *     AsyncFile.write(Path.of("copy.bin"), AsyncFile.chunks(Path.of("data.bin")));
+ *     try (AsyncFile file = AsyncFile.open(Path.of("copy.bin"))) {
+ *         System.out.println(file.size() + " bytes");
+ *     }
+ * });
+ * }</pre>
  *
  * <p>Cancellation is checked before each operation. One that has begun finishes and returns, so a write is never torn,
  * and the file stays open.
  */
 public final class AsyncFile implements AutoCloseable {
-    private static final int CHUNK = 64 * 1024;
+    private final OpenFile file;
 
-    final FileChannel channel;
-    private final String name;
-
-    private AsyncFile(FileChannel channel, String name) {
-        this.channel = channel;
-        this.name = name;
+    private AsyncFile(OpenFile file) {
+        this.file = file;
     }
 
     /**
@@ -39,19 +44,17 @@ public final class AsyncFile implements AutoCloseable {
      */
     @Suspends
     public static AsyncFile open(Path path, OpenOption... options) throws IOException {
-        Objects.requireNonNull(path, "path");
-        return Offload.toCompletion("the file " + path, () -> openNow(path, options));
+        return new AsyncFile(OpenFile.open(Objects.requireNonNull(path, "path"), options));
     }
 
-    static AsyncFile openNow(Path path, OpenOption... options) throws IOException {
-        return new AsyncFile(FileChannel.open(path, options), "the file " + path);
-    }
-
-    /** The bytes of a file, in pieces of up to 64 KB. Each run of the source opens the file, and closes it. */
+    /**
+     * Returns the bytes of a file as a source of pieces of up to 64 KB. Each run of the source opens the file, and
+     * closes it at the end or when it is cancelled.
+     */
     public static Source<byte[]> chunks(Path path) {
         Objects.requireNonNull(path, "path");
         return Source.of(out -> {
-            try (AsyncFile file = open(path)) {
+            try (OpenFile file = OpenFile.open(path)) {
                 file.range(0, Long.MAX_VALUE).forEach(out::yield, IOException.class);
             }
         });
@@ -77,24 +80,7 @@ public final class AsyncFile implements AutoCloseable {
     public byte @Nullable [] read(long position, int maxBytes) throws IOException {
         Checks.notNegative(position, "position");
         Checks.positive(maxBytes, "maxBytes");
-        return Offload.<byte @Nullable []>toCompletion(name, () -> readFully(position, maxBytes));
-    }
-
-    private byte @Nullable [] readFully(long position, int maxBytes) throws IOException {
-        byte[] bytes = new byte[Math.min(maxBytes, CHUNK)];
-        int filled = 0;
-        while (filled < maxBytes) {
-            if (filled == bytes.length) {
-                bytes = Arrays.copyOf(bytes, (int) Math.min(maxBytes, 2L * filled));
-            }
-            int room = Math.min(CHUNK, bytes.length - filled);
-            int count = channel.read(ByteBuffer.wrap(bytes, filled, room), position + filled);
-            if (count < 0) {
-                return filled == 0 ? null : Arrays.copyOf(bytes, filled);
-            }
-            filled += count;
-        }
-        return bytes;
+        return file.read(position, maxBytes);
     }
 
     /**
@@ -103,66 +89,37 @@ public final class AsyncFile implements AutoCloseable {
      */
     @Suspends
     public void write(byte[] bytes) throws IOException {
-        ByteBuffer rest = ByteBuffer.wrap(bytes);
-        Offload.toCompletion(name, () -> {
-            while (rest.hasRemaining()) {
-                channel.write(rest);
-            }
-            return rest;
-        });
+        file.write(bytes);
     }
 
     /** Writes all the bytes at a position. Cancellation stops it only before it begins. */
     @Suspends
     public void write(long position, byte[] bytes) throws IOException {
         Checks.notNegative(position, "position");
-        ByteBuffer rest = ByteBuffer.wrap(bytes);
-        Offload.toCompletion(name, () -> {
-            while (rest.hasRemaining()) {
-                channel.write(rest, position + rest.position());
-            }
-            return rest;
-        });
+        file.write(position, bytes);
     }
 
     /** The file's length in bytes. Cancellation stops it only before it begins. */
     @Suspends
     public long size() throws IOException {
-        return Offload.toCompletion(name, channel::size);
+        return file.size();
     }
 
     /** Waits until what has been written is on the storage device. Cancellation stops it only before it begins. */
     @Suspends
     public void force() throws IOException {
-        Offload.toCompletion(name, () -> {
-            channel.force(true);
-            return channel;
-        });
+        file.force();
     }
 
+    /** Closes the file on the calling thread. Operations that are in progress fail. */
     @Override
     public void close() throws IOException {
-        channel.close();
+        file.close();
     }
 
     @Override
     public String toString() {
-        return name;
-    }
-
-    /** Up to {@code length} bytes from {@code offset}. */
-    Source<byte[]> range(long offset, long length) {
-        return Source.of(out -> {
-            long done = 0;
-            while (done < length) {
-                byte[] chunk = read(offset + done, (int) Math.min(CHUNK, length - done));
-                if (chunk == null) {
-                    return;
-                }
-                done += chunk.length;
-                out.yield(chunk);
-            }
-        });
+        return file.toString();
     }
 
     /** A file that is truncated only once there is something to put in it. */

@@ -2,6 +2,10 @@ package dev.weft.net;
 
 import dev.weft.Scope;
 import dev.weft.Suspends;
+import dev.weft.net.internal.http.HttpLimits;
+import dev.weft.net.internal.http.HttpSessions;
+import dev.weft.net.internal.socket.Acceptor;
+import dev.weft.net.internal.util.Checks;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -11,33 +15,39 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small HTTP/1.1 server. It is a task of the scope that it is started in, and runs until that scope is cancelled or it
- * is closed. Either way it stops gracefully: it accepts nothing more, closes idle connections, gives the requests in
- * progress their {@linkplain Builder#shutdownGrace grace}, and then cancels them.
+ * A small HTTP/1.1 server, whose handler is straight-line code that may suspend.
  *
- * <pre>Weft.run(scope -> HttpServer.start(scope, 8080, request -> Response.ok().text("Hello")));</pre>
+ * <pre>{@code
+ * Weft.run(scope -> HttpServer.start(scope, 8080, request -> Response.ok().text("Hello")));
+ * }</pre>
+ *
+ * <p>It is a task of the scope that it is started in, and runs until that scope is cancelled or it is closed. Either
+ * way it stops gracefully: it accepts nothing more, closes idle connections, gives the requests in progress their
+ * {@linkplain Builder#shutdownGrace grace period}, and then cancels them.
  */
 public final class HttpServer implements AutoCloseable {
     private final Acceptor acceptor;
     private final InetSocketAddress address;
     private final HttpSessions sessions;
 
-    private HttpServer(Acceptor acceptor, HttpSession.Service service) {
+    private HttpServer(Acceptor acceptor, HandlerAdapter application, HttpLimits limits) {
         this.acceptor = acceptor;
         this.address = acceptor.address();
-        this.sessions = new HttpSessions(acceptor, service);
+        this.sessions = new HttpSessions(acceptor, application, limits);
     }
 
     /**
-     * Starts a server on a port of the loopback address, with the default limits; see {@link Builder#start}.
-     * Cancellation leaves nothing open.
+     * Binds a port of the loopback address, and starts serving with the default limits, in a task of the scope. Port 0
+     * takes any that is free. Handlers inherit the caller's coroutine-locals. Cancellation leaves nothing open.
+     *
+     * @throws java.net.BindException if the port cannot be had
      */
     @Suspends
     public static HttpServer start(Scope scope, int port, HttpHandler handler) throws IOException {
         return builder().port(port).start(scope, handler);
     }
 
-    /** For a server with other settings. */
+    /** Returns a builder, for a server with its own address, limits or TLS. */
     public static Builder builder() {
         return new Builder();
     }
@@ -57,7 +67,7 @@ public final class HttpServer implements AutoCloseable {
         return sessions.count();
     }
 
-    /** Begins a graceful stop. It does not wait; the scope does. */
+    /** Begins a graceful stop, without waiting for it. The scope that the server was started in ends only after it. */
     @Override
     public void close() {
         acceptor.close();
@@ -72,7 +82,16 @@ public final class HttpServer implements AutoCloseable {
         System.getLogger(HttpServer.class.getName()).log(Level.ERROR, "Failed to answer " + request, failure);
     }
 
-    /** A server's settings. */
+    /**
+     * A server's settings.
+     *
+     * <pre>{@code
+     * Weft.run(scope -> HttpServer.builder()
+     *         .port(8080)
+     *         .maxBodyBytes(1 << 20)
+     *         .start(scope, request -> Response.ok().text(request.text())));
+     * }</pre>
+     */
     public static final class Builder {
         private @Nullable Network network;
         private InetSocketAddress address = Network.loopback(0);
@@ -115,31 +134,34 @@ public final class HttpServer implements AutoCloseable {
             return this;
         }
 
-        /** A longer request line gets a 414. The default is 8 KB. */
+        /** Limits the request line; a longer one gets a 414. The default is 8 KB. */
         public Builder maxLineBytes(int bytes) {
             maxLineBytes = Checks.positive(bytes, "maxLineBytes");
             return this;
         }
 
-        /** Headers that are larger, in all, get a 431. The default is 32 KB. */
+        /** Limits the total size of a request's headers; larger ones get a 431. The default is 32 KB. */
         public Builder maxHeaderBytes(int bytes) {
             maxHeaderBytes = Checks.positive(bytes, "maxHeaderBytes");
             return this;
         }
 
-        /** A larger request body gets a 413. The default is 16 MB. */
+        /** Limits a request's body; a larger one gets a 413. The default is 16 MB. */
         public Builder maxBodyBytes(long bytes) {
             maxBodyBytes = Checks.notNegative(bytes, "maxBodyBytes");
             return this;
         }
 
-        /** Any further connection gets a 503. The default is 10,000. */
+        /** Limits the connections that are served at once; any further one gets a 503. The default is 10,000. */
         public Builder maxConnections(int count) {
             maxConnections = Checks.positive(count, "maxConnections");
             return this;
         }
 
-        /** Headers that take longer from their first byte get a 408. The default is 10 seconds. */
+        /**
+         * Limits the time from a request's first byte to the end of its headers; a slower one gets a 408. The default
+         * is 10 seconds.
+         */
         public Builder headerTimeout(Duration limit) {
             headerTimeout = Checks.positive(limit, "headerTimeout");
             return this;
@@ -156,16 +178,13 @@ public final class HttpServer implements AutoCloseable {
 
         /** How long requests in progress may take once the server is stopping. The default is 10 seconds. */
         public Builder shutdownGrace(Duration limit) {
-            if (Objects.requireNonNull(limit, "shutdownGrace").isNegative()) {
-                throw new IllegalArgumentException("shutdownGrace must not be negative, but is " + limit);
-            }
-            shutdownGrace = limit;
+            shutdownGrace = Checks.notNegative(limit, "shutdownGrace");
             return this;
         }
 
         /**
-         * Is told, on the loop, when a handler or a response's body fails. By default that goes to the {@link
-         * System.Logger} named after {@link HttpServer}.
+         * Sets what is called, on the connection's loop, when a handler or a response's body fails. By default the
+         * failure goes to the {@link System.Logger} named after {@link HttpServer}.
          */
         public Builder onFailure(BiConsumer<Request, Throwable> onFailure) {
             this.onFailure = Objects.requireNonNull(onFailure, "onFailure");
@@ -189,10 +208,10 @@ public final class HttpServer implements AutoCloseable {
                     headerTimeout,
                     idleTimeout,
                     shutdownGrace);
-            var service = new HttpSession.Service(Objects.requireNonNull(handler, "handler"), limits, onFailure);
-            Acceptor acceptor = Acceptor.bind(network != null ? network : Network.shared(), address, tls);
+            var application = new HandlerAdapter(Objects.requireNonNull(handler, "handler"), onFailure);
+            Acceptor acceptor = (network != null ? network : Network.shared()).bind(address, tls);
             try {
-                HttpServer server = new HttpServer(acceptor, service);
+                HttpServer server = new HttpServer(acceptor, application, limits);
                 scope.launch(server.toString(), acceptor.loop(), server.sessions::serve);
                 return server;
             } catch (RuntimeException scopeEnded) {

@@ -4,6 +4,10 @@ import dev.weft.Scope;
 import dev.weft.SuspendingConsumer;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.net.internal.socket.Acceptor;
+import dev.weft.net.internal.socket.TcpConnection;
+import dev.weft.net.internal.util.Checks;
+import dev.weft.net.internal.util.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -12,12 +16,21 @@ import java.net.ProtocolException;
 import java.net.SocketException;
 import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
-/** A socket that listens for TCP connections; see {@link Network#listen(int)}. Any thread may use it. */
+/**
+ * A socket that listens for TCP connections. Get one from {@link Network#listen(int)}, and either {@linkplain
+ * #serve(SuspendingConsumer) serve} it or call {@link #accept()} in a loop. Any thread may use it.
+ *
+ * <pre>{@code
+ * Weft.run(scope -> {
+ *     Listener listener = Network.shared().listen(7000);
+ *     listener.serve(client -> client.lines().forEach(line -> client.write(line + "\n")));
+ * });
+ * }</pre>
+ */
 public final class Listener implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 10_000;
 
@@ -46,17 +59,20 @@ public final class Listener implements AutoCloseable {
      */
     @Suspends
     public Connection accept() throws IOException {
-        Connection connection = acceptor.next();
+        TcpConnection connection = acceptor.next();
         if (connection == null) {
             throw new SocketException("The listener on " + address + " is closed");
         }
-        return connection;
+        return new Connection(connection);
     }
 
     /**
-     * Like {@link #serve(int, Consumer, SuspendingConsumer)}, for up to 10,000 connections. Failures go to the {@link
-     * System.Logger} named after this class: those of a socket as {@code DEBUG}, since any peer can cause one, and the
-     * rest as {@code ERROR}. Cancellation cancels the handlers, waits for them, and closes the listener.
+     * Runs the handler for each connection, in a task on that connection's loop, and closes the connection after it.
+     * While 10,000 are open, further ones are closed at once. A handler's failure goes to the {@link System.Logger}
+     * named after this class: a socket's as {@code DEBUG}, since any peer can cause one, and the rest as {@code ERROR}.
+     *
+     * <p>This returns once the listener is closed and the handlers have ended. Cancellation cancels them, waits for
+     * them, and closes the listener.
      */
     @Suspends
     public void serve(SuspendingConsumer<Connection, ?> handler) {
@@ -79,9 +95,9 @@ public final class Listener implements AutoCloseable {
         AtomicInteger open = new AtomicInteger();
         Weft.supervise(onFailure, scope -> {
             try {
-                for (Connection next = acceptor.next(); next != null; next = acceptor.next()) {
+                for (TcpConnection next = acceptor.next(); next != null; next = acceptor.next()) {
                     if (open.get() < maxConnections) {
-                        launch(scope, next, open, handler);
+                        launch(scope, new Connection(next), open, handler);
                     } else {
                         next.close();
                     }
@@ -106,7 +122,7 @@ public final class Listener implements AutoCloseable {
     }
 
     private void log(Throwable failure) {
-        Throwable real = failure instanceof CompletionException ? failure.getCause() : failure;
+        Throwable real = Failures.unwrap(failure);
         boolean fromPeer = real instanceof SocketException
                 || real instanceof ClosedChannelException
                 || real instanceof EOFException

@@ -1,55 +1,59 @@
 package dev.weft.net;
 
 import dev.weft.Suspends;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.group.ChannelGroup;
-import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.util.concurrent.ImmediateEventExecutor;
+import dev.weft.net.internal.socket.Acceptor;
+import dev.weft.net.internal.socket.Dialer;
+import dev.weft.net.internal.socket.SocketGroup;
+import dev.weft.net.internal.util.Checks;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some event loops, and the sockets that they serve. Most programs need only {@link #shared()}. Any thread may use a
- * network, and its own threads do not keep the JVM alive.
+ * Makes TCP connections and listens for them, on a set of event loops. Most programs need only {@link #shared()}.
+ *
+ * <pre>{@code
+ * Weft.run(scope -> {
+ *     try (Connection server = Network.shared().connect("localhost", 7000)) {
+ *         server.write("hello\n");
+ *         System.out.println(server.readLine());
+ *     }
+ * });
+ * }</pre>
+ *
+ * <p>Any thread may use a network, and its own threads do not keep the JVM alive.
  */
 public final class Network implements AutoCloseable {
     private static @Nullable Network shared;
 
     private final Transport transport;
     private final Resolver resolver;
-    private final Loops loops;
-    private final AtomicBoolean closed = new AtomicBoolean();
-
-    /** Null for the shared network, which never closes. */
-    private final @Nullable ChannelGroup sockets;
+    private final SocketGroup sockets;
 
     private Network(Transport transport, int threads, Resolver resolver, boolean closeable) {
         this.transport = Objects.requireNonNull(transport, "transport");
         this.resolver = Objects.requireNonNull(resolver, "resolver");
-        this.sockets = closeable ? new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, true) : null;
-        String name = transport.name().toLowerCase(Locale.ROOT);
-        Throwable obstacle = transport.obstacle();
-        if (obstacle != null) {
+        Throwable cause = transport.netty.unavailabilityCause();
+        if (cause != null) {
             throw new UnsupportedOperationException(
-                    "The " + name + " transport does not work here; these do: " + Transport.available(), obstacle);
+                    "The " + transport.netty.label() + " transport does not work here; these do: "
+                            + Transport.available(),
+                    cause);
         }
-        loops = new Loops(transport, Checks.positive(threads, "threads"));
+        sockets = new SocketGroup(transport.netty, Checks.positive(threads, "threads"), closeable);
     }
 
     /**
-     * The process's own, with a loop for each core. Its transport is the one that the system property {@code
-     * weft.net.transport} names, or else the best that starts. Closing it does nothing.
+     * Returns the process's shared network, which has a loop for each core. Its transport is the one that the system
+     * property {@code weft.net.transport} names, or else the best that starts. Closing it does nothing.
      */
     public static synchronized Network shared() {
         if (shared == null) {
@@ -58,7 +62,10 @@ public final class Network implements AutoCloseable {
         return shared;
     }
 
-    /** An available transport may still not start: some kernels count io_uring's rings as locked memory. */
+    /**
+     * Starts a shared network on the first candidate that works. An available transport may still fail to start: some
+     * kernels count io_uring's rings against the limit on locked memory.
+     */
     static Network firstToStart(List<Transport> candidates) {
         int threads = Runtime.getRuntime().availableProcessors();
         for (Iterator<Transport> rest = candidates.iterator(); ; ) {
@@ -75,7 +82,7 @@ public final class Network implements AutoCloseable {
     }
 
     /**
-     * Makes a network with this many loops.
+     * Starts a network with this many loops, which the caller must close.
      *
      * @throws UnsupportedOperationException if the transport does not work here; the cause says why
      */
@@ -83,7 +90,11 @@ public final class Network implements AutoCloseable {
         return open(transport, threads, Resolver.system());
     }
 
-    /** The same, with its own way to look up host names. */
+    /**
+     * Starts a network with this many loops and its own way to look up host names. The caller must close it.
+     *
+     * @throws UnsupportedOperationException if the transport does not work here; the cause says why
+     */
     public static Network open(Transport transport, int threads, Resolver resolver) {
         return new Network(transport, threads, resolver, true);
     }
@@ -93,9 +104,12 @@ public final class Network implements AutoCloseable {
         return transport;
     }
 
-    /** One of the loops, each in turn. A coroutine that runs there makes its connections there. */
+    /**
+     * Returns one of the event loops, each in turn. Connections that a coroutine makes while it runs there stay on that
+     * loop. Code that runs there must not block.
+     */
     public Executor dispatcher() {
-        return loops.next();
+        return sockets.nextLoop();
     }
 
     /** Listens on the loopback address; port 0 takes any that is free. Cancellation leaves nothing open. */
@@ -107,16 +121,16 @@ public final class Network implements AutoCloseable {
     /** Listens on an address; {@code new InetSocketAddress(port)} means all of them. Cancellation leaves nothing open. */
     @Suspends
     public Listener listen(InetSocketAddress address) throws IOException {
-        return new Listener(Acceptor.bind(this, address, null));
+        return new Listener(bind(address, null));
     }
 
     /**
-     * The same, for TLS. A failed handshake shows in that connection's first read or write. Cancellation leaves nothing
-     * open.
+     * Listens for TLS connections on an address; {@code new InetSocketAddress(port)} means all of this machine's. A
+     * failed handshake shows in that connection's first read or write. Cancellation leaves nothing open.
      */
     @Suspends
     public Listener listen(InetSocketAddress address, Tls.Server tls) throws IOException {
-        return new Listener(Acceptor.bind(this, address, Objects.requireNonNull(tls, "tls")));
+        return new Listener(bind(address, Objects.requireNonNull(tls, "tls")));
     }
 
     /**
@@ -125,13 +139,18 @@ public final class Network implements AutoCloseable {
      */
     @Suspends
     public Connection connect(String host, int port) throws IOException {
-        return new Dialer(this, host, port, null).dial();
+        return dial(host, port, null);
     }
 
-    /** The same, and then completes a TLS handshake with that host. Cancellation leaves nothing open. */
+    /**
+     * Connects to the first of a host's addresses that answers, giving each 30 seconds, and completes a TLS handshake
+     * with it. Cancellation ends the attempt at once, and leaves nothing open.
+     *
+     * @throws javax.net.ssl.SSLException if the handshake fails, as it does for a certificate that is not trusted
+     */
     @Suspends
     public Connection connect(String host, int port, Tls.Client tls) throws IOException {
-        return new Dialer(this, host, port, Objects.requireNonNull(tls, "tls")).dial();
+        return dial(host, port, Objects.requireNonNull(tls, "tls"));
     }
 
     /**
@@ -139,11 +158,8 @@ public final class Network implements AutoCloseable {
      * them. Close a network after the scopes that use it.
      */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void close() {
-        if (sockets != null && !closed.getAndSet(true)) {
-            sockets.close().addListener(allClosed -> loops.release());
-        }
+        sockets.close();
     }
 
     @Override
@@ -155,26 +171,21 @@ public final class Network implements AutoCloseable {
         return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 
-    Resolver resolver() {
-        return resolver;
+    @Suspends
+    Acceptor bind(InetSocketAddress address, Tls.@Nullable Server tls) throws IOException {
+        return Acceptor.bind(sockets, address, tls == null ? null : tls::newHandler);
     }
 
-    /** Puts a socket on the next loop, or if it is {@code outgoing}, on the caller's own where that is possible. */
-    ChannelFuture register(Channel socket, boolean outgoing) {
-        ChannelFuture registered = (outgoing ? loops.nearest() : loops.next()).register(socket);
-        if (sockets != null) {
-            sockets.add(socket);
+    @Suspends
+    private Connection dial(String host, int port, Tls.@Nullable Client tls) throws IOException {
+        // The JDK would take an empty name for the loopback address.
+        if (Objects.requireNonNull(host, "host").isEmpty()) {
+            throw new IllegalArgumentException("host is empty");
         }
-        return registered;
-    }
-
-    boolean isClosed() {
-        return closed.get();
-    }
-
-    void requireOpen() throws SocketException {
-        if (isClosed()) {
-            throw new SocketException("The network is closed");
+        if (port < 1 || port > 0xFFFF) {
+            throw new IllegalArgumentException("port must be from 1 to 65535, but is " + port);
         }
+        Supplier<SslHandler> handshake = tls == null ? null : () -> tls.newHandler(host, port);
+        return new Connection(new Dialer(sockets, host, port, () -> resolver.resolve(host), handshake).dial());
     }
 }

@@ -4,39 +4,45 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.Source;
 import dev.weft.Suspends;
-import io.netty.handler.codec.http.HttpRequest;
+import dev.weft.net.internal.http.Refusal;
+import dev.weft.net.internal.http.RequestData;
 import java.io.ByteArrayOutputStream;
 import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP request whose head has arrived. Its body can be read once, until the response has been sent. */
+/**
+ * An HTTP request whose line and headers have arrived. Its body can be read once, until the response has been sent.
+ *
+ * <pre>{@code
+ * HttpHandler handler = request -> {
+ *     String name = request.method().equals("POST") ? request.text() : request.parameter("name");
+ *     return Response.ok().text("Hello, " + name);
+ * };
+ * }</pre>
+ */
 public final class Request {
-    private final HttpRequest head;
-    private final Target target;
-    private final RequestBody body;
-    private final InetSocketAddress remote;
+    private final RequestData data;
 
-    Request(HttpRequest head, Target target, RequestBody body, InetSocketAddress remote) {
-        this.head = head;
-        this.target = target;
-        this.body = body;
-        this.remote = remote;
+    Request(RequestData data) {
+        this.data = data;
     }
 
-    /** Such as {@code GET}. Answer {@code HEAD} as you would {@code GET}: the server leaves the body out. */
+    /**
+     * The method, such as {@code GET}. Answer {@code HEAD} as you would {@code GET}: the server leaves the body out.
+     */
     public String method() {
-        return head.method().name();
+        return data.head().method().name();
     }
 
     /** The path and query, still percent-encoded. */
     public String target() {
-        return target.encoded();
+        return data.target().encoded();
     }
 
     /** The path, decoded as UTF-8. It may hold anything, {@code ..} included. */
     public String path() {
-        return target.path();
+        return data.target().path();
     }
 
     /** The first value of a query parameter, decoded; or null. */
@@ -47,27 +53,27 @@ public final class Request {
 
     /** Every value of a query parameter, decoded. */
     public List<String> parameters(String name) {
-        return target.parameters(name);
+        return data.target().parameters(name);
     }
 
     /** The first value of a header, whatever the case of its name; or null. */
     public @Nullable String header(String name) {
-        return head.headers().get(name);
+        return data.head().headers().get(name);
     }
 
     /** Every value of a header, in order. */
     public List<String> headers(String name) {
-        return List.copyOf(head.headers().getAll(name));
+        return List.copyOf(data.head().headers().getAll(name));
     }
 
     /** The names of the headers, as they were sent. */
     public List<String> headerNames() {
-        return List.copyOf(head.headers().names());
+        return List.copyOf(data.head().headers().names());
     }
 
     /** The client's address. */
     public InetSocketAddress remoteAddress() {
-        return remote;
+        return data.remoteAddress();
     }
 
     /**
@@ -75,10 +81,20 @@ public final class Request {
      * source starts. It fails with an {@link HttpException} if the body is too large, stalls, or ends early.
      */
     public Source<byte[]> body() {
-        return body.source();
+        return Source.of(out -> {
+            try {
+                data.body().read(out::yield);
+            } catch (Refusal refusal) {
+                throw HttpException.from(refusal);
+            }
+        });
     }
 
-    /** Waits for the whole {@link #body()}. Cancellation ends the wait, and the body cannot be read again. */
+    /**
+     * Waits for the whole body. Cancellation ends the wait, and the body cannot be read again.
+     *
+     * @throws HttpException if the body is too large, stalls, or ends early
+     */
     @Suspends
     public byte[] bytes() {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
@@ -86,7 +102,11 @@ public final class Request {
         return all.toByteArray();
     }
 
-    /** Like {@link #bytes()}, as UTF-8. Cancellation ends the wait, and the body cannot be read again. */
+    /**
+     * Waits for the whole body, and decodes it as UTF-8. Cancellation ends the wait, and the body cannot be read again.
+     *
+     * @throws HttpException if the body is too large, stalls, or ends early
+     */
     @Suspends
     public String text() {
         return new String(bytes(), UTF_8);

@@ -4,7 +4,15 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 
-/** Looks up host names. It is called on {@link dev.weft.Dispatchers#io()}, so it may block. */
+/**
+ * Looks up host names for a {@link Network}. It is called on {@link dev.weft.Dispatchers#io()}, so it may block. If the
+ * connecting task is cancelled, the look-up runs on, and its result is dropped.
+ *
+ * <pre>{@code
+ * Resolver everythingIsLocal = host -> List.of(java.net.InetAddress.getLoopbackAddress());
+ * Network network = Network.open(Transport.preferred(), 1, everythingIsLocal);
+ * }</pre>
+ */
 @FunctionalInterface
 public interface Resolver {
     /** The addresses of a host, in the order in which to try them. */

@@ -3,8 +3,10 @@ package dev.weft.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.Source;
+import dev.weft.net.internal.http.Content;
+import dev.weft.net.internal.http.ResponseData;
+import dev.weft.net.internal.util.Checks;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
-import io.netty.util.AsciiString;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,33 +15,29 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP response. It is immutable and holds nothing open, so one may be kept and sent any number of times.
+ * An HTTP response. It is immutable, so each method returns a new one; and it holds nothing open, so one may be kept
+ * and sent any number of times.
  *
- * <pre>Response.of(201).header("Location", "/notes/7").text("Saved")</pre>
+ * <pre>{@code
+ * Response saved = Response.of(201).header("Location", "/notes/7").text("Saved");
+ * }</pre>
  */
 public final class Response {
-    private static final AsciiString PLAIN_TEXT = AsciiString.cached("text/plain; charset=utf-8");
     private static final Response OK = new Response(200, List.of(), null, Content.NONE);
 
-    final List<Map.Entry<String, String>> headers;
-    final @Nullable CharSequence contentType;
-    final Content content;
-    private final int status;
+    final ResponseData data;
 
     private Response(
             int status, List<Map.Entry<String, String>> headers, @Nullable CharSequence contentType, Content content) {
-        this.status = status;
-        this.headers = headers;
-        this.contentType = contentType;
-        this.content = content;
+        data = new ResponseData(status, headers, contentType, content);
     }
 
-    /** Status 200, with no body yet. */
+    /** Returns a response with status 200, and no body yet. */
     public static Response ok() {
         return OK;
     }
 
-    /** A status from 200 to 599, with no body yet. */
+    /** Returns a response with a status from 200 to 599, and no body yet. */
     public static Response of(int status) {
         if (status < 200 || status > 599) {
             throw new IllegalArgumentException("status must be from 200 to 599, but is " + status);
@@ -49,11 +47,11 @@ public final class Response {
 
     /** The status. */
     public int status() {
-        return status;
+        return data.status();
     }
 
     /**
-     * Adds a header. {@code Connection: close} ends the connection after this response.
+     * Returns a copy with one more header. {@code Connection: close} ends the connection after this response.
      *
      * @throws IllegalArgumentException if the value holds a line break or anything else that a header cannot, or if the
      *     header is one that frames the body, which is the server's job
@@ -68,46 +66,58 @@ public final class Response {
         }
         requireValue(name, value);
         if (name.equalsIgnoreCase("Content-Type")) {
-            return new Response(status, headers, value, content);
+            return new Response(status(), data.headers(), value, data.content());
         }
-        List<Map.Entry<String, String>> more = new ArrayList<>(headers.size() + 1);
-        more.addAll(headers);
+        List<Map.Entry<String, String>> more = new ArrayList<>(data.headers().size() + 1);
+        more.addAll(data.headers());
         more.add(Map.entry(name, value));
-        return new Response(status, more, contentType, content);
+        return new Response(status(), more, data.contentType(), data.content());
     }
 
-    /** With a body of text in UTF-8. Its type is {@code text/plain}, unless a header gives another. */
+    /** Returns a copy with a body of text in UTF-8. Its type is {@code text/plain}, unless a header gives another. */
     public Response text(String text) {
-        CharSequence type = contentType != null ? contentType : PLAIN_TEXT;
+        CharSequence type = Objects.requireNonNullElse(data.contentType(), ResponseData.PLAIN_TEXT);
         return with(type, new Content.Bytes(text.getBytes(UTF_8)));
     }
 
-    /** With a body of bytes. They are not copied, so leave the array as it is. */
+    /** Returns a copy with a body of bytes. The array is not copied, so do not change it afterwards. */
     public Response bytes(String contentType, byte[] bytes) {
         return with(type(contentType), new Content.Bytes(Objects.requireNonNull(bytes, "bytes")));
     }
 
     /**
-     * With a body that is produced as fast as the client takes it. The source runs on the connection's loop, is cancelled
-     * if the client goes away, and may reuse an array once it has yielded it. If it fails before it has yielded or waited,
-     * the client gets a 500; after that, a response that is visibly cut short. It does not run for {@code HEAD}.
+     * Returns a copy with a body that is produced as fast as the client takes it. The source runs on the connection's
+     * loop, is cancelled if the client goes away, and may reuse an array once it has yielded it. If it fails before it
+     * has yielded or waited, the client gets a 500; after that, a response that is visibly cut short. It does not run
+     * for {@code HEAD}.
      */
     public Response stream(String contentType, Source<byte[]> body) {
         return with(type(contentType), new Content.Streamed(Objects.requireNonNull(body, "body"), Content.UNKNOWN));
     }
 
-    /** The same, with a length that the client is told. Yielding more or less than that is a failure. */
+    /**
+     * Returns a copy with a body of a declared length, which is produced as fast as the client takes it. Yielding more
+     * or less than that length is a failure. The source runs on the connection's loop, is cancelled if the client goes
+     * away, and may reuse an array once it has yielded it. If it fails before it has yielded or waited, the client gets
+     * a 500; after that, a response that is visibly cut short. It does not run for {@code HEAD}.
+     */
     public Response stream(String contentType, long length, Source<byte[]> body) {
         Checks.notNegative(length, "length");
         return with(type(contentType), new Content.Streamed(Objects.requireNonNull(body, "body"), length));
     }
 
-    /** With a file as the body; without TLS its bytes never enter the JVM. If it does not exist, the client gets a 404. */
+    /**
+     * Returns a copy with a file as the body. Without TLS, its bytes never enter the JVM. If it does not exist, the
+     * client gets a 404.
+     */
     public Response file(String contentType, Path file) {
         return with(type(contentType), new Content.FileRange(Objects.requireNonNull(file, "file"), 0, Content.UNKNOWN));
     }
 
-    /** The same, for part of a file. */
+    /**
+     * Returns a copy with {@code length} bytes of a file as the body, from {@code offset} on. Without TLS, they never
+     * enter the JVM. The client gets a 404 if the file does not exist, and a 500 if it ends before that range does.
+     */
     public Response file(String contentType, Path file, long offset, long length) {
         Checks.notNegative(offset, "offset");
         Checks.notNegative(length, "length");
@@ -116,14 +126,15 @@ public final class Response {
 
     @Override
     public String toString() {
-        return "Response[" + status + "]";
+        return "Response[" + status() + "]";
     }
 
     private Response with(CharSequence type, Content body) {
+        int status = status();
         if (status == 204 || status == 205 || status == 304) {
             throw new IllegalStateException("A response with status " + status + " cannot have a body");
         }
-        return new Response(status, headers, type, body);
+        return new Response(status, data.headers(), type, body);
     }
 
     private static String type(String contentType) {

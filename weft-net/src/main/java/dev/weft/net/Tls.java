@@ -11,16 +11,32 @@ import java.nio.file.Path;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 
-/** Settings for TLS. They are immutable, and costly to make, so share them. A handshake may take ten seconds. */
+/**
+ * Makes the TLS settings of a client or a server. They are immutable, and costly to make, so share them. A handshake
+ * fails if it takes more than ten seconds.
+ *
+ * <pre>{@code
+ * Weft.run(scope -> {
+ *     Tls.Client tls = Tls.client();
+ *     try (Connection server = Network.shared().connect("localhost", 8443, tls)) {
+ *         server.write("HEAD / HTTP/1.0\r\nHost: localhost\r\n\r\n");
+ *         System.out.println(server.readLine());
+ *     }
+ * });
+ * }</pre>
+ */
 public final class Tls {
     private Tls() {}
 
-    /** For a client that trusts the JDK's certificate authorities. */
+    /** Returns settings for a client that trusts the JDK's certificate authorities. */
     public static Client client() throws IOException {
         return client(SslContextBuilder.forClient().build());
     }
 
-    /** For a client that trusts only the certificates in a PEM file. It reads the file on the calling thread. */
+    /**
+     * Returns settings for a client that trusts only the certificates in a PEM file. It reads the file on the calling
+     * thread.
+     */
     public static Client client(Path trusted) throws IOException {
         try (InputStream certificates = Files.newInputStream(trusted)) {
             return client(
@@ -30,7 +46,10 @@ public final class Tls {
         }
     }
 
-    /** For a client with any of Netty's settings, such as a certificate of its own. Host names are still checked. */
+    /**
+     * Returns settings for a client with any of Netty's settings, such as a certificate of its own. Host names are
+     * still checked.
+     */
     public static Client client(SslContext context) {
         if (!context.isClient()) {
             throw new IllegalArgumentException("The context is a server's; build it with SslContextBuilder.forClient");
@@ -38,7 +57,10 @@ public final class Tls {
         return new Client(context, true);
     }
 
-    /** For a server, from PEM files: its certificate chain, and its PKCS#8 key. It reads them on the calling thread. */
+    /**
+     * Returns settings for a server, from PEM files: its certificate chain, and its PKCS#8 key. It reads them on the
+     * calling thread.
+     */
     public static Server server(Path certificateChain, Path privateKey) throws IOException {
         try (InputStream chain = Files.newInputStream(certificateChain);
                 InputStream key = Files.newInputStream(privateKey)) {
@@ -51,7 +73,7 @@ public final class Tls {
         }
     }
 
-    /** For a server with any of Netty's settings, such as demanding certificates of clients. */
+    /** Returns settings for a server with any of Netty's settings, such as demanding certificates of clients. */
     public static Server server(SslContext context) {
         if (!context.isServer()) {
             throw new IllegalArgumentException("The context is a client's; build it with SslContextBuilder.forServer");
@@ -69,7 +91,10 @@ public final class Tls {
             this.checksHostName = checksHostName;
         }
 
-        /** Accepts a trusted certificate for any host. That is safe only if all that is trusted is the server's own. */
+        /**
+         * Returns settings that accept a trusted certificate whatever host it names. That is safe only if the server's
+         * own certificate is the only one that is trusted.
+         */
         public Client withoutHostNameCheck() {
             return new Client(context, false);
         }

@@ -8,6 +8,7 @@ import dev.weft.Blocking;
 import dev.weft.Task;
 import dev.weft.TimedOutException;
 import dev.weft.Weft;
+import dev.weft.net.internal.socket.ReadBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -49,7 +50,7 @@ class ConnectionTest extends OnEachTransport {
             peer.setSendBufferSize(KERNEL_BUFFER);
             peer.setReceiveBufferSize(KERNEL_BUFFER);
             connection = listener.accept();
-            connection.channel.config().setSendBufferSize(KERNEL_BUFFER).setReceiveBufferSize(KERNEL_BUFFER);
+            connection.tcp.channel().config().setSendBufferSize(KERNEL_BUFFER).setReceiveBufferSize(KERNEL_BUFFER);
         }
     }
 
@@ -143,7 +144,7 @@ class ConnectionTest extends OnEachTransport {
             peer.shutdownOutput();
         }));
         assertThat(whenStalled(written)).isLessThan(HUGE);
-        assertThat(connection.inbox.available()).isLessThan(4 * Inbox.READ_AHEAD);
+        assertThat(connection.tcp.input().available()).isLessThan(4 * ReadBuffer.READ_AHEAD);
         AtomicLong read = new AtomicLong();
         connection.chunks().forEach(chunk -> read.addAndGet(chunk.length));
         assertThat(read).hasValue(HUGE);
@@ -181,7 +182,8 @@ class ConnectionTest extends OnEachTransport {
         });
         assertThat(new String(peer.getInputStream().readAllBytes(), UTF_8).lines())
                 .hasSize(8)
-                .allMatch(line -> line.equals(line.substring(0, 1).repeat(500_000)));
+                .allMatch(line -> line.equals(line.substring(0, 1).repeat(500_000)))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -256,11 +258,11 @@ class ConnectionTest extends OnEachTransport {
 
     @Test
     void inputThatWaitsInTheKernelOutlastsBothHalfCloses() throws Exception {
-        byte[] sent = randomBytes(3 * Inbox.READ_AHEAD);
+        byte[] sent = randomBytes(3 * ReadBuffer.READ_AHEAD);
         connection.shutdownOutput();
         assertThat(peer.getInputStream().read()).isEqualTo(-1);
         peer.getOutputStream().write(sent);
-        eventually(() -> connection.inbox.available() >= Inbox.READ_AHEAD);
+        eventually(() -> connection.tcp.input().available() >= ReadBuffer.READ_AHEAD);
         peer.close();
         assertThat(connection.readExactly(sent.length)).isEqualTo(sent);
         assertThat(connection.read()).isNull();

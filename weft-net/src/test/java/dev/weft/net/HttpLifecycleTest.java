@@ -34,6 +34,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Clients that leave, and servers that stop. */
 @Blocking
 class HttpLifecycleTest extends OnEachTransport {
+    /** The most that the server queues in one step, so a yield of this size is never half sent. */
+    private static final int PIECE = 64 * 1024;
+
     private final CompletableFuture<Void> gate = new CompletableFuture<>();
     private final Semaphore waiting = new Semaphore(0);
     private final Semaphore cancelled = new Semaphore(0);
@@ -274,7 +277,7 @@ class HttpLifecycleTest extends OnEachTransport {
         Source<byte[]> untilStalled = Source.of(out -> {
             for (int stalls = 0; stalls < 4; ) {
                 Boolean sent = Weft.timeoutOrNull(Duration.ofMillis(60), () -> {
-                    out.yield(new byte[ResponseWriter.PIECE]);
+                    out.yield(new byte[PIECE]);
                     return true;
                 });
                 stalls = sent == null ? stalls + 1 : 0;

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Listening, accepting and connecting. */
@@ -81,7 +82,10 @@ class NetworkTest extends OnEachTransport {
                     greetings.add(accepted.readLine());
                 }
             }
-            assertThat(greetings).doesNotHaveDuplicates().doesNotContainNull();
+            assertThat(greetings)
+                    .containsExactlyInAnyOrderElementsOf(IntStream.range(0, clients.size())
+                            .mapToObj(String::valueOf)
+                            .toList());
         } finally {
             clients.forEach(Connection::close);
         }

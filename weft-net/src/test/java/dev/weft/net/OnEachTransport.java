@@ -26,12 +26,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("dev.weft.net.Transport#available")
 @Blocking
-abstract class OnEachTransport {
+public abstract class OnEachTransport {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     private static final int LOOPS = 2;
 
     @Parameter
-    Transport transport;
+    protected Transport transport;
 
     final BlockingQueue<Throwable> failures = new LinkedBlockingQueue<>();
     final Scope scope = Scope.open(Dispatchers.cpu(), failures::add);

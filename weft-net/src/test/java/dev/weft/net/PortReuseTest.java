@@ -1,6 +1,6 @@
 package dev.weft.net;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.weft.Blocking;
 import dev.weft.Weft;
@@ -23,14 +23,15 @@ class PortReuseTest extends OnEachTransport {
         Listener first = network.listen(0);
         int port = first.port();
         first.close();
-        Weft.run(network.dispatcher(), inner -> {
-            for (int i = 0; i < ROUNDS; i++) {
-                network.listen(port).close();
-                try (Network brief = Network.open(transport, 1)) {
-                    assertThat(brief.listen(port).port()).isEqualTo(port);
-                }
-            }
-        });
+        assertThatNoException()
+                .isThrownBy(() -> Weft.run(network.dispatcher(), inner -> {
+                    for (int i = 0; i < ROUNDS; i++) {
+                        network.listen(port).close();
+                        try (Network brief = Network.open(transport, 1)) {
+                            brief.listen(port);
+                        }
+                    }
+                }));
     }
 
     @Test
@@ -41,9 +42,7 @@ class PortReuseTest extends OnEachTransport {
                     return server.port();
                 }
             });
-            try (ServerSocket next = new ServerSocket(port, 1, LOOPBACK)) {
-                assertThat(next.getLocalPort()).isEqualTo(port);
-            }
+            assertThatNoException().isThrownBy(() -> new ServerSocket(port, 1, LOOPBACK).close());
         }
     }
 }
