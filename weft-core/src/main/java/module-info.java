@@ -1,5 +1,5 @@
 /** Generators, coroutines, tasks and channels. Code that suspends must be compiled with {@code weft-compiler}. */
-@SuppressWarnings("module") // The friends of dev.weft.internal are compiled later.
+@SuppressWarnings("module") // The modules that internal packages are exported to are compiled later.
 module dev.weft {
     requires static java.management;
     requires static jdk.jfr;
@@ -9,7 +9,13 @@ module dev.weft {
     exports dev.weft.control;
     exports dev.weft.runtime;
     exports dev.weft.sync;
-    exports dev.weft.internal to
+    exports dev.weft.internal.env to
             dev.weft.durable,
+            dev.weft.test;
+    exports dev.weft.internal.generator to
+            dev.weft.durable;
+    exports dev.weft.internal.pool to
+            dev.weft.test;
+    exports dev.weft.internal.simulation to
             dev.weft.test;
 }

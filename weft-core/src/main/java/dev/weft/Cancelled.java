@@ -10,11 +10,13 @@ package dev.weft;
 public final class Cancelled extends Error {
     private static final long serialVersionUID = 1;
 
-    Cancelled() {
+    /** Weft makes these itself. To stop a task, call {@link Task#cancel}: throwing one does not cancel anything. */
+    public Cancelled() {
         this("Cancelled");
     }
 
-    Cancelled(String message) {
+    /** Makes one whose message says why the coroutine is unwinding. Throwing it does not cancel anything. */
+    public Cancelled(String message) {
         super(message, null, true, false);
     }
 }

@@ -1,8 +1,10 @@
 package dev.weft;
 
+import dev.weft.internal.channel.ChannelState;
+import dev.weft.internal.channel.SelectClause;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
-import dev.weft.runtime.Strand;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 @SuppressWarnings("unchecked")
-public final class Channel<T> extends ChannelState {
-    private Channel(int capacity, boolean conflates) {
-        super(capacity, conflates);
+public final class Channel<T> {
+    private final ChannelState state;
+
+    private Channel(ChannelState state) {
+        this.state = state;
     }
 
     /** A channel with no buffer: a sender waits for a receiver. */
     public static <T> Channel<T> rendezvous() {
-        return new Channel<>(0, false);
+        return new Channel<>(ChannelState.buffered(0));
     }
 
     /** A channel whose senders wait once it holds this many elements. Zero is {@link #rendezvous}. */
@@ -32,17 +36,17 @@ public final class Channel<T> extends ChannelState {
         if (capacity < 0) {
             throw new IllegalArgumentException("capacity must not be negative: " + capacity);
         }
-        return new Channel<>(capacity, false);
+        return new Channel<>(ChannelState.buffered(capacity));
     }
 
     /** A channel whose senders never wait. */
     public static <T> Channel<T> unbounded() {
-        return new Channel<>(UNBOUNDED, false);
+        return new Channel<>(ChannelState.unbounded());
     }
 
     /** A channel that holds only the latest element: a send never waits, and replaces one that nobody has received. */
     public static <T> Channel<T> conflated() {
-        return new Channel<>(1, true);
+        return new Channel<>(ChannelState.conflated());
     }
 
     /**
@@ -53,15 +57,7 @@ public final class Channel<T> extends ChannelState {
     @Suspends
     @Frameless
     public void send(T element) {
-        Objects.requireNonNull(element, "element");
-        Job job = Job.checkpoint(Strand.current());
-        Object outcome = sendOrEnqueue(job, element);
-        if (outcome instanceof ChannelWait waiter) {
-            job.park(waiter);
-            return;
-        }
-        Closed.orThrow(outcome);
-        job.<@Nullable Void>ready(null);
+        state.send(Objects.requireNonNull(element, "element"));
     }
 
     /**
@@ -71,14 +67,8 @@ public final class Channel<T> extends ChannelState {
      */
     @Suspends
     @Frameless
-    @SuppressWarnings("NullAway")
     public T receive() {
-        Job job = Job.checkpoint(Strand.current());
-        Object outcome = receiveOrEnqueue(job, false);
-        if (outcome instanceof ChannelWait waiter) {
-            return (T) job.park(waiter);
-        }
-        return (T) job.ready(Closed.orThrow(outcome));
+        return (T) state.receive();
     }
 
     /**
@@ -89,34 +79,7 @@ public final class Channel<T> extends ChannelState {
     @Suspends
     @Frameless
     public @Nullable T receiveOrNull() {
-        Job job = Job.checkpoint(Strand.current());
-        Object outcome = receiveOrEnqueue(job, true);
-        if (outcome instanceof ChannelWait waiter) {
-            return (T) job.park(waiter);
-        }
-        return (T) job.<@Nullable Object>ready(Closed.orNull(outcome));
-    }
-
-    private Object sendOrEnqueue(Job job, Object element) {
-        lock();
-        try {
-            Object outcome = put(element);
-            return outcome != null ? outcome : enqueue(new ChannelWait.Send(job, this, element));
-        } finally {
-            unlockAndResume();
-        }
-    }
-
-    private Object receiveOrEnqueue(Job job, boolean orNull) {
-        lock();
-        try {
-            Object outcome = take();
-            return outcome != null
-                    ? outcome
-                    : enqueue(orNull ? new ChannelWait.ReceiveOrNull(job, this) : new ChannelWait.Receive(job, this));
-        } finally {
-            unlockAndResume();
-        }
+        return (T) state.receiveOrNull();
     }
 
     /**
@@ -135,13 +98,12 @@ public final class Channel<T> extends ChannelState {
 
     /** Sends the element if that takes no waiting. Any code may call it. */
     public SendResult trySend(T element) {
-        Object outcome = attempt(Objects.requireNonNull(element, "element"));
-        return outcome == null ? SendResult.FULL : outcome instanceof Closed ? SendResult.CLOSED : SendResult.SENT;
+        return state.trySend(Objects.requireNonNull(element, "element"));
     }
 
     /** Receives an element if that takes no waiting. Any code may call it. */
     public ReceiveResult<T> tryReceive() {
-        return new ReceiveResult<>(attempt(null));
+        return new ReceiveResult<>(state.tryReceive());
     }
 
     /**
@@ -151,52 +113,58 @@ public final class Channel<T> extends ChannelState {
      * @return false if the channel was closed already, in which case nothing changes
      */
     public boolean close() {
-        return shut(new Closed(null));
+        return state.close(null);
     }
 
     /** Like {@link #close()}, but as a failure: every {@link ChannelClosedException} that follows has this cause. */
     public boolean close(Throwable cause) {
-        return shut(new Closed(Objects.requireNonNull(cause, "cause")));
+        return state.close(Objects.requireNonNull(cause, "cause"));
     }
 
     /** Whether the channel is closed. It may still hold elements. */
     public boolean isClosed() {
-        return isShut();
+        return state.isClosed();
     }
 
     /** A clause for {@link Select} that acts as {@link #receive}, and gives the element to the handler. */
     public <R extends @Nullable Object, E extends Throwable> Clause<R, E> onReceive(
             SuspendingFunction<? super T, ? extends R, E> handler) {
-        return new Clause.Transfer<>(this, null, false, Clause.Shape.FUNCTION, handler);
+        return new SelectClause.Transfer<>(state, null, false, SelectClause.Shape.FUNCTION, handler);
     }
 
     /** Like {@link #onReceive}, with no result. */
     public <E extends Throwable> Clause<@Nullable Void, E> onReceiveDo(SuspendingConsumer<? super T, E> handler) {
-        return new Clause.Transfer<>(this, null, false, Clause.Shape.CONSUMER, handler);
+        return new SelectClause.Transfer<>(state, null, false, SelectClause.Shape.CONSUMER, handler);
     }
 
     /** A clause for {@link Select} that acts as {@link #receiveOrNull}, and gives the result to the handler. */
     public <R extends @Nullable Object, E extends Throwable> Clause<R, E> onReceiveOrNull(
             SuspendingFunction<? super @Nullable T, ? extends R, E> handler) {
-        return new Clause.Transfer<>(this, null, true, Clause.Shape.FUNCTION, handler);
+        return new SelectClause.Transfer<>(state, null, true, SelectClause.Shape.FUNCTION, handler);
     }
 
     /** Like {@link #onReceiveOrNull}, with no result. */
     public <E extends Throwable> Clause<@Nullable Void, E> onReceiveOrNullDo(
             SuspendingConsumer<? super @Nullable T, E> handler) {
-        return new Clause.Transfer<>(this, null, true, Clause.Shape.CONSUMER, handler);
+        return new SelectClause.Transfer<>(state, null, true, SelectClause.Shape.CONSUMER, handler);
     }
 
     /** A clause for {@link Select} that acts as {@link #send}, and then runs the handler. */
     public <R extends @Nullable Object, E extends Throwable> Clause<R, E> onSend(
             T element, SuspendingSupplier<? extends R, E> handler) {
         Objects.requireNonNull(element, "element");
-        return new Clause.Transfer<>(this, element, false, Clause.Shape.SUPPLIER, handler);
+        return new SelectClause.Transfer<>(state, element, false, SelectClause.Shape.SUPPLIER, handler);
     }
 
     /** Like {@link #onSend}, with no result. */
     public <E extends Throwable> Clause<@Nullable Void, E> onSendDo(T element, SuspendingRunnable<E> handler) {
         Objects.requireNonNull(element, "element");
-        return new Clause.Transfer<>(this, element, false, Clause.Shape.RUNNABLE, handler);
+        return new SelectClause.Transfer<>(state, element, false, SelectClause.Shape.RUNNABLE, handler);
+    }
+
+    /** Describes the kind of channel, as dumps do. */
+    @Override
+    public String toString() {
+        return state.toString();
     }
 }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelClosedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    ChannelClosedException(@Nullable Throwable cause) {
+    /** Makes one for a channel that was closed with this cause, or normally if that is null. */
+    public ChannelClosedException(@Nullable Throwable cause) {
         super(cause == null ? "The channel is closed" : "The channel was closed by " + cause, cause);
     }
 }

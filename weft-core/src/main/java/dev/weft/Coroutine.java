@@ -1,11 +1,16 @@
 package dev.weft;
 
+import dev.weft.internal.generator.CoroutineState;
+import dev.weft.internal.generator.FiberThreads;
+import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperStorage;
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,21 +69,19 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         @Suspends
         @Frameless
         public <J extends @Nullable Object> I transferTo(Coroutine<J, O> next, J value) {
-            Stepper.yielding(Strand.current(), this).transfer(next, value);
+            Stepper.yielding(Strand.current(), this).transfer(Objects.requireNonNull(next, "next").inner, value);
             return null;
         }
     }
 
-    private static final AtomicLong IDS = new AtomicLong();
+    static {
+        StepperStorage.registerCoroutine(Coroutine.class, coroutine -> coroutine.inner);
+    }
 
-    private final long id = IDS.incrementAndGet();
-    final Stepper driver;
+    final CoroutineState inner;
 
-    @Nullable
-    Coroutine<? super O, O> successor;
-
-    private Coroutine(Stepper driver) {
-        this.driver = driver;
+    private Coroutine(Stepper stepper) {
+        this.inner = new CoroutineState(stepper);
     }
 
     /** Makes a coroutine. None of the body runs until it is resumed. */
@@ -92,7 +95,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      */
     public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> stackful(
             @Blocking StackfulBody<I, O> body) {
-        return new Coroutine<>(FiberDriver.coroutine(FiberThreads.DEFAULT_STACK, body));
+        return new Coroutine<>(Fiber.coroutine(FiberThreads.DEFAULT_STACK, body));
     }
 
     /** The same on a platform thread with a stack of about this size. The JVM rounds a small one up. */
@@ -101,7 +104,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         if (stackBytes <= 0) {
             throw new IllegalArgumentException("stackBytes must be positive, but is " + stackBytes);
         }
-        return new Coroutine<>(FiberDriver.coroutine(stackBytes, body));
+        return new Coroutine<>(Fiber.coroutine(stackBytes, body));
     }
 
     /**
@@ -110,53 +113,20 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      * @return the value that it yielded, or its result if the state is now {@code DONE}
      * @throws IllegalStateException if it is running or done
      */
+    @SuppressWarnings({"unchecked", "NullAway"})
     public O resume(I value) {
-        return drive(value, null);
+        return (O) inner.drive(value, null);
     }
 
     /** Like {@link #resume}, but the suspension point throws. One that has not started ends with that exception. */
+    @SuppressWarnings({"unchecked", "NullAway"})
     public O resumeWithException(Throwable exception) {
         Objects.requireNonNull(exception, "exception");
-        if (driver.state == Stepper.NEW) {
-            driver.close();
+        if (inner.stepper.state == Stepper.NEW) {
+            inner.stepper.close();
             throw Failures.propagate(exception);
         }
-        return drive(null, exception);
-    }
-
-    @SuppressWarnings({"unchecked", "NullAway"})
-    private O drive(@Nullable Object firstValue, @Nullable Throwable firstException) {
-        Coroutine<?, ?> current = this;
-        Object value = firstValue;
-        Throwable exception = firstException;
-        while (current != null) {
-            current.requireResumable();
-            Stepper running = current.driver;
-            running.deliver(value, exception);
-            exception = null;
-            boolean yielded = running.step();
-            value = running.takeObject();
-            current = yielded ? current.takeTransferee() : current.takeSuccessor();
-        }
-        return (O) value;
-    }
-
-    private @Nullable Coroutine<?, ?> takeTransferee() {
-        Coroutine<?, ?> next = driver.transferee;
-        driver.transferee = null;
-        return next;
-    }
-
-    private @Nullable Coroutine<?, O> takeSuccessor() {
-        Coroutine<?, O> next = successor;
-        successor = null;
-        return next;
-    }
-
-    void requireResumable() {
-        if (driver.state == Stepper.RUNNING || driver.state == Stepper.DONE) {
-            throw new IllegalStateException("Cannot resume coroutine " + id + ", which is " + state());
-        }
+        return (O) inner.drive(null, exception);
     }
 
     /**
@@ -170,16 +140,16 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         if (Objects.requireNonNull(successor, "successor") == this) {
             throw new IllegalArgumentException("A coroutine cannot be its own successor");
         }
-        if (driver.state == Stepper.DONE || this.successor != null) {
-            throw new IllegalStateException(
-                    "Coroutine " + id + (this.successor == null ? " is already DONE" : " already has a successor"));
+        if (inner.stepper.state == Stepper.DONE || inner.successor != null) {
+            throw new IllegalStateException("Coroutine " + inner.id
+                    + (inner.successor == null ? " is already DONE" : " already has a successor"));
         }
-        this.successor = successor;
+        inner.successor = successor.inner;
         return this;
     }
 
     public State state() {
-        return switch (driver.state) {
+        return switch (inner.stepper.state) {
             case Stepper.NEW -> State.NEW;
             case Stepper.RUNNING -> State.RUNNING;
             case Stepper.DONE -> State.DONE;
@@ -189,7 +159,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
 
     /** A number that no other coroutine in this JVM has. */
     public long id() {
-        return id;
+        return inner.id;
     }
 
     /**
@@ -200,8 +170,8 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      *     Iterable} that is not a collection
      */
     public Coroutine<I, O> copy() {
-        Coroutine<I, O> copy = new Coroutine<>(driver.copy());
-        copy.successor = successor;
+        Coroutine<I, O> copy = new Coroutine<>(inner.stepper.copy());
+        copy.inner.successor = inner.successor;
         return copy;
     }
 
@@ -213,12 +183,12 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      */
     @Override
     public void close() {
-        driver.close();
+        inner.stepper.close();
     }
 
     @Override
     public String toString() {
-        return "Coroutine " + id + " (" + state() + ")";
+        return "Coroutine " + inner.id + " (" + state() + ")";
     }
 
     private static final class Driver<I extends @Nullable Object, O extends @Nullable Object> extends Stepper {
@@ -231,7 +201,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         }
 
         @Override
-        Stepper copy() {
+        public Stepper copy() {
             return new Driver<I, O>(this);
         }
 

@@ -1,6 +1,10 @@
 package dev.weft;
 
-import dev.weft.internal.Uncaught;
+import dev.weft.internal.job.Bindings;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.job.LocalKey;
+import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
 import java.util.Objects;
@@ -16,16 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 public final class CoroutineLocal<T> {
-    private record Mirror<T>(Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {}
 
-    private final @Nullable Mirror<T> mirror;
+    private final LocalKey<T> key;
 
-    private CoroutineLocal(@Nullable Mirror<T> mirror) {
-        this.mirror = mirror;
+    private CoroutineLocal(LocalKey<T> key) {
+        this.key = key;
     }
 
     public static <T> CoroutineLocal<T> create() {
-        return new CoroutineLocal<>(null);
+        return new CoroutineLocal<>(new LocalKey<>());
     }
 
     /**
@@ -42,13 +45,13 @@ public final class CoroutineLocal<T> {
     public static <T> CoroutineLocal<T> mirroring(
             Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {
         return new CoroutineLocal<>(
-                new Mirror<>(Objects.requireNonNull(getter, "getter"), Objects.requireNonNull(setter, "setter")));
+                new LocalKey<T>(Objects.requireNonNull(getter, "getter"), Objects.requireNonNull(setter, "setter")));
     }
 
     /** The value for the running coroutine, or null if it has none. Plain code may ask too. */
     @SuppressWarnings("unchecked")
     public @Nullable T get() {
-        Bindings found = Bindings.find(ThreadState.current().bindings(), this);
+        Bindings found = Bindings.find(ThreadState.current().bindings(), key);
         return found == null ? null : (T) found.value;
     }
 
@@ -59,7 +62,7 @@ public final class CoroutineLocal<T> {
         Bodies.requireWoven(body);
         Job job = Job.of(Strand.current());
         Bindings outer = job.context.bindings();
-        bind(job, Bindings.bind(outer, this, value));
+        bind(job, Bindings.bind(outer, key, value));
         try {
             return body.get();
         } finally {
@@ -76,24 +79,5 @@ public final class CoroutineLocal<T> {
     private static void bind(Job job, @Nullable Bindings bindings) {
         job.context = job.context.with(bindings);
         ThreadState.current().switchTo(bindings);
-    }
-
-    boolean isMirrored() {
-        return mirror != null;
-    }
-
-    /** This runs between coroutines, where an exception has nowhere to go and must not stop the scheduler. */
-    @SuppressWarnings("unchecked")
-    @Nullable
-    Object swapMirror(@Nullable Object value) {
-        Mirror<T> target = Objects.requireNonNull(mirror);
-        try {
-            Object displaced = target.getter.get();
-            target.setter.accept((T) value);
-            return displaced;
-        } catch (Throwable failure) {
-            Uncaught.report(failure);
-            return null;
-        }
     }
 }

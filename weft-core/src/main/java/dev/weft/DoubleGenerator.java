@@ -1,5 +1,8 @@
 package dev.weft;
 
+import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperStorage;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
@@ -65,7 +68,11 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         }
     }
 
-    final Stepper stepper;
+    static {
+        StepperStorage.registerGenerator(DoubleGenerator.class, generator -> generator.stepper, true);
+    }
+
+    private final Stepper stepper;
 
     private DoubleGenerator(Stepper stepper) {
         this.stepper = stepper;
@@ -79,7 +86,7 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     /** Makes a generator whose body runs on a {@link Fiber}, and can yield from under any frames. */
     public static DoubleGenerator stackful(@Blocking StackfulBody body) {
         Objects.requireNonNull(body, "body");
-        return new DoubleGenerator(FiberDriver.generator(
+        return new DoubleGenerator(Fiber.generator(
                 handoff -> body.run(element -> handoff.yieldBits(Double.doubleToRawLongBits(element)))));
     }
 
@@ -132,7 +139,7 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         }
 
         @Override
-        Stepper copy() {
+        public Stepper copy() {
             return new Driver(this);
         }
 

@@ -1,6 +1,9 @@
 package dev.weft;
 
-import java.util.Collections;
+import dev.weft.internal.monitor.DumpText;
+import dev.weft.internal.monitor.TaskTree;
+import dev.weft.internal.monitor.TaskTree.ScopeNode;
+import dev.weft.internal.monitor.TaskTree.TaskNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,51 +33,35 @@ public final class Dump {
 
     /** One task. */
     public static final class TaskInfo {
-        private final @Nullable String name;
-        private final int id;
-        private final State state;
-        private final boolean cancelled;
-        private final @Nullable String waitsFor;
-        private final List<StackTraceElement> stack;
-        List<ScopeInfo> scopes = List.of();
+        private final TaskNode task;
+        private List<ScopeInfo> scopes = List.of();
 
-        TaskInfo(
-                @Nullable String name,
-                int id,
-                State state,
-                boolean cancelled,
-                @Nullable String waitsFor,
-                List<StackTraceElement> stack) {
-            this.name = name;
-            this.id = id;
-            this.state = state;
-            this.cancelled = cancelled;
-            this.waitsFor = waitsFor;
-            this.stack = stack;
+        private TaskInfo(TaskNode task) {
+            this.task = task;
         }
 
         /** The name that it was started with, if any. */
         public @Nullable String name() {
-            return name;
+            return task.name();
         }
 
         public State state() {
-            return state;
+            return task.state();
         }
 
         /** Whether it has been cancelled, and has yet to end. */
         public boolean isCancelled() {
-            return cancelled;
+            return task.isCancelled();
         }
 
         /** What a {@link State#WAITING} task waits for and, if that is a lock, who holds it; otherwise null. */
         public @Nullable String waitsFor() {
-            return waitsFor;
+            return task.waitsFor();
         }
 
         /** The suspended calls, innermost first, up to 1,024 of them. Tasks with equal stacks share one list. */
         public List<StackTraceElement> stack() {
-            return stack;
+            return task.stack();
         }
 
         /** The scopes that it has opened and that have tasks, outermost first. */
@@ -85,16 +72,29 @@ public final class Dump {
         /** What the task's own {@code toString} gives, which is also how other tasks' waits refer to it. */
         @Override
         public String toString() {
-            return name != null ? "task \"" + name + "\"" : "task@" + Integer.toHexString(id);
+            return task.toString();
         }
     }
 
+    private final TaskTree tree;
     private final List<ScopeInfo> scopes;
     private final List<TaskInfo> tasks;
 
-    Dump(List<ScopeInfo> scopes, List<TaskInfo> tasks) {
-        this.scopes = Collections.unmodifiableList(scopes);
-        this.tasks = Collections.unmodifiableList(tasks);
+    Dump(TaskTree tree) {
+        this.tree = tree;
+        this.tasks = tree.tasks().stream().map(TaskInfo::new).toList();
+        this.scopes = describe(tree.roots());
+        for (TaskInfo info : tasks) {
+            info.scopes = describe(info.task.scopes());
+        }
+    }
+
+    private List<ScopeInfo> describe(List<ScopeNode> nodes) {
+        return nodes.isEmpty()
+                ? List.of()
+                : nodes.stream()
+                        .map(node -> new ScopeInfo(node.owner(), tasks.subList(node.first(), node.end())))
+                        .toList();
     }
 
     /** The roots of the tree: the scopes that have tasks, and that no task owns. */
@@ -110,6 +110,6 @@ public final class Dump {
     /** The tree as text, in which tasks of one level that have the same stack are one group. */
     @Override
     public String toString() {
-        return DumpText.of(this);
+        return DumpText.of(tree);
     }
 }

@@ -1,5 +1,8 @@
 package dev.weft;
 
+import dev.weft.internal.generator.FiberExchange;
+import dev.weft.internal.generator.FiberStepper;
+import dev.weft.internal.generator.Stepper;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +19,38 @@ import org.jspecify.annotations.Nullable;
  * @param <O> what it yields
  */
 public final class Fiber<I extends @Nullable Object, O extends @Nullable Object> {
+    /** The code of a stackful generator of any element type. */
+    interface GeneratorBody {
+        void run(FiberExchange handoff) throws Exception;
+    }
+
     private static final ThreadLocal<Fiber<?, ?>> CURRENT = new ThreadLocal<>();
 
-    private final Handoff handoff;
+    private final FiberExchange handoff;
 
-    private Fiber(Handoff handoff) {
+    private Fiber(FiberExchange handoff) {
         this.handoff = handoff;
     }
 
+    /** Makes the stepper of a stackful coroutine. */
+    @SuppressWarnings({"unchecked", "NullAway"})
+    static <I extends @Nullable Object, O extends @Nullable Object> Stepper coroutine(
+            long stackBytes, Coroutine.StackfulBody<I, O> body) {
+        Objects.requireNonNull(body, "body");
+        return FiberStepper.coroutine(stackBytes, (handoff, first) -> body.run(enter(handoff), (I) first));
+    }
+
+    /** Makes the stepper of a stackful generator. */
+    static Stepper generator(GeneratorBody body) {
+        return FiberStepper.generator((handoff, first) -> {
+            enter(handoff);
+            body.run(handoff);
+            return null;
+        });
+    }
+
     /** Makes the fiber of the current thread. */
-    static <I extends @Nullable Object, O extends @Nullable Object> Fiber<I, O> enter(Handoff handoff) {
+    private static <I extends @Nullable Object, O extends @Nullable Object> Fiber<I, O> enter(FiberExchange handoff) {
         Fiber<I, O> fiber = new Fiber<>(handoff);
         CURRENT.set(fiber);
         return fiber;
@@ -62,6 +87,6 @@ public final class Fiber<I extends @Nullable Object, O extends @Nullable Object>
     /** Like {@link Coroutine.Self#transferTo}; {@code next} may be of either kind. A generator cannot transfer. */
     @SuppressWarnings({"unchecked", "NullAway"})
     public <J extends @Nullable Object> I transferTo(Coroutine<J, O> next, J value) {
-        return (I) handoff.suspend(value, Objects.requireNonNull(next, "next"));
+        return (I) handoff.suspend(value, Objects.requireNonNull(next, "next").inner);
     }
 }

@@ -1,5 +1,8 @@
 package dev.weft;
 
+import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperStorage;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
@@ -80,7 +83,11 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         return elements instanceof DoubleGenerator doubles ? doubles::close : null;
     }
 
-    final Stepper stepper;
+    static {
+        StepperStorage.registerGenerator(Generator.class, generator -> generator.stepper, false);
+    }
+
+    private final Stepper stepper;
 
     private Generator(Stepper stepper) {
         this.stepper = stepper;
@@ -97,7 +104,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
      */
     public static <T extends @Nullable Object> Generator<T> stackful(@Blocking StackfulBody<T> body) {
         Objects.requireNonNull(body, "body");
-        return new Generator<>(FiberDriver.generator(handoff -> body.run(element -> handoff.suspend(element, null))));
+        return new Generator<>(Fiber.generator(handoff -> body.run(element -> handoff.suspend(element, null))));
     }
 
     /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */
@@ -178,7 +185,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         }
 
         @Override
-        Stepper copy() {
+        public Stepper copy() {
             return new Driver<T>(this);
         }
 

@@ -1,5 +1,8 @@
 package dev.weft;
 
+import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperStorage;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
@@ -65,7 +68,11 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
         }
     }
 
-    final Stepper stepper;
+    static {
+        StepperStorage.registerGenerator(IntGenerator.class, generator -> generator.stepper, true);
+    }
+
+    private final Stepper stepper;
 
     private IntGenerator(Stepper stepper) {
         this.stepper = stepper;
@@ -79,7 +86,7 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
     /** Makes a generator whose body runs on a {@link Fiber}, and can yield from under any frames. */
     public static IntGenerator stackful(@Blocking StackfulBody body) {
         Objects.requireNonNull(body, "body");
-        return new IntGenerator(FiberDriver.generator(handoff -> body.run(handoff::yieldBits)));
+        return new IntGenerator(Fiber.generator(handoff -> body.run(handoff::yieldBits)));
     }
 
     public boolean hasNext() {
@@ -131,7 +138,7 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
         }
 
         @Override
-        Stepper copy() {
+        public Stepper copy() {
             return new Driver(this);
         }
 

@@ -1,5 +1,9 @@
 package dev.weft;
 
+import dev.weft.internal.job.Cancellation;
+import dev.weft.internal.job.Parking;
+import dev.weft.internal.task.PromiseJob;
+import dev.weft.internal.util.Bodies;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +27,7 @@ public abstract class Promise<R extends @Nullable Object> {
     /** None of the body runs yet. */
     @SuppressWarnings("this-escape")
     protected Promise(SuspendingSupplier<? extends R, ?> body) {
-        job = new PromiseJob<>(this, Bodies.requireWoven(body));
+        job = new PromiseJob<>(new Hooks(), Bodies.requireWoven(body));
     }
 
     /** The handle that starts the body. Like any other, it works once. */
@@ -56,5 +60,27 @@ public abstract class Promise<R extends @Nullable Object> {
     /** Returns the handle to resume in this coroutine's place, in constant stack, or null to return to its resumer. */
     protected @Nullable Handle onEnd() {
         return null;
+    }
+
+    private final class Hooks implements PromiseJob.Hooks<R> {
+        @Override
+        public void onResult(R result) {
+            Promise.this.onResult(result);
+        }
+
+        @Override
+        public void onFailure(Throwable failure) {
+            Promise.this.onFailure(failure);
+        }
+
+        @Override
+        public @Nullable Handle onEnd() {
+            return Promise.this.onEnd();
+        }
+
+        @Override
+        public String toString() {
+            return "the coroutine of " + Promise.this.getClass().getName();
+        }
     }
 }

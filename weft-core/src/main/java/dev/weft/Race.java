@@ -1,5 +1,8 @@
 package dev.weft;
 
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Strand;
 import java.util.List;
 import java.util.concurrent.CancellationException;

@@ -1,5 +1,6 @@
 package dev.weft;
 
+import dev.weft.internal.channel.Closed;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 

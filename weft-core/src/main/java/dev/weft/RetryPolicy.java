@@ -1,5 +1,7 @@
 package dev.weft;
 
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.util.Durations;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,7 +72,7 @@ public final class RetryPolicy {
             return Optional.empty();
         }
         double full = Math.min((double) maxNanos, Math.scalb((double) firstNanos, attempt - 1));
-        double cut = jitter * ThreadState.current().environment.random(JITTER_STEPS) / JITTER_STEPS;
+        double cut = jitter * Environment.current().random(JITTER_STEPS) / JITTER_STEPS;
         return Optional.of(Duration.ofNanos((long) (full * (1 - cut))));
     }
 }

@@ -1,11 +1,13 @@
 package dev.weft;
 
+import dev.weft.internal.monitor.Monitoring;
+import dev.weft.internal.task.ScopeState;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
-import dev.weft.runtime.Strand;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +20,18 @@ import org.jspecify.annotations.Nullable;
  * Dispatchers#cpu()}, tasks start in no particular order.
  */
 @Direct
-public final class Scope extends Family implements AutoCloseable {
-    final Context context;
-    private volatile boolean dismissed;
+public final class Scope implements AutoCloseable {
+    /** Makes the scope that a body is given. */
+    static final Function<ScopeState, Scope> OF_STATE = Scope::new;
 
-    Scope(@Nullable Job owner, Context context, @Nullable Consumer<? super Throwable> supervisor) {
-        super(owner, supervisor);
-        this.context = context;
+    static {
+        Monitoring.install();
+    }
+
+    final ScopeState state;
+
+    private Scope(ScopeState state) {
+        this.state = state;
     }
 
     /**
@@ -32,7 +39,7 @@ public final class Scope extends Family implements AutoCloseable {
      * thread, and the other tasks go on.
      */
     public static Scope open(Executor executor, Consumer<? super Throwable> onFailure) {
-        return new Scope(null, Context.ofThread(executor), Objects.requireNonNull(onFailure, "onFailure"));
+        return new Scope(ScopeState.open(executor, Objects.requireNonNull(onFailure, "onFailure")));
     }
 
     /**
@@ -41,28 +48,29 @@ public final class Scope extends Family implements AutoCloseable {
      * @throws IllegalStateException if the scope has ended
      */
     public Task<@Nullable Void> launch(SuspendingRunnable<?> body) {
-        return start(null, inherited(), body, false);
+        return state.start(null, null, body, false);
     }
 
     /**
      * The same, with a name for dumps and reports.
      */
     public Task<@Nullable Void> launch(String name, SuspendingRunnable<?> body) {
-        return start(Objects.requireNonNull(name, "name"), inherited(), body, false);
+        return state.start(Objects.requireNonNull(name, "name"), null, body, false);
     }
 
     /**
      * The same, on another dispatcher.
      */
     public Task<@Nullable Void> launch(Executor executor, SuspendingRunnable<?> body) {
-        return start(null, inherited().on(executor), body, false);
+        return state.start(null, Objects.requireNonNull(executor, "executor"), body, false);
     }
 
     /**
      * The same, with a name and on another dispatcher.
      */
     public Task<@Nullable Void> launch(String name, Executor executor, SuspendingRunnable<?> body) {
-        return start(Objects.requireNonNull(name, "name"), inherited().on(executor), body, false);
+        return state.start(
+                Objects.requireNonNull(name, "name"), Objects.requireNonNull(executor, "executor"), body, false);
     }
 
     /**
@@ -71,28 +79,29 @@ public final class Scope extends Family implements AutoCloseable {
      * @throws IllegalStateException if the scope has ended
      */
     public <T extends @Nullable Object> Task<T> async(SuspendingSupplier<T, ?> body) {
-        return start(null, inherited(), body, true);
+        return state.start(null, null, body, true);
     }
 
     /**
      * The same, with a name for dumps and reports.
      */
     public <T extends @Nullable Object> Task<T> async(String name, SuspendingSupplier<T, ?> body) {
-        return start(Objects.requireNonNull(name, "name"), inherited(), body, true);
+        return state.start(Objects.requireNonNull(name, "name"), null, body, true);
     }
 
     /**
      * The same, on another dispatcher.
      */
     public <T extends @Nullable Object> Task<T> async(Executor executor, SuspendingSupplier<T, ?> body) {
-        return start(null, inherited().on(executor), body, true);
+        return state.start(null, Objects.requireNonNull(executor, "executor"), body, true);
     }
 
     /**
      * The same, with a name and on another dispatcher.
      */
     public <T extends @Nullable Object> Task<T> async(String name, Executor executor, SuspendingSupplier<T, ?> body) {
-        return start(Objects.requireNonNull(name, "name"), inherited().on(executor), body, true);
+        return state.start(
+                Objects.requireNonNull(name, "name"), Objects.requireNonNull(executor, "executor"), body, true);
     }
 
     /**
@@ -100,43 +109,19 @@ public final class Scope extends Family implements AutoCloseable {
      * scope ends, it counts as cancelled, and never runs.
      */
     public <T extends @Nullable Object> Task<T> lazy(SuspendingSupplier<T, ?> body) {
-        return new TaskJob<T>(this, null, inherited(), body, true, true);
-    }
-
-    private Context inherited() {
-        ThreadState thread = ThreadState.current();
-        // A scope that an object owns may be older than the simulation that uses it, or outlive it.
-        Context base = owner == null ? context.in(thread.environment) : context;
-        Bindings launchers = thread.bindings();
-        return launchers == null ? base : base.with(launchers);
-    }
-
-    private <T extends @Nullable Object> Task<T> start(
-            @Nullable String name, Context taskContext, Object body, boolean hasResult) {
-        TaskJob<T> task = new TaskJob<>(this, name, taskContext, body, hasResult, false);
-        if (!adopt(task)) {
-            throw new IllegalStateException("Cannot start a task in a scope that has ended");
-        }
-        task.spawn();
-        return task;
+        return state.lazy(body);
     }
 
     /** Cancels the scope's body and its tasks, including any that start later. It does not wait. */
     public void cancel() {
-        dismissed = true;
-        Cancellation.cancel(this);
-    }
-
-    /** Whether {@link #cancel} was called, as opposed to a cancellation that came from outside or from a failure. */
-    boolean wasDismissed() {
-        return dismissed;
+        state.cancel();
     }
 
     /** Cancels the scope, and lets it end with its last task. It does not wait; {@link #join} does. */
     @Override
     public void close() {
-        seal();
-        cancel();
+        state.seal();
+        state.cancel();
     }
 
     /**
@@ -147,12 +132,6 @@ public final class Scope extends Family implements AutoCloseable {
     @Suspends
     @Frameless
     public void join() {
-        Job job = Job.checkpoint(Strand.current());
-        for (Job each = job; each instanceof TaskJob<?> task; each = task.parent.owner) {
-            if (task.parent == this) {
-                throw new IllegalStateException(job + " cannot join a scope that is waiting for it");
-            }
-        }
-        job.park(new ScopeWait(job, this, true));
+        state.join();
     }
 }

@@ -1,9 +1,12 @@
 package dev.weft;
 
+import dev.weft.internal.channel.ClauseChooser;
+import dev.weft.internal.channel.SelectClause;
+import dev.weft.internal.util.Durations;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
-import dev.weft.runtime.Strand;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,7 @@ public final class Select {
     @SuppressWarnings("varargs")
     public static <R extends @Nullable Object, E extends Throwable> R of(Clause<? extends R, ? extends E>... clauses)
             throws E {
-        return Select.<R, E>select(copy(clauses), true);
+        return ClauseChooser.<R, E>select(copy(clauses), true);
     }
 
     /** The same as {@link #of(Clause...)}. */
@@ -43,7 +46,7 @@ public final class Select {
     @Frameless
     public static <R extends @Nullable Object, E extends Throwable> R of(
             Collection<? extends Clause<? extends R, ? extends E>> clauses) throws E {
-        return Select.<R, E>select(copy(clauses), true);
+        return ClauseChooser.<R, E>select(copy(clauses), true);
     }
 
     /** Like {@link #of(Clause...)}, but if several clauses can take effect, the first does. Later ones may starve. */
@@ -53,7 +56,7 @@ public final class Select {
     @SuppressWarnings("varargs")
     public static <R extends @Nullable Object, E extends Throwable> R inOrder(
             Clause<? extends R, ? extends E>... clauses) throws E {
-        return Select.<R, E>select(copy(clauses), false);
+        return ClauseChooser.<R, E>select(copy(clauses), false);
     }
 
     /** The same as {@link #inOrder(Clause...)}. */
@@ -61,7 +64,7 @@ public final class Select {
     @Frameless
     public static <R extends @Nullable Object, E extends Throwable> R inOrder(
             Collection<? extends Clause<? extends R, ? extends E>> clauses) throws E {
-        return Select.<R, E>select(copy(clauses), false);
+        return ClauseChooser.<R, E>select(copy(clauses), false);
     }
 
     /**
@@ -70,90 +73,31 @@ public final class Select {
      */
     public static <R extends @Nullable Object, E extends Throwable> Clause<R, E> onTimeout(
             Duration limit, SuspendingSupplier<? extends R, E> handler) {
-        return new Clause.Fallback<>(Durations.toNanos(limit, "limit"), Clause.Shape.SUPPLIER, handler);
+        return new SelectClause.Fallback<>(Durations.toNanos(limit, "limit"), SelectClause.Shape.SUPPLIER, handler);
     }
 
     /** Like {@link #onTimeout}, with no result. */
     public static <E extends Throwable> Clause<@Nullable Void, E> onTimeoutDo(
             Duration limit, SuspendingRunnable<E> handler) {
-        return new Clause.Fallback<>(Durations.toNanos(limit, "limit"), Clause.Shape.RUNNABLE, handler);
+        return new SelectClause.Fallback<>(Durations.toNanos(limit, "limit"), SelectClause.Shape.RUNNABLE, handler);
     }
 
     /** A clause that is chosen, wherever it stands, if no other is ready; so the select never waits. */
     public static <R extends @Nullable Object, E extends Throwable> Clause<R, E> orElse(
             SuspendingSupplier<? extends R, E> handler) {
-        return new Clause.Fallback<>(0, Clause.Shape.SUPPLIER, handler);
+        return new SelectClause.Fallback<>(0, SelectClause.Shape.SUPPLIER, handler);
     }
 
     /** Like {@link #orElse}, with no result. */
     public static <E extends Throwable> Clause<@Nullable Void, E> orElseDo(SuspendingRunnable<E> handler) {
-        return new Clause.Fallback<>(0, Clause.Shape.RUNNABLE, handler);
+        return new SelectClause.Fallback<>(0, SelectClause.Shape.RUNNABLE, handler);
     }
 
-    private static Clause<?, ?>[] copy(Clause<?, ?>[] clauses) {
-        return Objects.requireNonNull(clauses, "clauses").clone();
+    private static SelectClause<?, ?>[] copy(Clause<?, ?>[] clauses) {
+        return Arrays.copyOf(clauses, Objects.requireNonNull(clauses, "clauses").length, SelectClause[].class);
     }
 
-    private static Clause<?, ?>[] copy(Collection<? extends Clause<?, ?>> clauses) {
-        return Objects.requireNonNull(clauses, "clauses").toArray(new Clause<?, ?>[0]);
-    }
-
-    @Suspends
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    private static <R extends @Nullable Object, E extends Throwable> R select(Clause<?, ?>[] clauses, boolean fair)
-            throws E {
-        Job job = Job.checkpoint(Strand.current());
-        prepare(job, clauses);
-        Clause<?, ?> chosen = null;
-        Object outcome = null;
-        // Any ready clause will do, so try them one lock at a time, shuffling only as far as needed.
-        for (int i = 0; fair && outcome == null && i < clauses.length; i++) {
-            chosen = draw(job, clauses, i);
-            outcome = chosen.attempt();
-        }
-        if (chosen != null && outcome != null) {
-            job.<@Nullable Void>ready(null);
-        } else {
-            Selection selection = new Selection(job, clauses);
-            if (selection.chooseOrEnqueue()) {
-                job.<@Nullable Void>ready(null);
-            } else {
-                job.park(selection);
-            }
-            chosen = selection.chosen();
-            outcome = selection.outcome();
-        }
-        return ((Clause<R, E>) chosen).handle(job, outcome);
-    }
-
-    /** Checks the clauses, and only then starts the lazy tasks among them. */
-    private static void prepare(Job job, Clause<?, ?>[] clauses) {
-        if (clauses.length == 0) {
-            throw new IllegalArgumentException("clauses is empty, so the select would wait for ever");
-        }
-        boolean awaits = false;
-        for (Clause<?, ?> clause : clauses) {
-            if (Objects.requireNonNull(clause, "clause") instanceof Clause.Await<?, ?> await) {
-                if (await.task == job) {
-                    throw new IllegalStateException(job + " cannot wait for itself");
-                }
-                awaits = true;
-            }
-        }
-        for (int i = 0; awaits && i < clauses.length; i++) {
-            if (clauses[i] instanceof Clause.Await<?, ?> await) {
-                await.task.demand();
-            }
-        }
-    }
-
-    /** One step of a Fisher-Yates shuffle. */
-    private static Clause<?, ?> draw(Job job, Clause<?, ?>[] clauses, int index) {
-        int left = clauses.length - index;
-        int other = left == 1 ? index : index + job.context.environment().random(left);
-        Clause<?, ?> drawn = clauses[other];
-        clauses[other] = clauses[index];
-        clauses[index] = drawn;
-        return drawn;
+    private static SelectClause<?, ?>[] copy(Collection<? extends Clause<?, ?>> clauses) {
+        return Objects.requireNonNull(clauses, "clauses").toArray(new SelectClause<?, ?>[0]);
     }
 }

@@ -1,5 +1,16 @@
 package dev.weft;
 
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.job.Pause;
+import dev.weft.internal.monitor.Monitoring;
+import dev.weft.internal.stream.CheckedEmitter;
+import dev.weft.internal.stream.Operators;
+import dev.weft.internal.stream.Producer;
+import dev.weft.internal.stream.SourceSubscriber;
+import dev.weft.internal.stream.SourceSubscription;
+import dev.weft.internal.util.Bodies;
+import dev.weft.internal.util.Durations;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
@@ -31,9 +42,9 @@ public final class Source<T extends @Nullable Object> {
     /** Where a source's body puts its elements. */
     @Direct
     public static final class Out<T extends @Nullable Object> {
-        private final Outlet<T> outlet;
+        private final CheckedEmitter<T> outlet;
 
-        private Out(Outlet<T> outlet) {
+        private Out(CheckedEmitter<T> outlet) {
             this.outlet = outlet;
         }
 
@@ -88,6 +99,10 @@ public final class Source<T extends @Nullable Object> {
         }
     }
 
+    static {
+        Monitoring.install();
+    }
+
     private final Producer<T> producer;
 
     private Source(Producer<T> producer) {
@@ -100,7 +115,7 @@ public final class Source<T extends @Nullable Object> {
     public static <T extends @Nullable Object> Source<T> of(SuspendingConsumer<Out<T>, ?> body) {
         Bodies.requireWoven(body);
         return new Source<>(sink -> {
-            Outlet<T> outlet = new Outlet<>(sink, Job.checkpoint(Strand.current()));
+            CheckedEmitter<T> outlet = new CheckedEmitter<>(sink, Job.checkpoint(Strand.current()));
             try {
                 body.accept(new Out<>(outlet));
             } catch (Throwable thrown) {
@@ -119,7 +134,7 @@ public final class Source<T extends @Nullable Object> {
     /** Subscribes each time that it runs, and requests one element at a time. Stopping early cancels the subscription. */
     public static <T> Source<T> from(Flow.Publisher<? extends T> publisher) {
         Objects.requireNonNull(publisher, "publisher");
-        return of(out -> SourceSubscriber.drain(publisher, out));
+        return of(out -> SourceSubscriber.drain(publisher, out.outlet));
     }
 
     /** Runs the sources at once, and gives their elements as they come. Each may be one element ahead. */

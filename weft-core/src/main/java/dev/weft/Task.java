@@ -1,5 +1,10 @@
 package dev.weft;
 
+import dev.weft.internal.channel.SelectClause;
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.task.TaskJob;
+import dev.weft.internal.task.TaskWait;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
@@ -27,14 +32,8 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
      */
     @Suspends
     @Frameless
-    @SuppressWarnings("NullAway")
     default T await() {
-        Job job = Job.checkpoint(Strand.current());
-        TaskJob<T> task = (TaskJob<T>) this;
-        if (task.has(Parking.DONE)) {
-            return job.ready(task.outcome(job));
-        }
-        return job.park(TaskWait.of(job, task, true));
+        return TaskWait.await((TaskJob<T>) this);
     }
 
     /** Like {@link #await()}, but a checked failure of the given type is thrown as it is. */
@@ -52,8 +51,7 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
     @Suspends
     @Frameless
     default void join() {
-        Job job = Job.checkpoint(Strand.current());
-        job.park(TaskWait.of(job, (TaskJob<T>) this, false));
+        TaskWait.join((TaskJob<T>) this);
     }
 
     /**
@@ -72,12 +70,12 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
     /** A clause for {@link Select} that acts as {@link #await()}, and gives the result to the handler. */
     default <R extends @Nullable Object, E extends Throwable> Clause<R, E> onAwait(
             SuspendingFunction<? super T, ? extends R, E> handler) {
-        return new Clause.Await<>((TaskJob<T>) this, Clause.Shape.FUNCTION, handler);
+        return new SelectClause.Await<>((TaskJob<T>) this, SelectClause.Shape.FUNCTION, handler);
     }
 
     /** Like {@link #onAwait}, with no result. */
     default <E extends Throwable> Clause<@Nullable Void, E> onAwaitDo(SuspendingConsumer<? super T, E> handler) {
-        return new Clause.Await<>((TaskJob<T>) this, Clause.Shape.CONSUMER, handler);
+        return new SelectClause.Await<>((TaskJob<T>) this, SelectClause.Shape.CONSUMER, handler);
     }
 
     /** Awaits each task in turn, and returns the results in that order. Cancellation acts as on {@link #await()}. */

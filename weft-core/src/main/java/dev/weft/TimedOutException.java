@@ -6,7 +6,8 @@ import java.time.Duration;
 public final class TimedOutException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    TimedOutException(Duration limit) {
+    /** Makes one whose message names the limit that ran out. */
+    public TimedOutException(Duration limit) {
         super("Timed out after " + limit);
     }
 }

@@ -1,7 +1,25 @@
 package dev.weft;
 
-import dev.weft.internal.Environment;
-import dev.weft.internal.FollowingClock;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.FollowingClock;
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.job.Pause;
+import dev.weft.internal.job.Preemption;
+import dev.weft.internal.job.ThreadJob;
+import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.monitor.DumpCollector;
+import dev.weft.internal.monitor.Monitoring;
+import dev.weft.internal.task.DispatcherSwitch;
+import dev.weft.internal.task.Futures;
+import dev.weft.internal.task.Regions;
+import dev.weft.internal.util.Bodies;
+import dev.weft.internal.util.Durations;
+import dev.weft.internal.wait.AwaitableWait;
+import dev.weft.internal.wait.BlockingWait;
+import dev.weft.internal.wait.CallbackWait;
+import dev.weft.internal.wait.FutureWait;
+import dev.weft.internal.wait.Sleep;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
@@ -26,6 +44,10 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 public final class Weft {
+    static {
+        Monitoring.install();
+    }
+
     private Weft() {}
 
     // From plain code
@@ -45,7 +67,7 @@ public final class Weft {
     public static <E extends Throwable> void run(Executor executor, SuspendingConsumer<Scope, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("run", "Weft.scope");
-        Hops.on(executor, () -> Regions.<@Nullable Void>scope(null, body, false));
+        DispatcherSwitch.on(executor, () -> Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false));
     }
 
     /** Like {@link #run(SuspendingConsumer)}, with a result as from {@link #scoped}. */
@@ -58,7 +80,7 @@ public final class Weft {
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingFunction<Scope, T, E> body) throws E {
         Bodies.requireWoven(body);
-        return call(executor, () -> Regions.<T>scope(null, body, true));
+        return call(executor, () -> Regions.<T>scope(Scope.OF_STATE, null, body, true));
     }
 
     /** Like {@link #call(SuspendingFunction)}, for a body that starts no tasks. */
@@ -72,7 +94,7 @@ public final class Weft {
             Executor executor, SuspendingSupplier<T, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("call", "Weft.scoped");
-        return Hops.on(executor, body);
+        return DispatcherSwitch.on(executor, body);
     }
 
     private static void requireBlockable(String method, String alternative) {
@@ -112,7 +134,7 @@ public final class Weft {
      * simulation's.
      */
     public static Dump dump() {
-        return Census.take(Environment.current());
+        return new Dump(DumpCollector.take(Environment.current()));
     }
 
     /** The time in UTC. Each reading is from the simulation that the caller is in, if any, so a constant may hold it. */
@@ -131,12 +153,7 @@ public final class Weft {
     @Suspends
     @Frameless
     public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) {
-        Objects.requireNonNull(awaitable, "awaitable");
-        Job job = Job.checkpoint(Strand.current());
-        if (awaitable.isReady()) {
-            return job.ready(Crossings.onResume(awaitable, job));
-        }
-        return job.park(new AwaitableWait<>(job, awaitable));
+        return AwaitableWait.await(Objects.requireNonNull(awaitable, "awaitable"));
     }
 
     /** Waits for a future. Cancellation ends the wait and leaves the future alone, since others may share it. */
@@ -287,7 +304,7 @@ public final class Weft {
     @Suspends
     @Frameless
     public static <E extends Throwable> void scope(SuspendingConsumer<Scope, E> body) throws E {
-        Regions.<@Nullable Void>scope(null, body, false);
+        Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false);
     }
 
     /**
@@ -300,7 +317,7 @@ public final class Weft {
     @Frameless
     public static <T extends @Nullable Object, E extends Throwable> T scoped(SuspendingFunction<Scope, T, E> body)
             throws E {
-        return Regions.<T>scope(null, body, true);
+        return Regions.<T>scope(Scope.OF_STATE, null, body, true);
     }
 
     /**
@@ -311,7 +328,7 @@ public final class Weft {
     @Frameless
     public static <E extends Throwable> void supervise(
             Consumer<? super Throwable> onFailure, SuspendingConsumer<Scope, E> body) throws E {
-        Regions.<@Nullable Void>scope(Objects.requireNonNull(onFailure, "onFailure"), body, false);
+        Regions.<@Nullable Void>scope(Scope.OF_STATE, Objects.requireNonNull(onFailure, "onFailure"), body, false);
     }
 
     // Running a body in another way
@@ -399,13 +416,13 @@ public final class Weft {
     @Frameless
     public static <T extends @Nullable Object, E extends Throwable> T on(
             Executor executor, SuspendingSupplier<T, E> body) throws E {
-        return Hops.on(executor, body);
+        return DispatcherSwitch.on(executor, body);
     }
 
     /** Like {@link #on(Executor, SuspendingSupplier)}, with no result. */
     @Suspends
     @Frameless
     public static <E extends Throwable> void on(Executor executor, SuspendingRunnable<E> body) throws E {
-        Hops.on(executor, Bodies.returningNull(body));
+        DispatcherSwitch.on(executor, Bodies.returningNull(body));
     }
 }

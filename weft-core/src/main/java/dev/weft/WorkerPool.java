@@ -1,6 +1,10 @@
 package dev.weft;
 
-import dev.weft.WorkerSlots.Ticket;
+import dev.weft.internal.job.Context;
+import dev.weft.internal.task.WorkerSlots;
+import dev.weft.internal.task.WorkerSlots.Ticket;
+import dev.weft.internal.util.Bodies;
+import dev.weft.internal.util.Durations;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -199,7 +203,7 @@ public final class WorkerPool {
 
         /** Makes a pool whose jobs are tasks of this scope. */
         public WorkerPool build(Scope scope) {
-            Context context = Objects.requireNonNull(scope, "scope").context;
+            Context context = Objects.requireNonNull(scope, "scope").state.context;
             return new WorkerPool(
                     scope, whenFull, new WorkerSlots(coreSize, maxSize, queueBound, idleNanos, context.environment()));
         }

@@ -1,5 +1,7 @@
 package dev.weft;
 
+import dev.weft.internal.job.ParkingRace;
+import dev.weft.internal.task.TaskJob;
 import dev.weft.sync.Mutex;
 import dev.weft.sync.ReadWriteMutex;
 import dev.weft.sync.Semaphore;

@@ -2,6 +2,7 @@ package dev.weft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.internal.task.TaskHooks;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ class MonitoringTest {
             recording.stop();
             recording.dump(file);
         }
-        assertThat(Monitoring.recording).isFalse();
+        assertThat(TaskHooks.recorder).isNull();
         return RecordingFile.readAllEvents(file).stream()
                 .filter(event -> event.hasField("taskName") && event.getString("taskName") != null)
                 .toList();

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weft.internal.WorkStealingPool;
+import dev.weft.internal.job.PlainJobs;
+import dev.weft.internal.pool.WorkStealingPool;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -328,7 +329,7 @@ class ThreadsTest {
         assertThatThrownBy(() -> Weft.timeout(Duration.ofMillis(1), () -> Weft.run(scope -> Weft.sleep(FOREVER))))
                 .isInstanceOf(TimedOutException.class);
         assertThat(plainHelper()).isEqualTo(42);
-        assertThat(ThreadState.current().plainJob).isNull();
+        assertThat(PlainJobs.ofCurrentThread()).isNull();
     }
 
     @Test

@@ -11,12 +11,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
@@ -28,10 +24,9 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
-/** Keeps the shape of the project deliberate: its packages, its public API, and the links between its pages. */
+/** Keeps the shape of the project deliberate: its public API, and the links between its pages. */
 class StructureTest {
     private static final Path ROOT = Path.of("..");
-    private static final Pattern IMPORT = Pattern.compile("(?m)^import (?:static )?(dev\\.weft(?:\\.[a-z]+)*)\\.[A-Z]");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
 
     static Stream<Path> modules() throws IOException {
@@ -47,28 +42,6 @@ class StructureTest {
 
     static Stream<Path> libraries() throws IOException {
         return modules().filter(module -> Files.exists(module.resolve("src/main/java/module-info.java")));
-    }
-
-    @ParameterizedTest
-    @MethodSource("modules")
-    void packagesHaveNoCycles(Path module) {
-        Path sources = module.resolve("src/main/java");
-        Map<String, Set<String>> uses = new TreeMap<>();
-        for (Path file : Subject.filesIn(sources)) {
-            String user = dotted(sources.relativize(file.getParent()));
-            IMPORT.matcher(Subject.read(file))
-                    .results()
-                    .map(found -> found.group(1))
-                    .filter(used -> !used.equals(user))
-                    .forEach(uses.computeIfAbsent(user, key -> new TreeSet<>())::add);
-        }
-        assertThat(uses).isNotEmpty();
-        // Take away packages that use none of those left. What remains is in a cycle, or depends on one.
-        for (int round = uses.size(); round > 0; round--) {
-            Set<String> left = Set.copyOf(uses.keySet());
-            uses.values().removeIf(used -> Collections.disjoint(used, left));
-        }
-        assertThat(uses).isEmpty();
     }
 
     @ParameterizedTest

@@ -24,11 +24,11 @@ public final class Traces {
     private static final String STRAND = Strand.class.getName();
 
     private static final Set<String> PLUMBING = Set.of(
-            "dev.weft.Regions",
-            "dev.weft.Hops",
-            "dev.weft.Bodies",
-            "dev.weft.Crossings",
-            "dev.weft.test.Trial",
+            "dev.weft.internal.task.Regions",
+            "dev.weft.internal.task.DispatcherSwitch",
+            "dev.weft.internal.util.Bodies",
+            "dev.weft.internal.job.AsyncTraces",
+            "dev.weft.test.internal.engine.SeedRun",
             "dev.weft.test.SimulatedMethod",
             "dev.weft.test.Simulation$Options");
 

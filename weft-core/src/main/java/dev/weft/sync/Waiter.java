@@ -1,7 +1,7 @@
 package dev.weft.sync;
 
-import dev.weft.Awaitable;
 import dev.weft.Handle;
+import dev.weft.internal.wait.BuiltInAwaitable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One wait in a {@link WaitQueue}. Whoever takes it off the queue decides how it ends: cancellation withdraws it, and
  * anyone else must resume it. So what was handed to a waiter always reaches it, even if it is cancelled on the way.
  */
-abstract class Waiter implements Awaitable<@Nullable Void> {
+abstract class Waiter implements BuiltInAwaitable<@Nullable Void> {
     private final WaitQueue queue;
     private @Nullable Handle handle;
 

@@ -14,7 +14,7 @@ import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
 import dev.weft.durable.store.Sqlite;
-import dev.weft.internal.Environment;
+import dev.weft.internal.env.Environment;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -216,8 +216,7 @@ public final class Engine implements AutoCloseable {
         Columns.name(id, "id");
         Columns.name(name, "name");
         requireNonNull(payload, "payload");
-        byte[] bytes =
-                Snapshots.refusing("save the signal", () -> codec.saveSignal(payload));
+        byte[] bytes = Snapshots.refusing("save the signal", () -> codec.saveSignal(payload));
         return write("signal " + id, () -> {
             Runs.Delivery delivery = runs.signal(id, name, bytes, key);
             if (delivery == Runs.Delivery.NO_SUCH_RUN) {
@@ -243,8 +242,8 @@ public final class Engine implements AutoCloseable {
             try {
                 Summary run = stored(id);
                 if (run.status() == Status.DONE) {
-                    return (T) Snapshots.<@Nullable Object>refusing(
-                            "load the result", () -> codec.loadValue(run.state()));
+                    return (T)
+                            Snapshots.<@Nullable Object>refusing("load the result", () -> codec.loadValue(run.state()));
                 } else if (run.status() == Status.CANCELLED) {
                     throw new CancellationException(
                             "Run " + id + " was cancelled" + (run.error() == null ? "" : ": " + run.error()));

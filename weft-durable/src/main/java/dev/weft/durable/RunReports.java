@@ -112,7 +112,11 @@ final class RunReports {
     }
 
     private @Nullable String problem(List<Signal> signals) {
-        return signals.stream().map(codec::problemWith).filter(Objects::nonNull).findFirst().orElse(null);
+        return signals.stream()
+                .map(codec::problemWith)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

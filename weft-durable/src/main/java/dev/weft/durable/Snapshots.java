@@ -14,7 +14,7 @@ import dev.weft.durable.stack.StackWriter;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.values.Migrator;
-import dev.weft.internal.Storage;
+import dev.weft.internal.generator.StepperStorage;
 import dev.weft.runtime.Frame;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * of them. No class is loaded or instantiated because the bytes name it.
  */
 public final class Snapshots {
-    static final Storage CORE = Storage.access();
 
     final Rules rules;
 
@@ -58,7 +57,7 @@ public final class Snapshots {
     public byte[] save(Object coroutine) {
         requireNonNull(coroutine, "coroutine");
         return refusing("save", () -> {
-            Storage.Stack stack = inCore(() -> CORE.inspect(coroutine));
+            StepperStorage.Stack stack = inCore(() -> StepperStorage.inspect(coroutine));
             return StackWriter.write(rules, stack.kind(), stack.state(), stack.port(), stack.top(), stack.held());
         });
     }
@@ -72,13 +71,13 @@ public final class Snapshots {
     public <T> T load(byte[] bytes) {
         return (T) refusing("load", () -> {
             Document document = decode(bytes);
-            Object created = inCore(() -> CORE.create(document.kind()));
-            StackReader reader =
-                    new StackReader(rules, document, CORE.inspect(created).port());
+            Object created = inCore(() -> BlankCoroutines.ofKind(document.kind()));
+            StackReader reader = new StackReader(
+                    rules, document, StepperStorage.inspect(created).port());
             Frame top = reader.frames();
             Object held = reader.value();
             return inCore(() -> {
-                CORE.restore(created, document.state(), top, held);
+                StepperStorage.restore(created, document.state(), top, held);
                 return created;
             });
         });

@@ -3,6 +3,7 @@ package dev.weft.durable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weft.Cancelled;
 import dev.weft.Generator;
 import dev.weft.Suspends;
 import java.io.File;
@@ -304,7 +305,7 @@ class ValuesTest {
 
     @Test
     void aCancellationKeepsWhatWasSuppressedOnIt() {
-        Throwable cancelled = Snapshots.CORE.cancelled();
+        Throwable cancelled = new Cancelled();
         cancelled.addSuppressed(new IOException("close failed"));
         assertThat(copy(cancelled)).hasSameClassAs(cancelled).hasSuppressedException(new IOException("close failed"));
     }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @TestTemplate
-@ExtendWith(Seeds.class)
+@ExtendWith(SeedProvider.class)
 public @interface CoroutineTest {
     /** How many seeds to try. */
     int seeds() default 10;

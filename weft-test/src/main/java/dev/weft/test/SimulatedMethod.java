@@ -32,7 +32,11 @@ final class SimulatedMethod implements TestTemplateInvocationContext, Invocation
         private static final long serialVersionUID = 1;
 
         Replay(long seed) {
-            super("Seed " + seed + " fails; replay it with -D" + Seeds.PROPERTY + "=" + seed, null, false, false);
+            super(
+                    "Seed " + seed + " fails; replay it with -D" + SeedProvider.PROPERTY + "=" + seed,
+                    null,
+                    false,
+                    false);
         }
     }
 

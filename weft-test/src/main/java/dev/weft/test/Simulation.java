@@ -4,8 +4,10 @@ import dev.weft.Scope;
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
 import dev.weft.Weft;
-import dev.weft.internal.Environment;
-import dev.weft.internal.FollowingClock;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.FollowingClock;
+import dev.weft.test.internal.engine.SeedRun;
+import dev.weft.test.internal.engine.SimulatedEnvironment;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,11 +80,11 @@ public final class Simulation {
      * @throws IllegalStateException outside a simulation
      */
     public static Duration elapsed() {
-        return world().timeline.elapsed();
+        return world().elapsed();
     }
 
-    private static World world() {
-        if (Environment.current() instanceof World world) {
+    private static SimulatedEnvironment world() {
+        if (Environment.current() instanceof SimulatedEnvironment world) {
             return world;
         }
         throw new IllegalStateException("This thread is not in a simulation");
@@ -90,14 +92,18 @@ public final class Simulation {
 
     /** How to run simulations. It is immutable. */
     public static final class Options {
-        final Instant start;
-        final Duration limit;
-        final boolean isolated;
+        private final Instant start;
+        private final Duration limit;
+        private final boolean isolated;
 
         private Options(Instant start, Duration limit, boolean isolated) {
             this.start = start;
             this.limit = limit;
             this.isolated = isolated;
+        }
+
+        private SeedRun.Settings settings() {
+            return new SeedRun.Settings(start, limit, isolated, DeadlockException::new, TimeLimitException::new);
         }
 
         /** Sets the clock's first reading, which is otherwise the start of the year 2000 in UTC. */
@@ -128,7 +134,7 @@ public final class Simulation {
 
         /** The class is that of the test, whose own threads count as outside work. */
         void run(long seed, SuspendingConsumer<Scope, ?> body, Class<?> test) {
-            new Trial<@Nullable Void>(seed, this, test).run(() -> {
+            new SeedRun<@Nullable Void>(seed, settings(), test).run(() -> {
                 Weft.scope(body);
                 return null;
             });
@@ -138,7 +144,7 @@ public final class Simulation {
         public <T extends @Nullable Object, E extends Throwable> T call(long seed, SuspendingFunction<Scope, T, E> body)
                 throws E {
             Objects.requireNonNull(body, "body");
-            return new Trial<T>(seed, this, body.getClass()).run(() -> Weft.scoped(body));
+            return new SeedRun<T>(seed, settings(), body.getClass()).run(() -> Weft.scoped(body));
         }
 
         /** As {@link Simulation#explore}. */

@@ -34,9 +34,10 @@ class StackTraceTest {
         List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
         assertThat(trace.subList(1, trace.size()))
                 .extracting(StackTraceElement::getClassName)
-                .allMatch(name -> name.startsWith(SELF)
-                        || name.matches(
-                                "<async>|dev.weft.(Weft|Task|Channel|Generator|Stepper|test.CoroutineAssertions)"));
+                .allMatch(
+                        name -> name.startsWith(SELF)
+                                || name.matches(
+                                        "<async>|dev.weft.(Weft|Task|Channel|Generator|internal\\..*|test.CoroutineAssertions)"));
         return trace.stream()
                 .filter(element -> element.getClassName().startsWith(SELF) || element.getLineNumber() < 0)
                 .map(element -> element.getLineNumber() < 0

@@ -13,7 +13,8 @@ final class ErrorText {
 
     /** Such as "Cannot load: the local total is new". */
     static String cannot(String verb, Throwable failure) {
-        return Columns.text("Cannot " + verb + ": " + (failure instanceof Refusal ? failure.getMessage() : trace(failure)));
+        return Columns.text(
+                "Cannot " + verb + ": " + (failure instanceof Refusal ? failure.getMessage() : trace(failure)));
     }
 
     /** The first line of the stack trace. */

@@ -7,7 +7,6 @@ import dev.weft.durable.format.Refusal;
 import dev.weft.durable.store.Rows.Claim;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
-import dev.weft.internal.Storage;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodType;
 import java.sql.Connection;
@@ -77,14 +76,18 @@ final class Execution {
 
     @Suspends
     private static void stick(Claim claim, Journal journal, Throwable failure) {
-        ThrottledLog.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " is stuck. " + ErrorText.cannot("load", failure));
+        ThrottledLog.LOG.log(
+                Level.WARNING, "Run " + claim.lease().id() + " is stuck. " + ErrorText.cannot("load", failure));
         journal.abandon(Status.STUCK, 0, ErrorText.cannot("load", failure));
     }
 
     @Suspends
     private static void fail(Claim claim, Journal journal, Throwable failure) {
         ThrottledLog.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " failed: " + failure);
-        journal.abandon(Status.FAILED, 0, failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
+        journal.abandon(
+                Status.FAILED,
+                0,
+                failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
     }
 
     @Suspends
@@ -132,7 +135,7 @@ final class Execution {
     private boolean cancelled() {
         boolean pending = journal.takeCancellation();
         if (pending) {
-            strand.fail(Storage.access().cancelled());
+            strand.fail(new Cancelled());
         }
         return pending;
     }
@@ -240,7 +243,8 @@ final class Execution {
             // It may or may not have committed. The row knows, so the run is loaded again.
             boolean conflict = String.valueOf(outage.getSQLState()).startsWith("40");
             worker.log.report("Run " + claim.lease().id() + " goes back to its last checkpoint", outage);
-            journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(outage));
+            journal.abandon(
+                    Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(outage));
             return false;
         }
     }
@@ -273,13 +277,13 @@ final class Execution {
             result = strand.takeObject();
         } catch (Throwable thrown) {
             if (thrown instanceof Cancelled && journal.wasCancelled()) {
-                journal.leave(Status.CANCELLED, null, thrown.getSuppressed().length == 0 ? null : ErrorText.trace(thrown));
+                journal.leave(
+                        Status.CANCELLED, null, thrown.getSuppressed().length == 0 ? null : ErrorText.trace(thrown));
             } else {
                 fail(claim, journal, thrown);
             }
             return;
         }
-        journal.leave(
-                Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
+        journal.leave(Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
     }
 }

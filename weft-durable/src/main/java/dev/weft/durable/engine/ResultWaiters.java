@@ -1,6 +1,6 @@
 package dev.weft.durable.engine;
 
-import dev.weft.internal.Environment;
+import dev.weft.internal.env.Environment;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

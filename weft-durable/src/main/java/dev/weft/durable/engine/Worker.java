@@ -11,7 +11,7 @@ import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
-import dev.weft.internal.Environment;
+import dev.weft.internal.env.Environment;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,7 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An engine's tasks: a loop that claims runs as they come due and watches for those that callers await, and an {@link
@@ -298,7 +297,8 @@ public final class Worker {
                 database.hint();
             }
         } catch (SQLException e) {
-            ThrottledLog.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
+            ThrottledLog.LOG.log(
+                    Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
         }
     }
 

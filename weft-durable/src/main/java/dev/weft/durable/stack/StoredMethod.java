@@ -110,7 +110,8 @@ record StoredMethod(String name, Code code, List<Place> places, List<Place> retr
                                     .map(local -> slot(local, owner))
                                     .toList()))
                     .toList();
-            return new StoredMethod(description.name(), code, places.apply(description.points()), places.apply(description.retries()));
+            return new StoredMethod(
+                    description.name(), code, places.apply(description.points()), places.apply(description.retries()));
         } catch (ReflectiveOperationException e) {
             throw new Refusal(owner.getName() + " cannot be linked: " + e.getCause(), e);
         }

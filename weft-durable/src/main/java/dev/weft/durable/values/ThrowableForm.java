@@ -1,8 +1,8 @@
 package dev.weft.durable.values;
 
+import dev.weft.Cancelled;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
-import dev.weft.internal.Storage;
 import java.lang.reflect.Constructor;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ final class ThrowableForm implements Form {
     /** A cancellation has nothing of its own but the exceptions that were suppressed on it. */
     static final Form CANCELLED = Form.<Throwable>built(
             Keys.NONE, cancelled -> Node.of("Cancelled", (Object[]) cancelled.getSuppressed()), parts -> {
-                Throwable cancelled = Storage.access().cancelled();
+                Throwable cancelled = new Cancelled();
                 parts.items().forEach(suppressed -> cancelled.addSuppressed((Throwable) suppressed));
                 return cancelled;
             });

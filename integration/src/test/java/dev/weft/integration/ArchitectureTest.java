@@ -1,0 +1,144 @@
+package dev.weft.integration;
+
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the compiled classes to the layers that {@code docs/architecture.md} draws. */
+class ArchitectureTest {
+    private static final int MAX_FILES = 25;
+    private static final int MAX_HIDDEN_TYPES = 10;
+
+    /** The layers of core, lowest first. A class may use its own layer and those before it. */
+    private static final List<String> LAYERS = List.of(
+            "runtime",
+            "vocabulary",
+            "internal.util",
+            "internal.env",
+            "internal.pool",
+            "internal.job",
+            "internal.wait",
+            "internal.task",
+            "internal.channel",
+            "internal.generator",
+            "internal.stream",
+            "internal.simulation",
+            "internal.monitor",
+            "facades",
+            "sync",
+            "control");
+
+    /** The types of {@code dev.weft} that any layer may use. The rest of that package are the facades. */
+    private static final Set<String> VOCABULARY = Set.of(
+            "Awaitable",
+            "Blocking",
+            "BlockingRunnable",
+            "BlockingSupplier",
+            "Callback",
+            "Callback$Starter",
+            "Cancelled",
+            "ChannelClosedException",
+            "Dump$State",
+            "Handle",
+            "Preemptible",
+            "SchedulerMXBean",
+            "SendResult",
+            "SuspendingConsumer",
+            "SuspendingFunction",
+            "SuspendingRunnable",
+            "SuspendingSupplier",
+            "Suspends",
+            "TimedOutException",
+            "WorkerPool$WhenFull");
+
+    /** The sealed interfaces among the facades, by the one class that implements each and so must name it. */
+    private static final Map<String, String> IMPLEMENTED = Map.of(
+            "dev.weft.internal.task.TaskJob",
+            "dev.weft.Task",
+            "dev.weft.internal.channel.SelectClause",
+            "dev.weft.Clause");
+
+    private static final JavaClasses CORE = classesOf(Path.of("../weft-core"));
+
+    @Test
+    void everyClassOfCoreIsInALayer() {
+        assertThat(CORE.stream().map(ArchitectureTest::layerOf).collect(Collectors.toSet()))
+                .containsExactlyInAnyOrderElementsOf(LAYERS);
+    }
+
+    @Test
+    void noClassOfCoreUsesAHigherLayer() {
+        assertThat(CORE.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(ArchitectureTest::pointsUpwards)
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
+
+    @Test
+    void apiPackageHidesLittle() {
+        assertThat(CORE.stream()
+                        .filter(type -> type.getPackageName().equals("dev.weft") && type.isTopLevelClass())
+                        .filter(type -> !type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(JavaClass::getName))
+                .hasSizeLessThanOrEqualTo(MAX_HIDDEN_TYPES);
+    }
+
+    /** Core's API package is both its lowest layer and its highest, so the tests above cover that module. */
+    @ParameterizedTest
+    @MethodSource("dev.weft.integration.StructureTest#modules")
+    void packagesHaveNoCycles(Path module) {
+        slices().matching("dev.weft.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(module.endsWith("weft-core") ? CORE : classesOf(module));
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.weft.integration.StructureTest#modules")
+    void packagesAreSmall(Path module) {
+        Path sources = module.resolve("src/main/java");
+        Map<Path, Long> sizes = Subject.filesIn(sources).stream()
+                .filter(file -> !file.endsWith("package-info.java"))
+                .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+        // Users import the API from this one package.
+        sizes.remove(sources.resolve("dev/weft"));
+        assertThat(sizes)
+                .isNotEmpty()
+                .allSatisfy((folder, files) ->
+                        assertThat(files).as("files in %s", folder).isLessThanOrEqualTo(MAX_FILES));
+    }
+
+    private static JavaClasses classesOf(Path module) {
+        return new ClassFileImporter().importPath(module.resolve("target/classes"));
+    }
+
+    private static boolean pointsUpwards(Dependency dependency) {
+        JavaClass user = dependency.getOriginClass();
+        JavaClass used = dependency.getTargetClass().getBaseComponentType();
+        if (!used.getName().startsWith("dev.weft.") || used.getName().equals(IMPLEMENTED.get(user.getName()))) {
+            return false;
+        }
+        return LAYERS.indexOf(layerOf(used)) > LAYERS.indexOf(layerOf(user));
+    }
+
+    private static String layerOf(JavaClass type) {
+        if (!type.getPackageName().equals("dev.weft")) {
+            return type.getPackageName().substring("dev.weft.".length());
+        }
+        return VOCABULARY.contains(type.getName().substring("dev.weft.".length())) ? "vocabulary" : "facades";
+    }
+}

@@ -1,0 +1,5 @@
+/** Time, timers and chance: everything that a simulation replaces. */
+@NullMarked
+package dev.weft.internal.env;
+
+import org.jspecify.annotations.NullMarked;

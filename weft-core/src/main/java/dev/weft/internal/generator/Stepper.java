@@ -1,0 +1,212 @@
+package dev.weft.internal.generator;
+
+import dev.weft.Cancelled;
+import dev.weft.internal.job.Failures;
+import dev.weft.runtime.Copies;
+import dev.weft.runtime.Frame;
+import dev.weft.runtime.PlainStrand;
+import dev.weft.runtime.Strand;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The strand under a generator or a {@code Coroutine}: it runs on its caller's thread, from one yield to the next.
+ *
+ * <pre>
+ * NEW ──▶ RUNNING ──▶ DONE          close() leads from any state but RUNNING to DONE
+ *          ▲   │
+ *   SUSPENDED ◀┴─▶ HOLDING ──▶ SUSPENDED     (a generator holds what it yielded until next() takes it)
+ * </pre>
+ */
+public abstract class Stepper extends Strand {
+    // Bytes, not an enum: the state changes three times an element, and storing a reference costs a barrier.
+    public static final byte NEW = 0;
+    public static final byte RUNNING = 1;
+    static final byte SUSPENDED = 2;
+    static final byte HOLDING = 3;
+    public static final byte DONE = 4;
+
+    /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. */
+    protected final Object port;
+
+    private @Nullable Object body;
+    private boolean closing;
+    private boolean traversed;
+    public byte state = NEW;
+
+    /** Set by a transfer, in which case the yielded value is for that coroutine and not for the resumer. */
+    @Nullable
+    CoroutineState transferee;
+
+    protected Stepper(Object port, Object body) {
+        this.port = port;
+        this.body = body;
+    }
+
+    /** Makes a copy. It shares the port, which therefore means whichever of the two is running. */
+    protected Stepper(Stepper original) {
+        if (original.state == RUNNING) {
+            throw new IllegalStateException("Cannot copy a generator or coroutine while it is running");
+        }
+        port = original.port;
+        body = original.body;
+        state = original.state;
+        value = original.value;
+        bits = original.bits;
+        adopt(Copies.toRun(original.top()));
+    }
+
+    public abstract Stepper copy();
+
+    /** Hands over the body, so that what it captured lives no longer than its frames need it. */
+    protected final Object takeBody() {
+        Object taken = Objects.requireNonNull(body);
+        body = null;
+        return taken;
+    }
+
+    /** Checks that {@code port} may yield from the running strand, which it returns. */
+    public static Stepper yielding(Strand running, Object port) {
+        if (running instanceof Stepper stepper && stepper.port == port && !stepper.closing) {
+            return stepper;
+        }
+        throw cannotYield(running, port);
+    }
+
+    private static IllegalStateException cannotYield(Strand running, Object port) {
+        if (running instanceof PlainStrand) {
+            return new IllegalStateException("Cannot yield through " + PlainStrand.caller()
+                    + ", which is a plain frame. Mark that method @Suspends and build it with weft-compiler, or use"
+                    + " the stackful form, which yields from under any frame");
+        }
+        if (running instanceof Stepper stepper && stepper.port == port) {
+            return new IllegalStateException("Cannot yield while being closed");
+        }
+        return new IllegalStateException("Cannot yield for a generator or coroutine from outside its own body:"
+                + " this out or self belongs to another one than that which is running");
+    }
+
+    public final void yieldValue(@Nullable Object yielded) {
+        value = yielded;
+        unwinding = true;
+    }
+
+    public final void yieldBits(long yielded) {
+        bits = yielded;
+        unwinding = true;
+    }
+
+    /** Suspends in favour of {@code next}, which is to be resumed with {@code passed}. */
+    public final void transfer(CoroutineState next, @Nullable Object passed) {
+        next.requireResumable();
+        transferee = next;
+        yieldValue(passed);
+    }
+
+    /** Sets what the suspension point returns, or throws, when the body goes on. */
+    final void deliver(@Nullable Object result, @Nullable Throwable thrown) {
+        value = result;
+        failure = thrown;
+    }
+
+    /** Runs a body that is NEW or SUSPENDED. Returns true if it yielded, and false if it ended. */
+    final boolean step() {
+        boolean fresh = state == NEW;
+        state = RUNNING;
+        boolean ended = true;
+        try {
+            ended = fresh ? begin() : proceed();
+        } finally {
+            state = ended ? DONE : SUSPENDED;
+        }
+        Throwable thrown = failure;
+        if (ended && thrown != null) {
+            failure = null;
+            Throwable left = closing ? Failures.absorb(thrown) : thrown;
+            if (left != null) {
+                throw Failures.propagate(left);
+            }
+        }
+        return !ended;
+    }
+
+    /** Makes sure that a generator holds its next element, if there is one. */
+    public final boolean advance() {
+        if (state == HOLDING) {
+            return true;
+        }
+        if (state == RUNNING) {
+            throw new IllegalStateException("The generator is already running");
+        }
+        if (state == DONE || !step()) {
+            return false;
+        }
+        state = HOLDING;
+        return true;
+    }
+
+    /** Releases the next element, for {@link #takeObject} or {@link #takeBits}. */
+    public final void release() {
+        // A test of its own has a profile of its own: after hasNext(), the JIT leaves out a second copy of the body.
+        if (state != HOLDING && !advance()) {
+            throw new NoSuchElementException("The generator has no more elements");
+        }
+        state = SUSPENDED;
+    }
+
+    /**
+     * This stepper once for each element, which the loop's body is to take. It lets a for-each run over a primitive
+     * generator without boxing, and a copy then refuses that loop like any other over a generator.
+     */
+    public final Iterable<Stepper> turns() {
+        traverseOnce();
+        return () -> new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return advance();
+            }
+
+            @Override
+            public Stepper next() {
+                release();
+                return Stepper.this;
+            }
+        };
+    }
+
+    final @Nullable Object held(boolean primitive) {
+        return primitive ? Long.valueOf(bits) : value;
+    }
+
+    /** Takes over frames and an element from a snapshot. */
+    final void restore(byte restored, Frame innermost, @Nullable Object element, long elementBits) {
+        adopt(innermost);
+        state = restored;
+        value = element;
+        bits = elementBits;
+    }
+
+    public final void traverseOnce() {
+        if (traversed) {
+            throw new IllegalStateException(
+                    "A generator is consumed once, and iterator() or stream() was already called on this one");
+        }
+        traversed = true;
+    }
+
+    public final void close() {
+        if (state == RUNNING) {
+            throw new IllegalStateException("Cannot close a generator or coroutine while it is running");
+        }
+        if (state == SUSPENDED || state == HOLDING) {
+            closing = true;
+            deliver(null, new Cancelled("Closed"));
+            step();
+        }
+        state = DONE;
+        body = null;
+        value = null;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.weft.internal.job;
+
+import dev.weft.internal.env.DispatcherThread;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.pool.ElasticPool;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cancels the region of a timeout, from the thread that every timer shares. Withdrawing a wait may run a user's code,
+ * which would hold up all of them if it were slow; so such waits are withdrawn on other threads. Those are no
+ * dispatcher's, since a dispatcher may be full of the very work that the user's code is to stop.
+ */
+public final class TimeoutCanceller {
+    private static final int MAX_THREADS = 64;
+    private static final AtomicInteger THREADS = new AtomicInteger();
+    private static final Executor POOL = new ElasticPool(
+            loop -> new DispatcherThread("weft-expiry-" + THREADS.incrementAndGet(), loop),
+            MAX_THREADS,
+            Duration.ofSeconds(60));
+
+    private TimeoutCanceller() {}
+
+    public static void cancel(Region region) {
+        Cancellation.cancel(region, TimeoutCanceller::poke);
+    }
+
+    /**
+     * A job that is not parked may be about to park on anything. One that is has published its wait; and it withdraws any
+     * later wait itself, since it is marked by now.
+     */
+    private static void poke(Job job) {
+        if (job.context.environment() != Environment.REAL || (job.isParked() && !callsUser(job.waiting))) {
+            job.poke();
+            return;
+        }
+        try {
+            POOL.execute(job::poke);
+        } catch (OutOfMemoryError noThread) {
+            job.poke();
+        }
+    }
+
+    private static boolean callsUser(@Nullable Wait<?> wait) {
+        return wait != null && wait.withdrawRunsUserCode();
+    }
+}

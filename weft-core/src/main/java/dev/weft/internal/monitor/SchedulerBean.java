@@ -1,0 +1,61 @@
+package dev.weft.internal.monitor;
+
+import dev.weft.SchedulerMXBean;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.Uncaught;
+import dev.weft.internal.pool.SharedPools;
+import dev.weft.internal.pool.WorkStealingPool;
+import java.lang.management.ManagementFactory;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+
+/** The only class that needs {@code java.management}. */
+final class SchedulerBean implements SchedulerMXBean {
+    private static final String NAME = "dev.weft:type=Scheduler";
+
+    private final WorkStealingPool pool = SharedPools.cpu();
+
+    private SchedulerBean() {}
+
+    static void register() {
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        for (int copy = 1; ; copy++) {
+            try {
+                server.registerMBean(new SchedulerBean(), new ObjectName(copy == 1 ? NAME : NAME + ",copy=" + copy));
+                return;
+            } catch (InstanceAlreadyExistsException taken) {
+                // Another class loader has Weft too.
+            } catch (JMException refused) {
+                Uncaught.report(refused);
+                return;
+            }
+        }
+    }
+
+    @Override
+    public int getParallelism() {
+        return pool.size();
+    }
+
+    @Override
+    public int getActiveWorkerCount() {
+        return pool.awakeCount();
+    }
+
+    @Override
+    public long getQueuedTaskCount() {
+        return pool.queuedCount();
+    }
+
+    @Override
+    public long countTasks() {
+        return DumpCollector.take(Environment.current()).tasks().size();
+    }
+
+    @Override
+    public String dump() {
+        return DumpText.of(DumpCollector.take(Environment.current()));
+    }
+}

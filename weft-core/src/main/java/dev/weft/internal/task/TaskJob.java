@@ -1,0 +1,281 @@
+package dev.weft.internal.task;
+
+import dev.weft.Cancelled;
+import dev.weft.SuspendingRunnable;
+import dev.weft.SuspendingSupplier;
+import dev.weft.Task;
+import dev.weft.internal.job.AsyncTraces;
+import dev.weft.internal.job.Bindings;
+import dev.weft.internal.job.Cancellation;
+import dev.weft.internal.job.Context;
+import dev.weft.internal.job.Failures;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.job.Pause;
+import dev.weft.internal.job.QueuedWait;
+import dev.weft.internal.job.Region;
+import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.job.Wait;
+import dev.weft.internal.pool.Rejectable;
+import dev.weft.internal.pool.SharedPools;
+import dev.weft.internal.pool.WorkStealingPool;
+import dev.weft.internal.util.Bodies;
+import dev.weft.runtime.Root;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Task}: a job that a dispatcher runs, one turn at a time, as a child of a scope. Once it is DONE, {@code value}
+ * and {@code failure} are its outcome, and a {@link Cancelled} there means that it was cut short.
+ */
+public final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, Rejectable {
+    public final ScopeState parent;
+    public final @Nullable String name;
+
+    // Under the parent's lock.
+    @Nullable
+    TaskJob<?> older;
+
+    @Nullable
+    TaskJob<?> younger;
+
+    @Nullable
+    Joiner<?> joiners;
+
+    /** Until the first turn, {@code value} holds the body. */
+    public boolean begun;
+
+    private final boolean hasResult;
+
+    /** The body is a {@link SuspendingSupplier} if {@code hasResult}, and otherwise a {@link SuspendingRunnable}. */
+    TaskJob(ScopeState parent, @Nullable String name, Context context, Object body, boolean hasResult, boolean lazy) {
+        super(context, lazy ? 0 : STARTED);
+        this.parent = parent;
+        this.name = name;
+        this.value = Bodies.requireWoven(body);
+        this.hasResult = hasResult;
+    }
+
+    @Root
+    @Override
+    protected @Nullable Object start() throws Throwable {
+        Object body = Objects.requireNonNull(takeObject());
+        if (hasResult) {
+            return ((SuspendingSupplier<?, ?>) body).get();
+        }
+        ((SuspendingRunnable<?>) body).run();
+        return null;
+    }
+
+    @Override
+    protected boolean isCalledByResumer() {
+        return false;
+    }
+
+    @Override
+    public void run() {
+        ThreadState thread = ThreadState.current();
+        if (thread.deferIfTooDeep(this)) {
+            return;
+        }
+        for (Job next = this; next != null; next = thread.takeDeferred()) {
+            ((TaskJob<?>) next).takeTurnOn(thread);
+        }
+    }
+
+    private void takeTurnOn(ThreadState thread) {
+        Bindings outer = thread.enterTask(context.bindings());
+        try {
+            TaskHooks.Recorder recorder = TaskHooks.recorder;
+            if (recorder != null) {
+                recorder.takeTurn(this);
+            } else {
+                takeTurn();
+            }
+        } finally {
+            thread.leaveTask(outer);
+        }
+    }
+
+    @Override
+    protected Region parentScope() {
+        return parent;
+    }
+
+    @Override
+    protected boolean canGiveWay() {
+        return true;
+    }
+
+    /** Runs until the job parks, yields or ends. */
+    public void takeTurn() {
+        refill();
+        boolean ended;
+        if (begun) {
+            collect();
+            ended = proceed();
+        } else {
+            begun = true;
+            ended = begin();
+        }
+        for (; !ended; ended = proceed()) {
+            if (!goesOn()) {
+                return;
+            }
+            collect();
+        }
+        end();
+    }
+
+    /** The stack has unwound. Returns true if this turn continues; otherwise the job is no longer this thread's. */
+    private boolean goesOn() {
+        Wait<?> wait = waiting;
+        if (wait == Pause.UNWIND) {
+            return true;
+        }
+        if (wait != null && !(wait instanceof Pause)) {
+            if (!(wait instanceof QueuedWait)) {
+                wait.register(this);
+            }
+            if (!settle()) {
+                return false;
+            }
+            if (!isSpent()) {
+                return true;
+            }
+        }
+        if (wait == Pause.DEPART || wait == Pause.RETURN) {
+            // This may be a worker of the new dispatcher, but in the middle of other work, so it is no mere yield.
+            wake();
+        } else if (context.executor() instanceof WorkStealingPool pool) {
+            pool.requeue(this);
+        } else {
+            submit();
+        }
+        return false;
+    }
+
+    void spawn() {
+        if (context.executor() instanceof WorkStealingPool pool) {
+            pool.spawn(this);
+        } else {
+            submit();
+        }
+    }
+
+    @Override
+    public void wake() {
+        if (context.executor() instanceof WorkStealingPool pool) {
+            pool.wake(this);
+        } else {
+            submit();
+        }
+    }
+
+    private void submit() {
+        try {
+            context.executor().execute(this);
+        } catch (Throwable refusal) {
+            reject(refusal);
+        }
+    }
+
+    /** The suspension point throws the reason; but if it has a result to hand over, the next waiting operation does. */
+    @Override
+    public void reject(Throwable reason) {
+        Wait<?> wait = waiting;
+        if (!begun || (wait != null && !wait.commits())) {
+            waiting = null;
+            failure = Failures.wrap(reason);
+        } else {
+            rejection = reason;
+        }
+        context = context.on(SharedPools.io());
+        context.executor().execute(this);
+    }
+
+    private void end() {
+        Throwable real = Failures.absorb(failure);
+        if (rejection != null) {
+            real = Failures.merge(real, rejection);
+        }
+        if (real != null) {
+            failure = real;
+        }
+        TaskHooks.Recorder recorder = TaskHooks.recorder;
+        if (recorder != null) {
+            recorder.ended(this, failure);
+        }
+        parent.childEnded(this, real, failure instanceof Cancelled);
+    }
+
+    /** Starts a lazy task, if this is the first call; unless it is cancelled or its scope has ended. */
+    public void demand() {
+        if (!has(STARTED) && set(STARTED)) {
+            if (!has(CANCELLED) && parent.adopt(this)) {
+                spawn();
+            } else {
+                value = null;
+                failure = new Cancelled();
+                parent.discard(this);
+            }
+        }
+    }
+
+    /** The outcome of a task that is done, for {@code awaiter}. */
+    @SuppressWarnings({"unchecked", "NullAway"})
+    public T outcome(@Nullable Job awaiter) {
+        Throwable thrown = failure;
+        if (thrown == null) {
+            return (T) value;
+        }
+        if (!(thrown instanceof Cancelled)) {
+            throw Failures.propagate(awaiter == null ? thrown : AsyncTraces.awaited(thrown, awaiter));
+        }
+        if (awaiter != null && Cancellation.isComingFor(awaiter, awaiter.region)) {
+            throw new Cancelled();
+        }
+        throw new CancellationException(this + " was cancelled");
+    }
+
+    /** Gives a future the outcome of this task, which is done. */
+    void complete(CompletableFuture<T> future) {
+        if (failure == null) {
+            future.complete(outcome(null));
+        } else if (failure instanceof Cancelled) {
+            future.cancel(false);
+        } else {
+            future.completeExceptionally(failure);
+        }
+    }
+
+    @Override
+    public void cancel() {
+        Cancellation.cancel(this);
+        demand();
+    }
+
+    @Override
+    public boolean isDone() {
+        if (!has(STARTED) && parent.hasEnded()) {
+            demand();
+        }
+        return has(DONE);
+    }
+
+    @Override
+    public CompletableFuture<T> toFuture() {
+        return Futures.of(this);
+    }
+
+    @Override
+    public String toString() {
+        return describe(name, hashCode());
+    }
+
+    /** How messages and dumps refer to a task. */
+    public static String describe(@Nullable String name, int id) {
+        return name != null ? "task \"" + name + "\"" : "task@" + Integer.toHexString(id);
+    }
+}

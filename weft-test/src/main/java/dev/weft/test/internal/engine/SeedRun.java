@@ -1,0 +1,196 @@
+package dev.weft.test.internal.engine;
+
+import dev.weft.Cancelled;
+import dev.weft.Dispatchers;
+import dev.weft.Dump;
+import dev.weft.Scope;
+import dev.weft.SuspendingSupplier;
+import dev.weft.Task;
+import dev.weft.Weft;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.simulation.SimulationAccess;
+import dev.weft.runtime.Strand;
+import dev.weft.test.internal.threads.ForeignThreads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one seed: the body, then the unwinding of whatever is left, then the outcome. */
+public final class SeedRun<T extends @Nullable Object> {
+    /** Makes the exception for a deadlock, whose class is in the API above this package. */
+    public interface DeadlockReport {
+        RuntimeException make(String message, Dump dump, String threads);
+    }
+
+    /** The options of a simulation, and how to make the exceptions that cut one short. */
+    public record Settings(
+            Instant start,
+            Duration limit,
+            boolean isolated,
+            DeadlockReport onDeadlock,
+            Function<String, RuntimeException> onTimeLimit) {}
+
+    /** How long tasks get to unwind once the simulation has failed to end by itself. */
+    private static final Duration AFTERMATH = Duration.ofSeconds(2);
+
+    private final long seed;
+    private final Settings settings;
+    private final SimulatedEnvironment world;
+    private final SimulationLoop driver;
+    private final Set<Task<?>> cancelled = new HashSet<>();
+
+    /** Why the simulation was cut short, if it was. */
+    private @Nullable RuntimeException abort;
+
+    private boolean interrupted;
+    private @Nullable T result;
+    private @Nullable Throwable failure;
+
+    public SeedRun(long seed, Settings settings, Class<?> test) {
+        this.seed = seed;
+        this.settings = settings;
+
+        this.world = new SimulatedEnvironment(seed, settings.start, test);
+        this.driver = new SimulationLoop(world, settings.isolated);
+    }
+
+    @SuppressWarnings("NullAway")
+    public T run(SuspendingSupplier<T, ?> body) {
+        Environment outer = Environment.enter(world);
+        ForeignThreads.watch();
+        try (Scope root = Scope.open(Dispatchers.cpu(), world::uncaught)) {
+            Task<?> main = root.launch("main", () -> {
+                try {
+                    result = body.get();
+                } catch (Throwable thrown) {
+                    failure = thrown;
+                }
+            });
+            drive(main::isDone, settings.limit);
+            unwind();
+        } finally {
+            world.end();
+            Environment.enter(outer);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        throwFailures();
+        return result;
+    }
+
+    /** Cancels what is left, and anything that those tasks start as they unwind; and then interrupts any plain work. */
+    private void unwind() {
+        while (!isEmpty()) {
+            List<Task<?>> left;
+            synchronized (world) {
+                left = toCancel();
+            }
+            left.stream().filter(cancelled::add).forEach(Task::cancel);
+            boolean wasGentle = abort == null;
+            if (!drive(() -> haveEnded(left), wasGentle ? settings.limit : AFTERMATH) && !wasGentle) {
+                return;
+            }
+        }
+    }
+
+    /** Unless the simulation was cut short, cancellation spreads from the roots as it would in production, up to any shield. */
+    private List<Task<?>> toCancel() {
+        List<Task<?>> tasks = world.roster.tasks();
+        if (abort == null) {
+            tasks.removeIf(task -> !SimulationAccess.isRoot(task));
+        }
+        return tasks;
+    }
+
+    private boolean isEmpty() {
+        synchronized (world) {
+            return world.roster.size() == 0 && world.agenda.isEmpty() && world.arrivals.isEmpty();
+        }
+    }
+
+    /** Drops the tasks that have ended. Returns true if that was all of them, and the next round is due. */
+    private boolean haveEnded(List<Task<?>> round) {
+        while (!round.isEmpty() && round.get(round.size() - 1).isDone()) {
+            round.remove(round.size() - 1);
+        }
+        if (!round.isEmpty()) {
+            return false;
+        }
+        List<Task<?>> left = toCancel();
+        if (left.isEmpty()) {
+            world.excursions.values().forEach(OffThreadTurn::dismiss);
+        }
+        return isEmpty() || !cancelled.containsAll(left);
+    }
+
+    /** Returns true if it got to {@code done}. */
+    private boolean drive(BooleanSupplier done, Duration allowed) {
+        SimulationLoop.Verdict verdict;
+        String stuckAt;
+        try (Watchdog watchdog = new Watchdog(world, allowed)) {
+            verdict = driver.run(done, watchdog);
+            stuckAt = watchdog.stuckAt();
+        }
+        interrupted |= verdict == SimulationLoop.Verdict.INTERRUPTED;
+        if (abort == null && (verdict != SimulationLoop.Verdict.DONE || stuckAt != null)) {
+            abort = explain(verdict, stuckAt);
+        }
+        return verdict == SimulationLoop.Verdict.DONE;
+    }
+
+    private RuntimeException explain(SimulationLoop.Verdict verdict, @Nullable String stuckAt) {
+        String when = " (seed " + seed + ", virtual time " + world.timeline.elapsed() + "). ";
+        if (verdict == SimulationLoop.Verdict.INTERRUPTED) {
+            return new CancellationException("The simulation was interrupted" + when + Weft.dump());
+        }
+        if (verdict == SimulationLoop.Verdict.DEADLOCK && stuckAt == null) {
+            String phase = cancelled.isEmpty() ? "" : " after the body ended and they were cancelled";
+            return settings.onDeadlock.make("No task can ever run again" + phase + when, Weft.dump(), threads());
+        }
+        String advice = !driver.paced
+                ? ""
+                : "Its clock was keeping to real time, because something outside might have ended a wait. If only tasks"
+                        + " complete the futures and callbacks in this test, make the simulation isolated. ";
+        return settings.onTimeLimit.apply("The simulation did not end within " + settings.limit + " of real time" + when
+                + (stuckAt != null ? stuckAt : advice + Weft.dump() + threads()));
+    }
+
+    private String threads() {
+        List<OffThreadTurn> excursions;
+        synchronized (world) {
+            excursions = List.copyOf(world.excursions.values());
+        }
+        return excursions.stream().map(OffThreadTurn::describe).collect(Collectors.joining());
+    }
+
+    private void throwFailures() {
+        List<Throwable> failures = new ArrayList<>();
+        if (abort != null) {
+            failures.add(abort);
+        }
+        if (failure instanceof Cancelled) {
+            Collections.addAll(failures, failure.getSuppressed());
+        } else if (failure != null) {
+            failures.add(failure);
+        }
+        failures.addAll(world.uncaught);
+        if (!failures.isEmpty()) {
+            Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+            Throwable first = failures.get(0);
+            seen.add(first);
+            failures.stream().filter(seen::add).forEach(first::addSuppressed);
+            throw Strand.<RuntimeException>rethrow(first == abort ? first : SimulationAccess.awaitedByThread(first));
+        }
+    }
+}

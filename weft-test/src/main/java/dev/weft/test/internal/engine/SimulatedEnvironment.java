@@ -1,0 +1,245 @@
+package dev.weft.test.internal.engine;
+
+import dev.weft.Task;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.PromiseWatcher;
+import dev.weft.internal.env.Reach;
+import dev.weft.internal.env.Timer;
+import dev.weft.internal.env.Uncaught;
+import dev.weft.internal.simulation.SimulationAccess;
+import dev.weft.test.internal.threads.ForeignThreads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The environment of one simulation. It only takes note of work and timers; a {@link SimulationLoop} runs them.
+ *
+ * <p>Outside threads call in too, so this object's monitor guards all state, here and in the parts. No user's code runs
+ * under it. What those threads bring waits in {@code arrivals} until the simulation is idle, so that the schedule depends
+ * as little as it can on how fast they were.
+ */
+public final class SimulatedEnvironment extends Environment implements PromiseWatcher, ForeignThreads.Owner {
+
+    final ReadySteps agenda;
+    final VirtualTime timeline;
+    final WaitTracker roster = new WaitTracker();
+    private final ForeignThreads outsiders;
+    final Queue<Runnable> arrivals = new ArrayDeque<>();
+    final Map<Thread, OffThreadTurn> excursions = new LinkedHashMap<>();
+    final List<Throwable> uncaught = new ArrayList<>();
+
+    /** The excursion that the simulation's thread is standing still for. */
+    @Nullable
+    OffThreadTurn accompanied;
+
+    /** Whether the simulation's thread has been interrupted. */
+    boolean interrupted;
+
+    private final Thread thread = Thread.currentThread();
+    private final IdentityHashMap<Executor, SimulatedDispatcher> lanes = new IdentityHashMap<>(4);
+    private final SplittableRandom random;
+    private volatile boolean ended;
+
+    SimulatedEnvironment(long seed, Instant start, Class<?> test) {
+        outsiders = new ForeignThreads(test);
+        random = new SplittableRandom(seed);
+        agenda = new ReadySteps(random);
+        timeline = new VirtualTime(start);
+    }
+
+    @Override
+    public ForeignThreads foreignThreads() {
+        return outsiders;
+    }
+
+    /** The virtual time that has passed. */
+    public Duration elapsed() {
+        return timeline.elapsed();
+    }
+
+    @Override
+    public Instant now() {
+        return timeline.now();
+    }
+
+    @Override
+    public long nanoTime() {
+        return timeline.nanoTime();
+    }
+
+    @Override
+    public synchronized void schedule(Timer timer, long delayNanos) {
+        timeline.schedule(timer, delayNanos);
+    }
+
+    @Override
+    public synchronized boolean cancel(Timer timer) {
+        return timeline.claim(timer);
+    }
+
+    /** Each timer that comes due is a step of its own, so a task that one wakes may run before the next, or cancel it. */
+    void advance(Instant target) {
+        timeline.advance(
+                target,
+                timer -> agenda.add(() -> {
+                    if (cancel(timer)) {
+                        Uncaught.run(() -> SimulationAccess.runNonBlocking(timer.action));
+                    }
+                }));
+    }
+
+    @Override
+    public synchronized SimulatedDispatcher resolve(Executor dispatcher) {
+        SimulatedDispatcher lane =
+                dispatcher instanceof SimulatedDispatcher own && own.isIn(this) ? own : lanes.get(dispatcher);
+        if (lane == null) {
+            lane = new SimulatedDispatcher(this, dispatcher);
+            lanes.put(dispatcher, lane);
+        }
+        return lane;
+    }
+
+    @Override
+    public Executor unresolve(Executor resolved) {
+        return ((SimulatedDispatcher) resolved).dispatcher;
+    }
+
+    synchronized void submit(Turn turn) {
+        if (turn.work() instanceof Task<?> task) {
+            roster.queue(task);
+        }
+        arrive(() -> turn.lane().admit(turn));
+    }
+
+    boolean isOnItsThread() {
+        return Thread.currentThread() == thread;
+    }
+
+    void arrive(Runnable admission) {
+        if (isInStep()) {
+            admission.run();
+        } else {
+            arrivals.add(admission);
+            notifyAll();
+        }
+    }
+
+    /** A thread that is in this world and on no excursion is a fiber's, which runs in its resumer's place. */
+    private boolean isInStep() {
+        if (isOnItsThread()) {
+            return true;
+        }
+        OffThreadTurn excursion = excursions.get(Thread.currentThread());
+        return excursion != null ? excursion == accompanied : Environment.current() == this;
+    }
+
+    @Override
+    public synchronized void waits(Object promise, @Nullable Object wait) {
+        roster.awaitAsPromise(promise, wait == null ? Reach.INSIDE : SimulationAccess.reach(wait, this));
+    }
+
+    void makeReady(Runnable step) {
+        agenda.add(step);
+    }
+
+    synchronized void finish(Turn turn) {
+        turn.lane().release();
+        if (turn.work() instanceof Task<?> task && roster.dequeue(task)) {
+            if (task.isDone()) {
+                roster.remove(task);
+            } else {
+                roster.await(task, SimulationAccess.reach(task, this));
+            }
+        }
+    }
+
+    /** Lets other threads in. Only the simulation's thread calls it. */
+    void pause(long nanos) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, nanos);
+        } catch (InterruptedException interrupt) {
+            interrupted = true;
+        }
+    }
+
+    /** Mostly one, so that any operation may be the last of its turn; sometimes more, as it may equally not be. */
+    @Override
+    public synchronized byte budget() {
+        return (byte) (random.nextInt(4) > 0 ? 1 : 2 + random.nextInt(4));
+    }
+
+    @Override
+    public synchronized int random(int bound) {
+        return random.nextInt(bound);
+    }
+
+    @Override
+    public <T extends @Nullable Object> CompletableFuture<T> newFuture() {
+        return new SimulatedFuture<>(this);
+    }
+
+    @Override
+    public void park(Object wait) {
+        OffThreadTurn excursion;
+        synchronized (this) {
+            excursion = ended ? null : excursions.get(Thread.currentThread());
+        }
+        if (excursion != null) {
+            excursion.park(wait);
+        } else {
+            super.park(wait);
+        }
+    }
+
+    @Override
+    public synchronized void unpark(Thread parked) {
+        OffThreadTurn excursion = ended ? null : excursions.get(parked);
+        if (excursion != null) {
+            excursion.unpark();
+        } else {
+            super.unpark(parked);
+        }
+    }
+
+    /** Under the lock, or the target could notice first, and wake as if from outside. */
+    @Override
+    public synchronized void interrupt(Thread target) {
+        target.interrupt();
+        unpark(target);
+    }
+
+    @Override
+    public void uncaught(Throwable failure) {
+        synchronized (this) {
+            if (!ended) {
+                uncaught.add(failure);
+                return;
+            }
+        }
+        super.uncaught(failure);
+    }
+
+    synchronized void end() {
+        ended = true;
+        if (!excursions.isEmpty()) {
+            notifyAll();
+        }
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return ended;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.weft.test.internal.engine;
+
+import dev.weft.internal.env.Reach;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a world's steps, and decides what happens when there is none. If something outside could still act, the clock
+ * keeps to real time, so no timer fires that would not have in production. Otherwise it jumps to the next timer, and
+ * without one there is a deadlock.
+ */
+final class SimulationLoop {
+    enum Verdict {
+        DONE,
+        DEADLOCK,
+        OVERDUE,
+        INTERRUPTED
+    }
+
+    private static final Duration POLL = Duration.ofMillis(10);
+
+    /** How long threads that the simulation knows nothing of get to use a channel or lock, before it is a deadlock. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** Tasks that never all wait would stop the clock for good, so steps beyond these take time. */
+    private static final long FREE_STEPS = 1_000_000;
+
+    private static final long FREE_STEPS_PER_TASK = 100;
+    private static final long STEP_NANOS = 1_000;
+
+    /** How many steps may pass before an arrival is let in, although the simulation is busy. */
+    private static final int ARRIVAL_INTERVAL = 1024;
+
+    private final SimulatedEnvironment world;
+    private final boolean isolated;
+    private long busySteps;
+    private int mostTasks;
+    private long lastCharge = System.nanoTime();
+    private long graceLeft = GRACE_NANOS;
+
+    /** Whether the latest lull was spent waiting for the outside. */
+    boolean paced;
+
+    SimulationLoop(SimulatedEnvironment world, boolean isolated) {
+        this.world = world;
+        this.isolated = isolated;
+    }
+
+    /** Runs steps until {@code done}, which is tested under the world's lock. */
+    Verdict run(BooleanSupplier done, Watchdog watchdog) {
+        while (true) {
+            Runnable step;
+            synchronized (world) {
+                if (done.getAsBoolean()) {
+                    return Verdict.DONE;
+                }
+                boolean interrupted = Thread.interrupted() || world.interrupted;
+                world.interrupted = false;
+                if (watchdog.isOverdue() || interrupted) {
+                    return watchdog.isOverdue() ? Verdict.OVERDUE : Verdict.INTERRUPTED;
+                }
+                step = nextStep();
+                if (step == null && !passTime()) {
+                    return Verdict.DEADLOCK;
+                }
+            }
+            if (step != null) {
+                step.run();
+            }
+        }
+    }
+
+    private @Nullable Runnable nextStep() {
+        while ((world.agenda.isEmpty() || busySteps % ARRIVAL_INTERVAL == ARRIVAL_INTERVAL - 1)
+                && !world.arrivals.isEmpty()) {
+            world.arrivals.remove().run();
+        }
+        if (world.agenda.isEmpty()) {
+            busySteps = 0;
+            mostTasks = 0;
+            return null;
+        }
+        graceLeft = GRACE_NANOS;
+        mostTasks = Math.max(mostTasks, world.roster.size());
+        if (++busySteps > FREE_STEPS + FREE_STEPS_PER_TASK * mostTasks) {
+            chargeStep();
+        }
+        return world.agenda.take();
+    }
+
+    private void chargeStep() {
+        long real = System.nanoTime();
+        world.advance(world.now().plusNanos(awaitsOutside() ? Math.min(STEP_NANOS, real - lastCharge) : STEP_NANOS));
+        lastCharge = real;
+    }
+
+    private boolean awaitsOutside() {
+        return world.roster.anyAway() || (!isolated && world.roster.any(Reach.OUTSIDE));
+    }
+
+    /** Returns false if nothing can ever happen. */
+    private boolean passTime() {
+        Instant due = world.timeline.nextDue();
+        boolean shared = !isolated && world.roster.any(Reach.SHARED);
+        paced = awaitsOutside() || (shared && world.foreignThreads().anyAlive());
+        if (paced) {
+            Instant now = world.now();
+            boolean soon = due != null && due.isBefore(now.plus(POLL));
+            world.advance(now.plusNanos(pause(soon ? Duration.between(now, due) : POLL)));
+        } else if (due != null) {
+            world.advance(due);
+        } else if (shared && graceLeft > 0) {
+            graceLeft -= pause(POLL);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Returns how long it took, but no more than was asked for: a pause of the whole JVM held the outside up too. */
+    private long pause(Duration duration) {
+        long start = System.nanoTime();
+        world.pause(duration.toNanos());
+        return Math.min(System.nanoTime() - start, duration.toNanos());
+    }
+}

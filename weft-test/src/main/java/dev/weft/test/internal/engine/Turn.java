@@ -1,0 +1,67 @@
+package dev.weft.test.internal.engine;
+
+import dev.weft.Dispatchers;
+import dev.weft.Task;
+import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.Uncaught;
+import dev.weft.internal.pool.Rejectable;
+import dev.weft.internal.simulation.SimulationAccess;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * One piece of work that was given to a dispatcher: a turn of a task, or plain code.
+ *
+ * @param accepted whether it is for an {@link ExecutorService} that had not been shut down at the time
+ */
+record Turn(SimulatedEnvironment world, SimulatedDispatcher lane, Runnable work, boolean accepted) implements Runnable {
+    /** Platform threads, whose state tells whether they are blocked. */
+    private static final Executor BLOCKING = Executors.newCachedThreadPool(loop -> {
+        Thread thread = new Thread(null, loop, "weft-simulated-io", 0, false);
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** Called on the simulation's thread. Code that may block, or may care which thread it is on, goes to another. */
+    @Override
+    public void run() {
+        Executor base = lane.base();
+        if (base == Dispatchers.io() && !(work instanceof Task)) {
+            runOn(BLOCKING);
+        } else if (base == Dispatchers.cpu() || base == Dispatchers.io() || base instanceof Dispatchers.Single) {
+            Uncaught.run(work instanceof Task ? work : () -> SimulationAccess.runNonBlocking(work));
+            world.finish(this);
+        } else if (accepted && ((ExecutorService) base).isShutdown()) {
+            // In production it would have been in the queue by then, and a shutdown runs what is there.
+            runOn(BLOCKING);
+        } else {
+            runOn(base);
+        }
+    }
+
+    private void runOn(Executor executor) {
+        OffThreadTurn excursion = new OffThreadTurn(world, this);
+        try {
+            handOver(executor, excursion);
+        } catch (RuntimeException refusal) {
+            if (work instanceof Rejectable rejectable) {
+                rejectable.reject(refusal);
+            } else {
+                world.uncaught(refusal);
+            }
+            excursion.end();
+        }
+        excursion.accompany();
+    }
+
+    /** What the executor does to get it running, such as making a thread or calling another executor, is for real. */
+    private void handOver(Executor executor, OffThreadTurn excursion) {
+        Environment.enter(Environment.REAL);
+        try {
+            executor.execute(excursion);
+        } finally {
+            Environment.enter(world);
+        }
+    }
+}
