@@ -37,6 +37,8 @@ class ControlCompilerTest {
                         + method.group(3).replaceAll("\\w+ (\\w+)", "$1") + ");\n")
                 .replace("public class Generated {", "@dev.weft.Blocking\npublic class Generated { static int sink;")
                 .replace("fuel = 20;", "fuel = 20; sink = " + (254 + (seed & 3)) + ";");
+        assertThat(preemptible).contains("Preemptible");
+        assertThat(deep).contains("control.Deep", "sink = ");
         try {
             Subject polled = new Subject(preemptible);
             polled.assertSameTraceSuspending(polled.plain().woven());

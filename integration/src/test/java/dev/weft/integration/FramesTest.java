@@ -72,9 +72,13 @@ class FramesTest {
     }
 
     @Test
-    void aCommonSuperclassIsFoundWithoutLoadingClasses() {
-        assertThat(Javac.withPlugin(source(MERGE)).classes()).containsKey("Sample");
-        assertThat(Javac.plain(source(MERGE)).woven().classes()).containsKey("Sample");
+    void aCommonSuperclassIsFoundWithoutLoadingClasses() throws ClassNotFoundException {
+        for (Program woven : List.of(
+                Javac.withPlugin(source(MERGE)), Javac.plain(source(MERGE)).woven())) {
+            Class<?> verified = Class.forName("Sample", true, woven.load());
+            assertThat(verified.getDeclaredMethods())
+                    .anyMatch(method -> method.getName().startsWith("resume$weft"));
+        }
     }
 
     @Test

@@ -2,6 +2,8 @@ package dev.weft.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.integration.tools.Workspace;
+import dev.weft.runtime.AbiVersion;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +27,7 @@ class LangSuiteTest {
     /** The tests that pass only on the original, by a part of their id, each with a part of its failure. */
     private static final Map<String, String> ACCOUNTED_FOR = Map.of(
             // It holds every method that reflection finds to a naming rule, and so meets the synthetic entry points.
-            "testStringUtilsCharSequenceContract", "$weft(");
+            "testStringUtilsCharSequenceContract", "$weft" + AbiVersion.CURRENT + "(");
 
     @Test
     void everyDifferenceIsAccountedFor() throws Exception {
@@ -63,7 +65,7 @@ class LangSuiteTest {
     /** The suite, in a JVM of its own. */
     private record Run(Process jvm, Path results, Path log) implements AutoCloseable {
         static Run start(String name, String classPath) throws IOException, ClassNotFoundException {
-            Path suite = Program.locationOf(Class.forName("org.apache.commons.lang3.AbstractLangTest"));
+            Path suite = Workspace.locationOf(Class.forName("org.apache.commons.lang3.AbstractLangTest"));
             Path results = WORK.resolve(name + ".properties");
             Path log = WORK.resolve(name + ".log");
             var command = new ProcessBuilder(

@@ -2,7 +2,6 @@ package dev.weft.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -20,7 +19,7 @@ class ManualTest {
             Pattern.compile("(?ms)^( *)```java *\n(.*?)^ *``` *$(?:\\s*?^ *```text *\n(.*?)^ *``` *$)?");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^package ([\\w.]+);");
 
-    @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+    @ParameterizedTest(name = "{0}")
     @MethodSource("samples")
     void sampleRunsAsShown(Sample sample) {
         String printed;
@@ -37,7 +36,6 @@ class ManualTest {
     static Stream<Sample> samples() {
         return Stream.of("README.md", "docs")
                 .map(ROOT::resolve)
-                .filter(Files::exists)
                 .flatMap(path -> Subject.filesIn(path).stream())
                 .filter(file -> file.toString().endsWith(".md"))
                 .flatMap(ManualTest::samplesIn);

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weft.compiler.model.ClassFileResolver;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.Weaver;
+import dev.weft.integration.tools.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
-import java.net.URISyntaxException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,17 +41,8 @@ record Program(Map<String, byte[]> classes) {
 
     /** The classes of the jar that a class came from. */
     static Program jarOf(Class<?> member) throws IOException {
-        try (var jar = FileSystems.newFileSystem(locationOf(member))) {
+        try (var jar = FileSystems.newFileSystem(Workspace.locationOf(member))) {
             return read(jar.getPath("/"));
-        }
-    }
-
-    static Path locationOf(Class<?> member) {
-        try {
-            return Path.of(
-                    member.getProtectionDomain().getCodeSource().getLocation().toURI());
-        } catch (URISyntaxException e) {
-            throw new AssertionError(e);
         }
     }
 

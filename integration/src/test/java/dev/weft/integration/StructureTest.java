@@ -2,6 +2,7 @@ package dev.weft.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.runtime.AbiVersion;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -47,13 +48,48 @@ class StructureTest {
     @ParameterizedTest
     @MethodSource("libraries")
     void publicApiIsAsListed(Path module) throws IOException {
-        Path listing = ROOT.resolve("api").resolve(module.getFileName() + ".txt");
-        String actual = publicApi(module.resolve("target/classes"));
+        List<Path> api = publicClasses(module.resolve("target/classes")).stream()
+                .filter(file -> !isAbi(file))
+                .toList();
+        assertListed(
+                module.getFileName() + ".txt",
+                signatures(api).filter(line -> !line.contains("$weft")),
+                "If that is meant");
+    }
+
+    /** Users' jars link against these: the runtime packages, and the gateways of the API's suspending methods. */
+    @Test
+    void wovenAbiIsAsListed() throws IOException {
+        List<String> lines = new ArrayList<>(List.of("version " + AbiVersion.CURRENT));
+        for (Path module : libraries().toList()) {
+            for (Path file : publicClasses(module.resolve("target/classes"))) {
+                List<String> all = signatures(List.of(file)).toList();
+                List<String> linked = all.stream()
+                        .filter(line -> isAbi(file) || !line.startsWith(" ") || line.contains("$weft"))
+                        .toList();
+                if (isAbi(file) || linked.size() > 2) {
+                    lines.addAll(linked);
+                }
+            }
+        }
+        assertListed(
+                "woven-abi.txt",
+                lines.stream(),
+                "If classes woven by the last release would break, raise AbiVersion.CURRENT and Abi.VERSION. Then");
+    }
+
+    private static boolean isAbi(Path classFile) {
+        return classFile.getParent().endsWith("runtime");
+    }
+
+    private static void assertListed(String name, Stream<String> lines, String advice) throws IOException {
+        Path listing = ROOT.resolve("api").resolve(name);
+        String actual = lines.collect(Collectors.joining("\n", "", "\n"));
         if (Boolean.getBoolean("api.update")) {
             Files.writeString(listing, actual);
         }
         assertThat(actual.lines())
-                .as("The public API differs from %s. If that is meant, run the tests with -Dapi.update", listing)
+                .as("The classes differ from %s. %s, run the tests with -Dapi.update", listing, advice)
                 .containsExactlyElementsOf(Files.readAllLines(listing));
     }
 
@@ -88,21 +124,19 @@ class StructureTest {
         return files;
     }
 
-    private static String publicApi(Path classes) throws IOException {
-        List<String> arguments = new ArrayList<>(
-                publicClasses(classes).stream().map(Path::toString).sorted().toList());
+    private static Stream<String> signatures(List<Path> classes) {
+        List<String> arguments =
+                new ArrayList<>(classes.stream().map(Path::toString).sorted().toList());
         arguments.add(0, "-protected");
         var text = new StringWriter();
         int status = ToolProvider.findFirst("javap")
                 .orElseThrow()
                 .run(new PrintWriter(text), new PrintWriter(text), arguments.toArray(String[]::new));
         assertThat(status).as(text.toString()).isZero();
-        // Members with $weft in their names follow from the ones beside them.
         return text.toString()
                 .lines()
-                .filter(line -> !line.startsWith("Compiled from") && !line.contains("$weft"))
-                .map(line -> line.replace('/', '.').replaceAll("java\\.lang\\.(?=[A-Z])", "") + "\n")
-                .collect(Collectors.joining());
+                .filter(line -> !line.startsWith("Compiled from"))
+                .map(line -> line.replace('/', '.').replaceAll("java\\.lang\\.(?=[A-Z])", ""));
     }
 
     /** Whether a class is public, and so is each that it is nested in. */

@@ -2,7 +2,7 @@ package dev.weft.runtime;
 
 import java.util.Objects;
 
-/** Catches a build that did not run the compiler, at the first call that could tell. */
+/** Detects a lambda that was compiled without weft-compiler when it is handed to Weft, and says how to set up the build. */
 public final class Builds {
     private static final String HOW_TO_BUILD = """
             Add weft-compiler to the annotation processor path:

@@ -1,7 +1,5 @@
 package dev.weft.runtime;
 
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The caller offers its strand to one method of one receiver. The callee claims it only if it is that method of that
  * receiver and the call came straight to it. Anything in between, such as a proxy, could not save its frame, so the
- * callee then runs as if plain code had called it. A method is identified by a hash of its name and descriptor.
+ * callee then runs as if plain code had called it. {@link MethodIds} says how a method is identified.
  */
 public final class Carrier {
     private static final long NONE = 0;
@@ -72,13 +70,6 @@ public final class Carrier {
         }
         method = NONE;
         return strand;
-    }
-
-    /** The identity of a method. The compiler computes the same. */
-    static long id(Method method) {
-        String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes())
-                .toMethodDescriptorString();
-        return (long) method.getName().hashCode() << 32 | Integer.toUnsignedLong(descriptor.hashCode()) | 1L << 63;
     }
 
     /** Lets go of the strand and receiver, so that a thread keeps no finished or abandoned coroutine alive. */

@@ -1,9 +1,18 @@
 package dev.weft.runtime;
 
+import java.lang.invoke.LambdaMetafactory;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One woven method: how to resume its frames, and what they hold. Woven code has one instance for each method. */
+/**
+ * One woven method: how to resume its frames, and what they hold. Woven code has one instance for each method.
+ *
+ * <p>The JIT can inline a resumption only through a {@link Resumer}, which needs a class generated for that one method.
+ * Most methods are resumed too seldom to repay that, so the first resumptions go through a method handle.
+ */
 public final class Code {
     /** Re-enters a method. A reference result is returned; a primitive one goes to {@link Strand#returnBits}. */
     public interface Resumer {
@@ -11,27 +20,37 @@ public final class Code {
         Object resume(Frame frame, Strand strand) throws Throwable;
     }
 
-    final Resumer resumer;
+    /** Low enough that a hot method has its resumer before the JIT profiles the loop that calls it. */
+    private static final int RESUMPTIONS_BY_HANDLE = 32;
+
+    /** Null until the method has been resumed often. It has no state, so threads may race to set it. */
+    @Nullable
+    Resumer resumer;
+
     final String resumerName;
     final @Nullable Loops loops;
-    private final Class<?> owner;
+    private final Lookup lookup;
+    private final MethodHandle resume;
     private final String name;
     private final String descriptor;
     private final String sourceFile;
     private final List<String> points;
     private final Code origin;
 
+    /** Threads may lose each other's counts, which only delays the resumer. */
+    private int resumptions;
+
     Code(
-            Resumer resumer,
+            Lookup lookup,
+            MethodHandle resume,
             String resumerName,
-            Class<?> owner,
             String name,
             String descriptor,
             String sourceFile,
             List<String> points) {
-        this.resumer = resumer;
+        this.lookup = lookup;
+        this.resume = resume;
         this.resumerName = resumerName;
-        this.owner = owner;
         this.name = name;
         this.descriptor = descriptor;
         this.sourceFile = sourceFile;
@@ -41,15 +60,41 @@ public final class Code {
     }
 
     private Code(Code origin) {
-        this.resumer = origin.resumer;
+        this.lookup = origin.lookup;
+        this.resume = origin.resume;
         this.resumerName = origin.resumerName;
-        this.owner = origin.owner;
         this.name = origin.name;
         this.descriptor = origin.descriptor;
         this.sourceFile = origin.sourceFile;
         this.points = origin.points;
         this.loops = origin.loops;
         this.origin = origin;
+    }
+
+    /** Counts a resumption that found no {@link #resumer}, and returns the handle to make it with. */
+    MethodHandle countResumption() {
+        if (origin.resumer == null && ++origin.resumptions > RESUMPTIONS_BY_HANDLE) {
+            origin.generateResumer();
+        }
+        Resumer generated = origin.resumer;
+        if (generated != null) {
+            resumer = generated;
+        }
+        return resume;
+    }
+
+    private void generateResumer() {
+        resumptions = 0;
+        try {
+            MethodType factory = MethodType.methodType(Resumer.class);
+            resumer = (Resumer)
+                    LambdaMetafactory.metafactory(lookup, "resume", factory, resume.type(), resume, resume.type())
+                            .getTarget()
+                            .invokeExact();
+        } catch (Throwable outOfMemoryOrStack) {
+            // The frame must be resumed all the same, or its finally blocks would not run. A later resumption tries
+            // again.
+        }
     }
 
     /** The same method under a new identity. Given to one frame, it tells that frame and its copies from all others. */
@@ -63,7 +108,7 @@ public final class Code {
     }
 
     public Class<?> owner() {
-        return owner;
+        return lookup.lookupClass();
     }
 
     public String name() {
@@ -85,6 +130,6 @@ public final class Code {
 
     public StackTraceElement element(int index) {
         String file = sourceFile.isEmpty() ? null : sourceFile;
-        return new StackTraceElement(owner.getName(), name, file, Point.parseLine(points.get(index)));
+        return new StackTraceElement(owner().getName(), name, file, Point.parseLine(points.get(index)));
     }
 }

@@ -29,7 +29,14 @@ public final class DeepStrand extends Strand {
     private boolean driven;
     private @Nullable Throwable mended;
 
-    public DeepStrand() {}
+    public DeepStrand(int abi) {
+        AbiVersion.require(abi);
+    }
+
+    /** Refuses a class that release 0.1.0 wove. */
+    public DeepStrand() {
+        this(AbiVersion.UNVERSIONED);
+    }
 
     @Override
     protected Object start() {
@@ -70,8 +77,8 @@ public final class DeepStrand extends Strand {
     }
 
     /**
-     * Like {@link Carrier#claim}. The mark is not inherited, so a plain override may be what is calling, even in a class
-     * that was woven.
+     * Returns the deep strand that was offered to this method of {@code owner}, or null. {@code @Deep} is not inherited, so
+     * even in a woven class a plain override may stand between the caller and this method, and then the offer is refused.
      */
     public static @Nullable Strand claim(Object receiver, Class<?> owner, long method) {
         Class<?> actual = receiver.getClass();
@@ -104,7 +111,7 @@ public final class DeepStrand extends Strand {
 
     private static @Nullable Class<?> declarerAmong(Method[] candidates, long method) {
         for (Method each : candidates) {
-            if (!Modifier.isAbstract(each.getModifiers()) && Carrier.id(each) == method) {
+            if (!Modifier.isAbstract(each.getModifiers()) && MethodIds.of(each) == method) {
                 return each.getDeclaringClass();
             }
         }

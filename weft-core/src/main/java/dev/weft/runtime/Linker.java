@@ -2,11 +2,11 @@ package dev.weft.runtime;
 
 import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
-import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import java.util.List;
 
 /** The bootstrap methods of woven code. */
@@ -16,7 +16,31 @@ public final class Linker {
 
     private Linker() {}
 
-    /** Links the constant {@link Code} of a method. */
+    /**
+     * Links the constant {@link Code} of a method. The JDK calls a bootstrap method of this shape directly, whereas for one
+     * with typed parameters it first generates an adapter.
+     *
+     * @param constants the version of the ABI; the handle of the method that resumes a frame; the method's name; its source
+     *     file; how many parts its descriptor comes in; those parts; and the text of each {@link Point}
+     */
+    public static CallSite method(Lookup lookup, String resumerName, MethodType type, Object... constants) {
+        if ((Integer) constants[0] != AbiVersion.CURRENT) {
+            throw AbiVersion.mismatch(lookup.lookupClass().getName(), (Integer) constants[0]);
+        }
+        int firstPoint = 5 + (Integer) constants[4];
+        Code code = new Code(
+                lookup,
+                (MethodHandle) constants[1],
+                resumerName,
+                (String) constants[2],
+                String.join("", Arrays.copyOfRange(constants, 5, firstPoint, String[].class)),
+                (String) constants[3],
+                List.of(Arrays.copyOfRange(constants, firstPoint, constants.length, String[].class)));
+        return new ConstantCallSite(MethodHandles.constant(Code.class, code));
+    }
+
+    /** Refuses a class that release 0.1.0 wove. A snapshot gets here without passing through a stub. */
+    @SuppressWarnings("DoNotCallSuggester")
     public static CallSite code(
             Lookup lookup,
             String resumerName,
@@ -25,24 +49,19 @@ public final class Linker {
             String name,
             String descriptor,
             String sourceFile,
-            String... points)
-            throws Throwable {
-        MethodType factory = MethodType.methodType(Code.Resumer.class);
-        CallSite site = LambdaMetafactory.metafactory(lookup, "resume", factory, resume.type(), resume, resume.type());
-        Code.Resumer resumer = (Code.Resumer) site.getTarget().invoke();
-        Code code = new Code(resumer, resumerName, lookup.lookupClass(), name, descriptor, sourceFile, List.of(points));
-        return new ConstantCallSite(MethodHandles.constant(type.returnType(), code));
+            String... points) {
+        throw AbiVersion.mismatch(lookup.lookupClass().getName(), AbiVersion.UNVERSIONED);
     }
 
     /**
-     * Links a call to a static suspending method of another class. If that class was built without the compiler, the
-     * call goes to the method as written, which then counts as a plain frame.
+     * Links a call to the gateway of a static suspending method of another class. If there is none, the call goes to the
+     * method as written: a plain frame if its class was built without the compiler, or else a stub that reports its ABI.
      */
     public static CallSite staticCall(Lookup lookup, String name, MethodType type, Class<?> owner, MethodHandle plain)
             throws IllegalAccessException {
         MethodHandle target;
         try {
-            target = lookup.findStatic(owner, name + MARK, type);
+            target = lookup.findStatic(owner, name, type);
         } catch (NoSuchMethodException unwoven) {
             target = MethodHandles.dropArguments(plain, plain.type().parameterCount(), Strand.class);
         }
@@ -53,10 +72,10 @@ public final class Linker {
      * Links a call to a method of the caller's own class through an erased type. A class may hold values of a type that
      * it may not cast to; this is how they get back from a frame.
      */
-    public static CallSite erasedCall(Lookup lookup, String name, MethodType type, String descriptor, int isStatic)
+    public static CallSite erasedCall(Lookup lookup, String name, MethodType type, int isStatic, String... descriptor)
             throws ReflectiveOperationException {
         Class<?> owner = lookup.lookupClass();
-        MethodType exact = MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
+        MethodType exact = MethodType.fromMethodDescriptorString(String.join("", descriptor), owner.getClassLoader());
         MethodHandle target =
                 isStatic != 0 ? lookup.findStatic(owner, name, exact) : lookup.findSpecial(owner, name, exact, owner);
         return new ConstantCallSite(target.asType(type));

@@ -73,7 +73,7 @@ final class PlainOverrides {
         return Arrays.stream(methods)
                 .filter(method -> !Modifier.isAbstract(method.getModifiers()))
                 .filter(method -> !method.isBridge() || leadsToOverride(method, methods))
-                .mapToLong(Carrier::id)
+                .mapToLong(MethodIds::of)
                 .sorted()
                 .toArray();
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The strand of a suspending method that plain code called. It never unwinds: waiting on it blocks the thread. */
 public final class PlainStrand extends Strand {
-    /** What the layers above keep for one plain call. */
+    /** State that the task layer attaches to one plain call, and that must be told when the call ends. */
     public interface Guest {
         /** The call is over. Returns what its caller is to see in place of {@code thrown}. */
         @Nullable
@@ -19,7 +19,14 @@ public final class PlainStrand extends Strand {
 
     public @Nullable Guest guest;
 
-    public PlainStrand() {}
+    public PlainStrand(int abi) {
+        AbiVersion.require(abi);
+    }
+
+    /** Refuses a class that release 0.1.0 wove. */
+    public PlainStrand() {
+        this(AbiVersion.UNVERSIONED);
+    }
 
     @Override
     protected Object start() {

@@ -27,7 +27,14 @@ public final class Spill {
     private int objectChunk = -1;
     private int objectCount;
 
-    public Spill() {}
+    public Spill(int abi) {
+        AbiVersion.require(abi);
+    }
+
+    /** Refuses a class that release 0.1.0 wove. */
+    public Spill() {
+        this(AbiVersion.UNVERSIONED);
+    }
 
     // These two take the stack last, since the value is on the operand stack already.
 

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * failure}, and whoever takes it clears it.
  */
 public abstract class Strand {
-    /** Woven handlers test for it. A loader's first look-up of a class takes memory, which a handler may lack. */
+    /**
+     * Woven exception handlers test for this class. A loader's first look-up of a class allocates, which could fail while
+     * handling an {@code OutOfMemoryError}, so it is looked up here.
+     */
     @SuppressWarnings("UnusedVariable")
     private static final Class<?> LOOKED_UP_EARLY = StackOverflowError.class;
 
@@ -76,7 +79,11 @@ public abstract class Strand {
         for (Frame frame = top; frame != null; top = frame = frame.caller) {
             Throwable delivered = failure;
             try {
-                Object result = frame.code.resumer.resume(frame, this);
+                // Both calls are made from here, because Traces expects the resumed method directly above this one.
+                Code.Resumer resumer = frame.code.resumer;
+                Object result = resumer != null
+                        ? resumer.resume(frame, this)
+                        : (Object) frame.code.countResumption().invokeExact(frame, this);
                 if (unwinding) {
                     return suspended();
                 }
@@ -95,7 +102,7 @@ public abstract class Strand {
 
     final boolean suspended() {
         unwinding = false;
-        if (pushed != null) { // even a null passes through the collector's barrier
+        if (pushed != null) { // Testing is cheaper than a store, which takes the collector's write barrier.
             pushed = null;
         }
         releaseCarrier();

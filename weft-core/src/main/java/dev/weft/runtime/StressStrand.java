@@ -9,7 +9,14 @@ public final class StressStrand extends Strand {
 
     private int pauses;
 
-    public StressStrand() {}
+    public StressStrand(int abi) {
+        AbiVersion.require(abi);
+    }
+
+    /** Refuses a class that release 0.1.0 wove. */
+    public StressStrand() {
+        this(AbiVersion.UNVERSIONED);
+    }
 
     @Override
     protected Object start() {

@@ -110,7 +110,7 @@ class JavacTest {
 
         var with = work.contents("with");
         var without = work.contents("without");
-        assertThat(with.remove("lib/Numbers.class")).isNotEqualTo(without.remove("lib/Numbers.class"));
+        assertThat(with.remove("lib/Numbers.class")).isNotNull().isNotEqualTo(without.remove("lib/Numbers.class"));
         assertThat(with).hasSize(4).isEqualTo(without);
     }
 

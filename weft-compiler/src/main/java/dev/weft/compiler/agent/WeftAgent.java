@@ -15,7 +15,6 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
@@ -57,7 +56,7 @@ public final class WeftAgent implements ClassFileTransformer {
                     || loader.getResource(name + ".class") == null) {
                 return null;
             }
-            WeaveResult woven = new Weaver(type -> resolver.find(type).or(() -> absent(type))).weave(classFile);
+            WeaveResult woven = new Weaver(resolver.toleratingAbsent()).weave(classFile);
             return woven.changed() ? woven.bytes() : null;
         } catch (RuntimeException e) {
             // The JVM would drop the exception, and load the class as it is, without a word.
@@ -65,11 +64,6 @@ public final class WeftAgent implements ClassFileTransformer {
                     + (e instanceof WeaveException ? e.getMessage() : e));
             return null;
         }
-    }
-
-    /** Libraries often name optional dependencies. Code that needs a missing type never runs, so nothing in it suspends. */
-    private static Optional<ClassInfo> absent(String name) {
-        return Optional.of(new ClassInfo(name, null, List.of(), false, true, false, List.of()));
     }
 
     private static boolean isFromJdk(@Nullable ProtectionDomain domain) {

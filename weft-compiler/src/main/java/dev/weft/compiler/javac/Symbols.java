@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
@@ -57,7 +58,7 @@ final class Symbols {
                 internalName,
                 name -> Optional.ofNullable(find(from, name))
                         .filter(type -> type.asType().getKind() != TypeKind.ERROR)
-                        .map(this::describe));
+                        .map(type -> describe(type, from)));
     }
 
     private @Nullable TypeElement find(@Nullable ModuleElement from, String name) {
@@ -80,7 +81,7 @@ final class Symbols {
         return from == null ? elements.getTypeElement(canonical) : elements.getTypeElement(from, canonical);
     }
 
-    private ClassInfo describe(TypeElement type) {
+    private ClassInfo describe(TypeElement type, @Nullable ModuleElement from) {
         boolean isInterface = type.getKind().isInterface();
         String superName = type.getSuperclass() instanceof DeclaredType superclass ? add(superclass) : null;
         List<MethodInfo> methods = ElementFilter.methodsIn(type.getEnclosedElements()).stream()
@@ -93,16 +94,29 @@ final class Symbols {
                         .map(face -> add((DeclaredType) face))
                         .toList(),
                 isInterface,
-                isPublic(type),
+                isPublic(type, from),
                 SuspendingMethods.has(type, AnnotationNames.DIRECT),
+                abiOf(type),
                 methods);
+    }
+
+    private static int abiOf(TypeElement type) {
+        for (AnnotationMirror mirror : type.getAnnotationMirrors()) {
+            if (mirror.getAnnotationType().toString().equals(AnnotationNames.WOVEN)) {
+                return (Integer)
+                        mirror.getElementValues().values().iterator().next().getValue();
+            }
+        }
+        boolean hasStub = type.getEnclosedElements().stream()
+                .anyMatch(member -> SuspendingMethods.has(member, AnnotationNames.GENERATED_STUB));
+        return hasStub ? ClassInfo.UNVERSIONED : ClassInfo.NOT_WOVEN;
     }
 
     private String add(DeclaredType type) {
         return add((TypeElement) type.asElement());
     }
 
-    private boolean isPublic(TypeElement type) {
+    private boolean isPublic(TypeElement type, @Nullable ModuleElement from) {
         // The JVM knows no protected classes: javac writes them as public.
         if (!type.getModifiers().contains(Modifier.PUBLIC)
                 && !type.getModifiers().contains(Modifier.PROTECTED)) {
@@ -111,8 +125,10 @@ final class Symbols {
         ModuleElement module = elements.getModuleOf(type);
         return module == null
                 || module.isUnnamed()
+                || module.equals(from)
                 || ElementFilter.exportsIn(module.getDirectives()).stream()
-                        .anyMatch(exports -> exports.getTargetModules() == null
+                        .anyMatch(exports -> (exports.getTargetModules() == null
+                                        || exports.getTargetModules().contains(from))
                                 && exports.getPackage().equals(elements.getPackageOf(type)));
     }
 

@@ -19,6 +19,9 @@ public final class AnnotationNames {
     /** Added by the compiler to a method whose code has moved to its twin. */
     public static final String GENERATED_STUB = "dev.weft.runtime.GeneratedStub";
 
+    /** Added by the compiler to each class that it changes, with the version of the ABI. */
+    public static final String WOVEN = "dev.weft.runtime.Woven";
+
     private AnnotationNames() {}
 
     /** The descriptor by which a class file refers to one of these. */

@@ -3,6 +3,7 @@ package dev.weft.compiler.model;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -60,7 +61,19 @@ public final class ClassFiles {
                 (node.access & Opcodes.ACC_INTERFACE) != 0,
                 exported && (node.access & Opcodes.ACC_PUBLIC) != 0,
                 has(node.invisibleAnnotations, AnnotationNames.DIRECT),
+                abiOf(node),
                 List.copyOf(methods));
+    }
+
+    private static int abiOf(ClassNode node) {
+        for (AnnotationNode annotation :
+                Objects.requireNonNullElse(node.invisibleAnnotations, List.<AnnotationNode>of())) {
+            if (annotation.desc.equals(AnnotationNames.descriptor(AnnotationNames.WOVEN))) {
+                return (Integer) annotation.values.get(1);
+            }
+        }
+        boolean hasStub = node.methods.stream().anyMatch(method -> has(method, AnnotationNames.GENERATED_STUB));
+        return hasStub ? ClassInfo.UNVERSIONED : ClassInfo.NOT_WOVEN;
     }
 
     /** Whether a method carries one of the annotations in {@link AnnotationNames}. */

@@ -31,7 +31,12 @@ public record DurableMethod(String name, List<Call> calls) {
      * @param scope the variables in scope, oldest first
      */
     public record Call(
-            String label, String method, @Nullable String literal, String result, List<Variable> scopeBefore, List<Variable> scope) {}
+            String label,
+            String method,
+            @Nullable String literal,
+            String result,
+            List<Variable> scopeBefore,
+            List<Variable> scope) {}
 
     /**
      * A variable that has been given a value on some path to a call.

@@ -14,14 +14,12 @@ public final class Hierarchy {
 
     private final Resolver resolver;
     private final ClassInfo self;
-    private final boolean toleratesMissing;
+
     private final Map<String, List<ClassInfo>> lineages = new HashMap<>();
 
-    /** With {@code toleratesMissing}, a type that cannot be found counts as one that declares nothing. */
-    public Hierarchy(Resolver resolver, ClassInfo self, boolean toleratesMissing) {
+    public Hierarchy(Resolver resolver, ClassInfo self) {
         this.resolver = resolver;
         this.self = self;
-        this.toleratesMissing = toleratesMissing;
     }
 
     public Resolver resolver() {
@@ -119,7 +117,7 @@ public final class Hierarchy {
             return Optional.empty();
         }
         Optional<ClassInfo> info = resolver.find(type);
-        if (info.isEmpty() && !toleratesMissing) {
+        if (info.isEmpty()) {
             throw new WeaveException("cannot weave " + self.name().replace('/', '.') + ": the type "
                     + type.replace('/', '.') + " is missing. Add it to the class path");
         }

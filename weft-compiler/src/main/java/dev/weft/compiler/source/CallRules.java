@@ -20,7 +20,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 
-/** Who may call a suspending method. Each check walks outwards from the call, and returns what is wrong with it. */
+/** Checks where a suspending method may be called. Each check walks outwards from the call, and returns what is wrong with it. */
 final class CallRules {
     private static final String OR_BLOCK = "mark the enclosing method @Blocking to make its thread wait";
 

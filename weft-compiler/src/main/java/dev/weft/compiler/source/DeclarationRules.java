@@ -10,7 +10,7 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.util.Types;
 
-/** Which methods may suspend. Above all, no call of a plain method may arrive in a suspending one. */
+/** Checks which methods may be declared to suspend. The main rule is that none may override a plain method. */
 final class DeclarationRules {
     private final Types types;
     private final SuspendingMethods marks;
@@ -83,7 +83,7 @@ final class DeclarationRules {
         return types.isSubsignature(one, other) || types.isSubsignature(other, one);
     }
 
-    /** False if a supertype already has both, and so has been told. */
+    /** False if one supertype already has both methods, since the error was reported for that type. */
     private boolean firstMeetIn(TypeElement type, ExecutableElement first, ExecutableElement second) {
         return SuspendingMethods.directSupertypes(type).stream()
                 .noneMatch(supertype -> inherits(supertype, first) && inherits(supertype, second));

@@ -28,7 +28,7 @@ public final class SourceClass {
         return !places.isEmpty();
     }
 
-    /** The innermost suspending call, lambda or method on a line, or failing that the first one noted. */
+    /** The tree at which to report a problem: the innermost suspending call, lambda or method on a line, or failing that the first one noted. */
     public Tree treeAt(int line) {
         Tree found = places.get(0).tree();
         for (Place place : places) {

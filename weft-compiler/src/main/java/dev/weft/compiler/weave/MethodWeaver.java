@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -35,13 +34,11 @@ final class MethodWeaver {
     private final ClassNode owner;
     private final MethodNode method;
     private final CallLinker calls;
-    private final boolean stress;
 
-    MethodWeaver(ClassNode owner, MethodNode method, CallLinker calls, boolean stress) {
+    MethodWeaver(ClassNode owner, MethodNode method, CallLinker calls) {
         this.owner = owner;
         this.method = method;
         this.calls = calls;
-        this.stress = stress;
     }
 
     /** Weaves a method that is marked {@code @Root}, in place: its strand is {@code this}. */
@@ -51,14 +48,8 @@ final class MethodWeaver {
         StateMachine.link(method.instructions, links, calls, 0, method.maxLocals);
     }
 
-    /** Gives the method its twin and stubs, but leaves the body plain, so that callers link to it like to any other. */
-    void wrap(List<Long> lambdaIds) {
-        StubWriter stubs = new StubWriter(owner, method);
-        stubs.detachTwin(List.of());
-        addEntries(stubs, lambdaIds);
-    }
-
-    List<FrameLayout.Point> weave(List<Long> lambdaIds, int ordinal) {
+    /** Weaves the method, and returns its suspension points. */
+    List<FrameLayout.Point> weave(List<Long> lambdaIds) {
         if (Types.size(Types.parameters(owner, method)) > Abi.MAX_PARAMETER_SLOTS) {
             throw failure("has too many parameters to suspend. Gather some in a record", method.instructions.getLast());
         }
@@ -66,26 +57,13 @@ final class MethodWeaver {
         Set<MethodInsnNode> points = isFrameless(links.keySet()) ? Set.of() : links.keySet();
         DeferredAllocations.deferAcross(points, owner.name, method);
         Resumables.markIfForwarding(method, points);
-        DurablePoints.Prepared durable =
-                stress ? DurablePoints.NONE : new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
+        DurablePoints.Prepared durable = new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
         FrameLayout layout = new FramePlanner(owner, method, points, calls.hierarchy()).plan();
 
-        StubWriter stubs = new StubWriter(owner, method);
-        MethodNode twin = stubs.detachTwin(layout.extraArguments().stream()
-                .map(FrameLayout.ExtraArgument::type)
-                .toList());
-        new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.MARK + "$" + ordinal);
-        Resumables.describe(owner, twin, durable, layout, Abi.MARK + "$" + ordinal);
-        addEntries(stubs, lambdaIds);
+        MethodNode twin = StateMachine.build(owner, method, layout, links, calls);
+        Resumables.describe(owner, twin, durable, layout, Abi.helperSuffix(owner, method));
+        new StubWriter(owner, method).writeEntries(lambdaIds, StubWriter.PlainEntry.BLOCKING, calls.hierarchy());
         return layout.points();
-    }
-
-    private void addEntries(StubWriter stubs, List<Long> lambdaIds) {
-        stubs.writeStub(lambdaIds, stress);
-        boolean bound = Types.isStatic(method) || calls.hierarchy().self().isDirect();
-        if (bound && (method.access & ACC_PRIVATE) == 0) {
-            stubs.addGateway();
-        }
     }
 
     private Map<MethodInsnNode, Link> findCalls() {
@@ -93,16 +71,9 @@ final class MethodWeaver {
         Map<MethodInsnNode, Link> links = new LinkedHashMap<>();
         for (AbstractInsnNode insn : method.instructions.toArray()) {
             boolean locked = underMonitor.contains(insn) || (method.access & ACC_SYNCHRONIZED) != 0;
-            if (stress && locked) {
-                continue;
-            }
-            if (stress && (insn instanceof MethodInsnNode || insn instanceof InvokeDynamicInsnNode)) {
-                MethodInsnNode pause = new MethodInsnNode(INVOKESTATIC, Abi.STRESS_STRAND, "pause", "()V");
-                method.instructions.insertBefore(insn, pause);
-                links.put(pause, Link.RUNTIME);
-            }
             if (insn instanceof MethodInsnNode call) {
-                // That an accessor suspends is a guess. Under a monitor, the source checks have ruled it out.
+                // Whether an accessor suspends is guessed from its descriptor. Under a monitor the guess must be wrong,
+                // since the source checks allow no suspending call there.
                 Link link = locked && Accessors.isAccessor(call.name) ? Link.PLAIN : calls.link(call);
                 if (link != Link.PLAIN && locked) {
                     throw failure(
@@ -125,7 +96,7 @@ final class MethodWeaver {
             return true;
         }
         boolean forwards = (method.access & ACC_BRIDGE) != 0 || method.name.contains(Abi.MARK);
-        return forwards && !stress && suspending.stream().allMatch(call -> TailCalls.isTail(method, call, false));
+        return forwards && suspending.stream().allMatch(call -> TailCalls.isTail(method, call, false));
     }
 
     private void requireTailCalls(Set<MethodInsnNode> suspending) {
@@ -137,7 +108,6 @@ final class MethodWeaver {
     }
 
     private WeaveException failure(String problem, AbstractInsnNode where) {
-        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
-        return new WeaveException(message, Math.max(0, Instructions.line(where)), null);
+        return Instructions.failure(owner, method, where, problem);
     }
 }

@@ -4,6 +4,7 @@ import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.machine.FrameLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The outcome of weaving one class. */
 public final class WeaveResult {
@@ -47,7 +48,16 @@ public final class WeaveResult {
             String name,
             String descriptor,
             List<Point> points,
-            @Nullable String skipped) {}
+            @Nullable String skipped) {
+        static Method woven(MethodNode method, List<FrameLayout.Point> points) {
+            return new Method(
+                    method.name, method.desc, points.stream().map(Point::of).toList(), null);
+        }
+
+        static Method skipped(MethodNode method, String reason) {
+            return new Method(method.name, method.desc, List.of(), reason);
+        }
+    }
 
     /**
      * One suspension point.

@@ -5,15 +5,26 @@ import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 
+import dev.weft.compiler.model.ClassInfo;
+import dev.weft.compiler.model.WeaveException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
-/** The contract with the package {@code dev.weft.runtime}. Classes woven by a release depend on all of it. */
+/** The compiler's side of the contract with {@code dev.weft.runtime}, whose {@code AbiVersion} explains the version. */
 public final class Abi {
+    /** It must equal the runtime's {@code AbiVersion.CURRENT}. */
+    public static final int VERSION = 1;
+
+    private static final Pattern RELOCATABLE_PACKAGE = Pattern.compile("L(?!java/)[^;]*/");
+    private static final Pattern DESCRIPTOR_PART = Pattern.compile("L[^;]+;|[^L]+");
     private static final String RUNTIME = "dev/weft/runtime/";
 
     public static final String STRAND = RUNTIME + "Strand";
@@ -39,12 +50,10 @@ public final class Abi {
 
     public static final String RESUME_DESCRIPTOR = Type.getMethodDescriptor(OBJECT_TYPE, FRAME_TYPE, STRAND_TYPE);
 
-    public static final Handle LINK_CODE = bootstrap(
-            "code",
-            "Ljava/lang/invoke/MethodHandle;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/String;");
+    public static final Handle LINK_CODE = bootstrap("method", "[Ljava/lang/Object;");
     public static final Handle LINK_STATIC_CALL =
             bootstrap("staticCall", "Ljava/lang/Class;Ljava/lang/invoke/MethodHandle;");
-    public static final Handle LINK_ERASED_CALL = bootstrap("erasedCall", "Ljava/lang/String;I");
+    public static final Handle LINK_ERASED_CALL = bootstrap("erasedCall", "I[Ljava/lang/String;");
 
     private Abi() {}
 
@@ -54,9 +63,48 @@ public final class Abi {
         return new Handle(H_INVOKESTATIC, RUNTIME + "Linker", name, descriptor, false);
     }
 
-    /** The identity of a method, as {@code Carrier.id} computes it. */
+    /** Refuses a class that an incompatible compiler wove. */
+    public static void requireCompatible(ClassInfo type) {
+        if (type.abi() != ClassInfo.NOT_WOVEN && type.abi() != VERSION) {
+            String theirs =
+                    type.abi() == ClassInfo.UNVERSIONED ? "by weft-compiler 0.1.0" : "for Weft's ABI " + type.abi();
+            throw new WeaveException(
+                    type.name().replace('/', '.') + " was woven " + theirs + ", but this weft-compiler needs ABI "
+                            + VERSION
+                            + ". Rebuild it from clean sources with this weft-compiler, or use a release of it that was built so");
+        }
+    }
+
+    /** The identity of a method, as the runtime's {@code MethodIds} computes and explains it. */
     public static long methodId(String name, String descriptor) {
-        return (long) name.hashCode() << 32 | Integer.toUnsignedLong(descriptor.hashCode()) | 1L << 63;
+        int types = RELOCATABLE_PACKAGE.matcher(descriptor).replaceAll("L").hashCode();
+        return (long) name.hashCode() << 32 | Integer.toUnsignedLong(31 * types + VERSION) | 1L << 63;
+    }
+
+    /**
+     * Cuts a descriptor into strings that the runtime joins again. Each class has a string of its own, because tools that
+     * relocate packages rewrite a string that names one class, but not one that describes a method.
+     */
+    public static List<String> relocatable(String descriptor) {
+        return DESCRIPTOR_PART
+                .matcher(descriptor)
+                .results()
+                .map(MatchResult::group)
+                .toList();
+    }
+
+    /** The name of a method's gateway. It includes the version, so that no caller links to one of another ABI. */
+    public static String gatewayName(String method) {
+        return method + MARK + VERSION;
+    }
+
+    /** Ends the names of the private helpers of one method, and sets them apart from those of the others. */
+    public static String helperSuffix(ClassNode owner, MethodNode method) {
+        return MARK + "$" + owner.methods.indexOf(method);
+    }
+
+    public static MethodInsnNode requireVersion() {
+        return invoke(RUNTIME + "AbiVersion", "require", Type.VOID_TYPE, Type.INT_TYPE);
     }
 
     /** A twin takes the strand, and the frame to resume or null. */

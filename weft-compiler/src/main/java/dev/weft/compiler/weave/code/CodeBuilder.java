@@ -15,6 +15,7 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -51,6 +52,9 @@ public final class CodeBuilder {
     public CodeBuilder push(int value) {
         if (value >= -1 && value <= 5) {
             return op(ICONST_0 + value);
+        }
+        if (value == (byte) value) {
+            return add(new IntInsnNode(BIPUSH, value));
         }
         return value == (short) value ? add(new IntInsnNode(SIPUSH, value)) : constant(value);
     }
@@ -89,6 +93,19 @@ public final class CodeBuilder {
             store(types.get(i), slot);
         }
         return this;
+    }
+
+    /** Pushes a new instance of a runtime class whose constructor checks the version of the ABI. */
+    public CodeBuilder newChecked(String internalName) {
+        type(NEW, internalName).op(DUP).push(Abi.VERSION);
+        return add(new MethodInsnNode(INVOKESPECIAL, internalName, "<init>", "(I)V"));
+    }
+
+    /** Jumps to the case whose index is on the stack. */
+    public CodeBuilder switchOnIndex(List<LabelNode> cases) {
+        int last = cases.size() - 1;
+        return add(new TableSwitchInsnNode(
+                0, last - 1, cases.get(last), cases.subList(0, last).toArray(LabelNode[]::new)));
     }
 
     public CodeBuilder pop(Type type) {

@@ -1,10 +1,13 @@
 package dev.weft.compiler.weave.code;
 
+import dev.weft.compiler.model.WeaveException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -95,5 +98,20 @@ public final class Instructions {
             return store.var == slot || (wide && store.var + 1 == slot);
         }
         return insn instanceof IincInsnNode increment && increment.var == slot;
+    }
+
+    /** The stack map frame at a label, which must be the target of a jump or a handler. */
+    public static FrameNode frameAt(LabelNode label) {
+        AbstractInsnNode node = label;
+        while (!(node instanceof FrameNode)) {
+            node = node.getNext();
+        }
+        return (FrameNode) node;
+    }
+
+    /** An error on the line of an instruction. Its message is the method's name followed by {@code problem}. */
+    public static WeaveException failure(ClassNode owner, MethodNode method, AbstractInsnNode where, String problem) {
+        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
+        return new WeaveException(message, Math.max(0, line(where)), null);
     }
 }

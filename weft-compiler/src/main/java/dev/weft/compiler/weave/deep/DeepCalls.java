@@ -6,6 +6,7 @@ import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
 import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.model.Hierarchy.Declaration;
+import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.CallLinker.Link;
 import java.util.ArrayDeque;
@@ -57,6 +58,7 @@ public final class DeepCalls {
         if (!isMarked(call)) {
             return Link.PLAIN;
         }
+        Abi.requireCompatible(found.get(0).owner());
         if (isPrivate || bound(call).isPresent()) {
             return Link.TWIN;
         }

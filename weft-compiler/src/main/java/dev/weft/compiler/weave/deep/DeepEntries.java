@@ -25,8 +25,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * long sum(int n, int depth, Spill unused) { if (depth >= LIMIT) return heap(n); … sum(n - 1, depth + 1, null) … }
  * </pre>
  *
- * The last parameter only keeps that method apart from the user's overloads. One that may be overridden counts only if its
- * receiver is of exactly this class.
+ * The last parameter only keeps that method apart from the user's overloads. A method that may be overridden counts only
+ * if its receiver is of exactly this class, since the counting method is called without virtual dispatch.
  */
 final class DeepEntries {
     private static final int LIMIT = 256;
@@ -89,33 +89,27 @@ final class DeepEntries {
         owner.methods.add(copy);
     }
 
-    /** For a method that calls beyond this class, where no depth could follow, the counting method is the heap's. */
+    /** The depth cannot be passed to another class, so a method that calls one goes to the heap at once. */
     void addUncounted() {
         CodeBuilder code = unlessExact(dispatch(), locals).add(forward(heap, method.desc, new CodeBuilder()));
         owner.methods.add(code.toMethod(access, method.name, counting(method.desc)));
     }
 
-    /** Makes a {@link RecursionLoop} the way to the heap. There is no state machine, so the twin just starts to count. */
+    /** Adds a heap method that runs a {@link RecursionLoop}, and a twin that ignores its strand and counts from zero. */
     void addHeapInLoop(MethodNode loop) {
-        CodeBuilder spill = new CodeBuilder()
-                .type(NEW, Abi.SPILL)
-                .op(DUP)
-                .add(new MethodInsnNode(INVOKESPECIAL, Abi.SPILL, "<init>", "()V"))
-                .op(ACONST_NULL);
+        CodeBuilder spill = new CodeBuilder().newChecked(Abi.SPILL).op(ACONST_NULL);
         owner.methods.add(loop);
         owner.methods.add(forward(loop.name, loop.desc, spill).toMethod(access, heap, method.desc));
         owner.methods.add(startCounting().toMethod(access, method.name, Abi.twin(method.desc)));
     }
 
-    /** Makes the twin, driven to its end on a new strand, the way to the heap. */
+    /** Adds a heap method that runs the twin on a new strand, and resumes it until it ends. */
     void addHeapOnStrand() {
         List<Object> withStrand = Types.withLocals(locals, extra, Abi.DEEP_STRAND);
         LabelNode start = new LabelNode();
         LabelNode end = new LabelNode();
         LabelNode handler = new LabelNode();
-        CodeBuilder code = new CodeBuilder().type(NEW, Abi.DEEP_STRAND).op(DUP);
-        code.add(new MethodInsnNode(INVOKESPECIAL, Abi.DEEP_STRAND, "<init>", "()V"))
-                .astore(extra);
+        CodeBuilder code = new CodeBuilder().newChecked(Abi.DEEP_STRAND).astore(extra);
         code.add(start)
                 .add(call(
                         method.name,
@@ -163,7 +157,8 @@ final class DeepEntries {
             code.target(plain, locals, List.of())
                     .add(unlessExact(forward(heap, method.desc, new CodeBuilder()), locals));
         }
-        method.instructions = code.add(startCounting()).list;
+        // Shallow recursion makes no strand, so nothing else would check the version until the recursion got deep.
+        method.instructions = code.push(Abi.VERSION).add(Abi.requireVersion()).add(startCounting()).list;
         method.tryCatchBlocks = List.of();
         method.localVariables = null;
         method.visibleLocalVariableAnnotations = null;

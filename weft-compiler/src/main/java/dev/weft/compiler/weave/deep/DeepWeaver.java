@@ -30,9 +30,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Weaves a {@code @Deep} method. It stays on the thread's stack while it is shallow: see {@link DeepEntries}. On the heap,
- * one that calls only itself is a {@link RecursionLoop}. Any other is a state machine on a {@code DeepStrand}, whose
- * suspension points are its own entry, where that strand now and then suspends, and its deep calls, less tail calls.
+ * Weaves a {@code @Deep} method. While the recursion is shallow it stays on the thread's stack: see {@link DeepEntries}.
+ * Beyond that, a method that calls only itself runs as a {@link RecursionLoop}. Any other runs as a state machine on a
+ * {@code DeepStrand}, which suspends at a method's entry every so many calls to move the stack to the heap. Its other
+ * suspension points are therefore its calls to deep methods, except tail calls, which need no frame.
  */
 public final class DeepWeaver {
     private final ClassNode owner;
@@ -79,8 +80,8 @@ public final class DeepWeaver {
         });
     }
 
-    public List<FrameLayout.Point> weave(int ordinal) {
-        String suffix = Abi.MARK + "$" + ordinal;
+    public List<FrameLayout.Point> weave() {
+        String suffix = Abi.helperSuffix(owner, method);
         findCalls();
         DeepEntries entries = new DeepEntries(owner, method, suffix);
         boolean counts = links.keySet().stream().allMatch(new DeepCalls(owner, calls)::staysInClass);
@@ -140,12 +141,8 @@ public final class DeepWeaver {
             method.instructions.insert(call, drop.list);
         }
 
-        MethodNode twin = new StubWriter(owner, method)
-                .detachTwin(layout.extraArguments().stream()
-                        .map(FrameLayout.ExtraArgument::type)
-                        .toList());
+        MethodNode twin = StateMachine.build(owner, method, layout, links, calls);
         twin.access |= isSecondCopy ? ACC_SYNTHETIC : 0;
-        new StateMachine(owner, method, twin, layout).emit(links, calls, suffix);
         owner.methods.stream()
                 .filter(each -> each.name.equals("resume" + suffix))
                 .forEach(resume -> bypassOnFailure(resume, layout));
@@ -199,7 +196,6 @@ public final class DeepWeaver {
     }
 
     private WeaveException failure(String problem, AbstractInsnNode where) {
-        String message = owner.name.replace('/', '.') + "." + method.name + " " + problem;
-        return new WeaveException(message, Math.max(0, Instructions.line(where)), null);
+        return Instructions.failure(owner, method, where, problem);
     }
 }

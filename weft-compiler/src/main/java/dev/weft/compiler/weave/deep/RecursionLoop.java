@@ -27,7 +27,6 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
  * Turns a method's calls to itself into jumps, over a {@code Spill} that it takes as an extra argument. A call pushes what
@@ -71,7 +70,10 @@ final class RecursionLoop {
         this.temporary = depth + 2;
     }
 
-    /** Whether it suits a method with these deep calls: all go to itself, outside any try, over values it may cast. */
+    /**
+     * Whether a method with these deep calls can be a loop. Each must call the method itself, outside any {@code try}, and
+     * the class must be able to cast every value that is live there.
+     */
     static boolean suits(ClassNode owner, MethodNode method, Set<MethodInsnNode> calls, Hierarchy hierarchy) {
         boolean closed = DeepCalls.isBound(owner, method)
                 && calls.stream()
@@ -116,7 +118,8 @@ final class RecursionLoop {
         }
         prologue.target(start, extend(Types.toVerification(parameters)), List.of());
         code.insert(prologue.apartFrom(code.getFirst()).list);
-        // The last is unused. Without it, f(int, int) would clash with the counting method of an overload f(int).
+        // The second Spill is always null. Without it, f(int, int) would clash with the counting method of an overload
+        // f(int).
         method.desc = Abi.append(method.desc, List.of(Abi.SPILL_TYPE, Abi.SPILL_TYPE));
     }
 
@@ -162,9 +165,7 @@ final class RecursionLoop {
         code.loadAll(results, temporary).returning(result);
         code.target(inner, locals, List.of()).add(changeDepth(LSUB));
         if (sites.size() > 1) {
-            int last = sites.size() - 1;
-            LabelNode[] others = cases.subList(0, last).toArray(LabelNode[]::new);
-            code.add(pop(Type.INT_TYPE)).add(new TableSwitchInsnNode(0, last - 1, cases.get(last), others));
+            code.add(pop(Type.INT_TYPE)).switchOnIndex(cases);
         }
         for (int i = 0; i < sites.size(); i++) {
             Site site = sites.get(i);

@@ -46,11 +46,7 @@ public record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> bac
 
     /** The stack map frame of the head. */
     public FrameNode frame() {
-        AbstractInsnNode node = head;
-        while (!(node instanceof FrameNode)) {
-            node = node.getNext();
-        }
-        return (FrameNode) node;
+        return Instructions.frameAt(head);
     }
 
     public AbstractInsnNode last() {

@@ -71,6 +71,11 @@ public final class CallLinker {
                 .anyMatch(found -> !found.method().isStatic() && !found.method().isPrivate() && suspends.test(found));
     }
 
+    /**
+     * Decides how a call of the class in hand reaches its callee.
+     *
+     * @throws dev.weft.compiler.model.WeaveException if the callee suspends, but was woven for another ABI
+     */
     public Link link(MethodInsnNode call) {
         boolean ownCall = call.owner.equals(hierarchy.self().name());
         if (ownCall && lambdaBodies.contains(call.name + call.desc)) {
@@ -81,6 +86,9 @@ public final class CallLinker {
             return Link.PLAIN;
         }
         Declaration callee = found.get(0);
+        if (suspends.test(callee)) {
+            Abi.requireCompatible(callee.owner());
+        }
         boolean declaredThere = callee.owner().name().equals(call.owner);
         boolean direct = declaredThere && callee.owner().isDirect();
         if (!callee.method().isPrivate() && !callee.method().isStatic() && !direct) {
@@ -95,7 +103,10 @@ public final class CallLinker {
         return direct ? Link.GATEWAY : staticLink(call);
     }
 
-    /** Linking a dynamic call checks access to every type in its descriptor; a static call does not. */
+    /**
+     * How to call the gateway of a static method. Looking it up on first use is preferred, but the JVM allows that only if
+     * this class may name every type in the descriptor.
+     */
     public Link staticLink(MethodInsnNode call) {
         boolean linkable = Stream.concat(Types.arguments(call.desc).stream(), Stream.of(Type.getReturnType(call.desc)))
                 .allMatch(type -> Types.isNameable(type, hierarchy));
@@ -117,11 +128,12 @@ public final class CallLinker {
             }
             case GATEWAY ->
                 code.aload(strandSlot)
-                        .add(new MethodInsnNode(INVOKESTATIC, call.owner, call.name + Abi.MARK, gateway, call.itf));
+                        .add(new MethodInsnNode(
+                                INVOKESTATIC, call.owner, Abi.gatewayName(call.name), gateway, call.itf));
             case GATEWAY_IF_WOVEN ->
                 code.aload(strandSlot)
                         .add(new InvokeDynamicInsnNode(
-                                call.name,
+                                Abi.gatewayName(call.name),
                                 gateway,
                                 Abi.LINK_STATIC_CALL,
                                 Type.getObjectType(call.owner),

@@ -112,7 +112,9 @@ public final class LambdaRewriter {
                 .toList();
         Optional<MethodNode> lambda = lambdaBody(recipe.target);
         lambda.ifPresent(calls::addLambdaBody);
-        // The driver hands a result to the caller's frame as it is, so the body must return it in the caller's form.
+        // After a suspension, the body's result goes straight to the caller's frame, past the lambda class that would
+        // box
+        // or drop it. A body whose result needs such a conversion therefore gets a forwarder.
         boolean claimsItself = lambda.isPresent()
                 && Types.erase(Type.getReturnType(lambda.get().desc)).equals(Types.erase(recipe.erased.getReturnType()))
                 && bodies.computeIfAbsent(lambda.get(), body -> ids).equals(ids);
@@ -168,7 +170,7 @@ public final class LambdaRewriter {
         return owner.methods.stream().anyMatch(method -> method.name.equals(name));
     }
 
-    /** javac's deserializer knows a lambda by the name of its body, and has not heard of the forwarder. */
+    /** Adds a case for the forwarder to javac's {@code $deserializeLambda$}, which finds a lambda by its body's name. */
     private void teachDeserializer(MethodNode forwarder, InvokeDynamicInsnNode site) {
         for (MethodNode method : owner.methods) {
             if (!method.name.equals("$deserializeLambda$")) {

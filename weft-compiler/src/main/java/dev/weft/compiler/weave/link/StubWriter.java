@@ -3,6 +3,7 @@ package dev.weft.compiler.weave.link;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Types;
@@ -15,8 +16,22 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** The ways into a twin, for callers that cannot call it themselves. */
+/** Splits a method into its twin, which takes the code, and the stub and gateway through which others call the twin. */
 public final class StubWriter {
+    /** How a stub runs its twin for a plain caller, which has no strand to offer. */
+    public enum PlainEntry {
+        /** On a strand that never unwinds, so that a wait blocks the thread. */
+        BLOCKING(Abi.PLAIN_STRAND),
+        /** On a strand that does unwind, and that the stub then resumes until the method ends. */
+        DRIVING(Abi.STRESS_STRAND);
+
+        private final String strand;
+
+        PlainEntry(String strand) {
+            this.strand = strand;
+        }
+    }
+
     private final ClassNode owner;
     private final MethodNode source;
     private final List<Type> parameters;
@@ -37,10 +52,10 @@ public final class StubWriter {
      * Moves the method's code to a new twin. The twin has the same name, for stack traces, and is synthetic only if the
      * method is: it holds the user's code, and coverage tools pass over synthetic methods.
      */
-    public MethodNode detachTwin(List<Type> smuggled) {
+    public MethodNode detachTwin(List<Type> extraTypes) {
         int kept = source.access & (ACC_STATIC | ACC_SYNCHRONIZED | ACC_STRICT | ACC_SYNTHETIC);
         MethodNode twin = new MethodNode(
-                ACC_PRIVATE | kept, source.name, Abi.append(Abi.twin(source.desc), smuggled), null, null);
+                ACC_PRIVATE | kept, source.name, Abi.append(Abi.twin(source.desc), extraTypes), null, null);
         twin.instructions = source.instructions;
         twin.tryCatchBlocks = source.tryCatchBlocks;
         twin.localVariables = source.localVariables;
@@ -51,30 +66,41 @@ public final class StubWriter {
         source.visibleLocalVariableAnnotations = null;
         source.invisibleLocalVariableAnnotations = null;
         owner.methods.add(twin);
-        if (!smuggled.isEmpty()) {
+        if (!extraTypes.isEmpty()) {
             CodeBuilder code =
                     new CodeBuilder().loadAll(parameters, 0).aload(strandSlot).op(ACONST_NULL);
-            smuggled.forEach(code::zero);
+            extraTypes.forEach(code::zero);
             code.invokeOwn(owner, twin).returning(result);
             owner.methods.add(code.toMethod(ACC_PRIVATE | (kept & ACC_STATIC), source.name, Abi.twin(source.desc)));
         }
         return twin;
     }
 
+    /**
+     * Writes the stub, and the gateway if other classes may call the method without virtual dispatch.
+     *
+     * @param lambdaIds the identities of the interface method and its bridges, if this is the body of a lambda
+     */
+    public void writeEntries(List<Long> lambdaIds, PlainEntry entry, Hierarchy hierarchy) {
+        writeStub(lambdaIds, entry);
+        boolean bound = Types.isStatic(source) || hierarchy.self().isDirect();
+        if (bound && (source.access & ACC_PRIVATE) == 0) {
+            addGateway();
+        }
+    }
+
     /** Adds the static method through which other classes pass their strand. */
     public void addGateway() {
         int access = ACC_STATIC | (source.access & (ACC_PUBLIC | ACC_PROTECTED));
         String descriptor = Abi.gateway(owner.name, Types.isStatic(source), source.desc);
-        owner.methods.add(callTwin().returning(result).toMethod(access, source.name + Abi.MARK, descriptor));
+        owner.methods.add(callTwin().returning(result).toMethod(access, Abi.gatewayName(source.name), descriptor));
     }
 
     /**
      * Gives the method itself a new body. It claims the strand that its caller offered; failing that, the caller is
      * plain, and the twin runs on a new strand.
-     *
-     * @param lambdaIds the identities of the interface method and its bridges, if this is the body of a lambda
      */
-    public void writeStub(List<Long> lambdaIds, boolean stress) {
+    private void writeStub(List<Long> lambdaIds, PlainEntry entry) {
         CodeBuilder code = new CodeBuilder();
         for (long id : lambdaIds) {
             code.add(Abi.currentCarrier()).op(DUP).add(Abi.receiver()).type(INSTANCEOF, Abi.WOVEN_LAMBDA);
@@ -84,7 +110,7 @@ public final class StubWriter {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
             code.add(Abi.claim()).add(runIfClaimed());
         }
-        source.instructions = code.add(runOnNewStrand(stress)).list;
+        source.instructions = code.add(runOnNewStrand(entry)).list;
         source.visitAnnotation(AnnotationNames.descriptor(AnnotationNames.GENERATED_STUB), false);
     }
 
@@ -99,8 +125,8 @@ public final class StubWriter {
                 .target(plain, Types.toVerification(parameters), List.of());
     }
 
-    private CodeBuilder runOnNewStrand(boolean stress) {
-        String strand = stress ? Abi.STRESS_STRAND : Abi.PLAIN_STRAND;
+    private CodeBuilder runOnNewStrand(PlainEntry entry) {
+        String strand = entry.strand;
         List<Object> locals = Types.toVerification(parameters);
         locals.add(strand);
         LabelNode start = new LabelNode();
@@ -108,12 +134,9 @@ public final class StubWriter {
         LabelNode handler = new LabelNode();
         source.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
 
-        CodeBuilder code = new CodeBuilder()
-                .type(NEW, strand)
-                .op(DUP)
-                .add(new MethodInsnNode(INVOKESPECIAL, strand, "<init>", "()V"));
+        CodeBuilder code = new CodeBuilder().newChecked(strand);
         code.astore(strandSlot).add(start).add(callTwin());
-        if (stress) {
+        if (entry == PlainEntry.DRIVING) {
             LabelNode done = new LabelNode();
             code.aload(strandSlot).add(Abi.unwinding()).jump(IFEQ, done).pop(result);
             code.aload(strandSlot).add(new MethodInsnNode(INVOKEVIRTUAL, strand, "finish", "()V"));

@@ -2,8 +2,6 @@ package dev.weft.compiler.weave.machine;
 
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.Types;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 
@@ -30,10 +28,7 @@ public record AddedLocals(int strand, int loops) {
 
     /** Extends the locals of one of the method's stack map frames with the added ones. */
     public List<Object> extend(List<Object> locals) {
-        List<Object> extended = new ArrayList<>(locals);
-        int used = locals.stream().mapToInt(Types::slots).sum();
-        extended.addAll(Collections.nCopies(strand - used, Opcodes.TOP));
-        extended.addAll(List.of(Abi.STRAND, Abi.FRAME));
+        List<Object> extended = Types.withLocals(locals, strand, Abi.STRAND, Abi.FRAME);
         for (int i = 0; i < loops; i++) {
             extended.addAll(List.of("java/lang/Object", Opcodes.INTEGER));
         }

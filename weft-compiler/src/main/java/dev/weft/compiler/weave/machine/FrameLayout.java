@@ -15,7 +15,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * @param references how many of its reference fields the method uses
  * @param fixed parameters that are never assigned. Each is stored once, when the frame is made, and comes back as an
  *     argument, which keeps that code out of the method.
- * @param extraArguments values of types that the class may not cast to. They come back as extra arguments.
+ * @param extraArguments values of types that the class may not cast to. A frame holds only {@code Object}s, so these
+ *     return to the twin as extra arguments, through a call that the runtime links without an access check.
  * @param loops the for-each loops that have a suspension point inside
  */
 public record FrameLayout(

@@ -31,8 +31,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Lays out a method's frame: finds what is live at each suspension point, and gives it a field. Fixed and smuggled
- * values have one field throughout the method; the other fields are reused from point to point.
+ * Lays out a method's frame: finds what is live at each suspension point, and gives it a field. Fixed parameters
+ * and extra arguments have one field throughout the method; the other fields are reused from point to point.
  */
 public final class FramePlanner {
     private static final int UNPLACED = -1;
@@ -43,7 +43,7 @@ public final class FramePlanner {
     private final Map<AbstractInsnNode, State> states;
     private final IntFunction<BitSet> liveness;
     private final Map<Integer, Value> fixed = new LinkedHashMap<>();
-    private final List<ExtraArgument> smuggled = new ArrayList<>();
+    private final List<ExtraArgument> extraArguments = new ArrayList<>();
     private final Fields reserved = new Fields(0, 0);
 
     /** Hands out field indices. */
@@ -87,7 +87,8 @@ public final class FramePlanner {
             most.primitives = Math.max(most.primitives, fields.primitives);
         }
         FrameClass frame = FrameClass.holding(most.references, most.primitives);
-        return new FrameLayout(frame, most.references, List.copyOf(fixed.values()), smuggled, loops, slots, points);
+        return new FrameLayout(
+                frame, most.references, List.copyOf(fixed.values()), extraArguments, loops, slots, points);
     }
 
     private void fixParameters() {
@@ -127,10 +128,10 @@ public final class FramePlanner {
                 values.add(unnamed(Role.OPERAND, i, Types.fromVerification(operands.get(i))));
             }
         }
-        smuggle(values);
+        passAsExtraArguments(values);
         Type result = Type.getReturnType(call.desc);
         if (!Types.isNameable(result, hierarchy)) {
-            smuggled.add(new ExtraArgument(result, -1, index));
+            extraArguments.add(new ExtraArgument(result, -1, index));
         }
         int line = Instructions.line(call);
         return new Point(index, call, line, state.locals(), operands, values, Instructions.handlers(method, call));
@@ -154,7 +155,7 @@ public final class FramePlanner {
     }
 
     /** Gives each value that may not be cast an extra argument of its type, shared with other points. */
-    private void smuggle(List<Value> values) {
+    private void passAsExtraArguments(List<Value> values) {
         Map<Type, Integer> used = new HashMap<>();
         values.replaceAll(value -> {
             Type type = value.type();
@@ -162,14 +163,14 @@ public final class FramePlanner {
                 return value;
             }
             int ordinal = used.merge(type, 1, Integer::sum) - 1;
-            List<ExtraArgument> ofType = smuggled.stream()
+            List<ExtraArgument> ofType = extraArguments.stream()
                     .filter(each -> each.field() >= 0 && each.type().equals(type))
                     .toList();
             if (ordinal < ofType.size()) {
                 return at(ofType.get(ordinal).field(), value);
             }
             int field = reserved.next(type);
-            smuggled.add(new ExtraArgument(type, field, -1));
+            extraArguments.add(new ExtraArgument(type, field, -1));
             return at(field, value);
         });
     }

@@ -9,6 +9,7 @@ import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.machine.FrameLayout.ExtraArgument;
 import dev.weft.compiler.weave.machine.FrameLayout.Point;
 import dev.weft.compiler.weave.machine.FrameLayout.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,6 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
@@ -58,11 +58,11 @@ final class FrameRestorer {
             slot += type.getSize();
         }
         code.aload(1).aload(0);
-        for (ExtraArgument smuggled : layout.extraArguments()) {
-            if (smuggled.field() >= 0) {
-                code.aload(0).add(frame.get(smuggled.type(), smuggled.field()));
+        for (ExtraArgument extra : layout.extraArguments()) {
+            if (extra.field() >= 0) {
+                code.aload(0).add(frame.get(extra.type(), extra.field()));
             } else {
-                code.aload(1).aload(0).push(smuggled.point());
+                code.aload(1).aload(0).push(extra.point());
                 code.add(Abi.onStrand("peek", Abi.OBJECT_TYPE, Abi.FRAME_TYPE, Type.INT_TYPE));
             }
         }
@@ -70,8 +70,9 @@ final class FrameRestorer {
         if (erased) {
             String descriptor = Types.descriptor(
                     Types.erase(result), all.stream().map(Types::erase).toList());
-            code.add(new InvokeDynamicInsnNode(
-                    twin.name, descriptor, Abi.LINK_ERASED_CALL, twin.desc, Types.isStatic(twin) ? 1 : 0));
+            List<Object> constants = new ArrayList<>(List.of(Types.isStatic(twin) ? 1 : 0));
+            constants.addAll(Abi.relocatable(twin.desc));
+            code.add(new InvokeDynamicInsnNode(twin.name, descriptor, Abi.LINK_ERASED_CALL, constants.toArray()));
         } else {
             code.invokeOwn(owner, twin);
         }
@@ -99,14 +100,11 @@ final class FrameRestorer {
         }
         List<Object> locals = slots.extend(Types.toVerification(parameters));
         locals.set(locals.size() - 2 * slots.loops() - 1, layout.frame().name());
-        layout.extraArguments().forEach(smuggled -> locals.add(smuggled.type().getInternalName()));
+        layout.extraArguments().forEach(extra -> locals.add(extra.type().getInternalName()));
 
         List<LabelNode> cases =
                 afterCalls.stream().map(label -> new LabelNode()).toList();
-        int last = cases.size() - 1;
-        code.aload(slots.frame()).add(FrameClass.point(GETFIELD));
-        code.add(new TableSwitchInsnNode(
-                0, last - 1, cases.get(last), cases.subList(0, last).toArray(LabelNode[]::new)));
+        code.aload(slots.frame()).add(FrameClass.point(GETFIELD)).switchOnIndex(cases);
         for (Point point : layout.points()) {
             code.target(cases.get(point.index()), locals, List.of());
             code.add(restore(point, afterCalls.get(point.index())));
@@ -144,11 +142,11 @@ final class FrameRestorer {
             twin.tryCatchBlocks.add(new TryCatchBlockNode(start, end, block.handler, block.type));
         }
         CodeBuilder code = new CodeBuilder().add(start).aload(layout.slots().strand());
-        int smuggled = layout.extraArguments().indexOf(new ExtraArgument(point.result(), -1, point.index()));
-        if (smuggled < 0) {
+        int extra = layout.extraArguments().indexOf(new ExtraArgument(point.result(), -1, point.index()));
+        if (extra < 0) {
             code.take(point.result());
         } else {
-            code.take(Abi.OBJECT_TYPE).op(POP).aload(layout.slots().firstTemporary() + smuggled);
+            code.take(Abi.OBJECT_TYPE).op(POP).aload(layout.slots().firstTemporary() + extra);
         }
         return code.add(end);
     }
@@ -157,9 +155,9 @@ final class FrameRestorer {
         if (value == null) {
             return new CodeBuilder().zero(type);
         }
-        int smuggled = layout.extraArguments().indexOf(new ExtraArgument(type, value.field(), -1));
-        if (smuggled >= 0) {
-            return new CodeBuilder().aload(layout.slots().firstTemporary() + smuggled);
+        int extra = layout.extraArguments().indexOf(new ExtraArgument(type, value.field(), -1));
+        if (extra >= 0) {
+            return new CodeBuilder().aload(layout.slots().firstTemporary() + extra);
         }
         CodeBuilder code = new CodeBuilder()
                 .aload(layout.slots().frame())

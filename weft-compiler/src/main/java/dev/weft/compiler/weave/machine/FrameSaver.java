@@ -67,11 +67,14 @@ final class FrameSaver {
     }
 
     private InvokeDynamicInsnNode codeConstant(MethodNode source, MethodNode resume) {
+        List<String> descriptor = Abi.relocatable(source.desc);
         List<Object> constants = new ArrayList<>(List.of(
+                Abi.VERSION,
                 new Handle(H_INVOKESTATIC, owner.name, resume.name, resume.desc, Types.isInterface(owner)),
                 source.name,
-                source.desc,
-                owner.sourceFile == null ? "" : owner.sourceFile));
+                owner.sourceFile == null ? "" : owner.sourceFile,
+                descriptor.size()));
+        constants.addAll(descriptor);
         layout.points().forEach(point -> constants.add(point.describe()));
         return new InvokeDynamicInsnNode(
                 resume.name, Type.getMethodDescriptor(Abi.CODE_TYPE), Abi.LINK_CODE, constants.toArray());

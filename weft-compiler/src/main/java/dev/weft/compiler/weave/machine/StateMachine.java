@@ -4,12 +4,14 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.ForEachLoop;
 import dev.weft.compiler.weave.flow.TypeFlow;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.CallLinker.Link;
+import dev.weft.compiler.weave.link.StubWriter;
 import dev.weft.compiler.weave.machine.FrameLayout.ExtraArgument;
 import dev.weft.compiler.weave.machine.FrameLayout.Point;
 import java.util.ArrayList;
@@ -50,8 +52,7 @@ public final class StateMachine {
     private final AddedLocals slots;
     private final InsnList code;
 
-    /** The twin has taken over the code of {@code source}, the method as it was written. */
-    public StateMachine(ClassNode owner, MethodNode source, MethodNode twin, FrameLayout layout) {
+    private StateMachine(ClassNode owner, MethodNode source, MethodNode twin, FrameLayout layout) {
         this.owner = owner;
         this.source = source;
         this.twin = twin;
@@ -60,8 +61,23 @@ public final class StateMachine {
         this.code = twin.instructions;
     }
 
-    /** {@code suffix} sets this method's helpers apart from those of others. */
-    public void emit(Map<MethodInsnNode, Link> links, CallLinker calls, String suffix) {
+    /**
+     * Moves the code of a method to a new twin, and makes a state machine of it there. The caller must then give the method
+     * a stub for its body.
+     *
+     * @param links the calls that pass the strand on, which include every suspension point of the layout
+     * @return the twin. The helpers that save and resume its frame follow it among the methods of the class.
+     */
+    public static MethodNode build(
+            ClassNode owner, MethodNode method, FrameLayout layout, Map<MethodInsnNode, Link> links, CallLinker calls) {
+        List<Type> extraTypes =
+                layout.extraArguments().stream().map(ExtraArgument::type).toList();
+        MethodNode twin = new StubWriter(owner, method).detachTwin(extraTypes);
+        new StateMachine(owner, method, twin, layout).emit(links, calls, Abi.helperSuffix(owner, method));
+        return twin;
+    }
+
+    private void emit(Map<MethodInsnNode, Link> links, CallLinker calls, String suffix) {
         Set<AbstractInsnNode> underMonitor = new ControlFlow(twin).underMonitor();
         for (AbstractInsnNode insn : code) {
             if (insn instanceof FrameNode frame) {
@@ -161,11 +177,7 @@ public final class StateMachine {
             }
         }
         for (LabelNode handler : handlers) {
-            AbstractInsnNode node = handler;
-            while (!(node instanceof FrameNode)) {
-                node = node.getNext();
-            }
-            FrameNode frame = (FrameNode) node;
+            FrameNode frame = Instructions.frameAt(handler);
             LabelNode skip = new LabelNode();
             CodeBuilder report = new CodeBuilder()
                     .op(DUP)

@@ -4,7 +4,6 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
-import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
@@ -56,18 +55,18 @@ public final class PollInserter {
         for (MethodNode method : owner.methods) {
             if (ClassFiles.has(method, AnnotationNames.PREEMPTIBLE) && method.instructions.size() > 0) {
                 if (!calls.suspends(method)) {
-                    int line = Instructions.line(Instructions.executed(method.instructions.getFirst()));
-                    throw new WeaveException(
-                            owner.name.replace('/', '.') + "." + method.name + " is @Preemptible, so its loops suspend."
-                                    + " Mark it @Suspends too",
-                            Math.max(0, line),
-                            null);
+                    throw Instructions.failure(
+                            owner,
+                            method,
+                            Instructions.executed(method.instructions.getFirst()),
+                            "is @Preemptible, so its loops suspend. Mark it @Suspends too");
                 }
                 addWithLambdas(owner, method, covered);
             }
         }
         covered.stream().filter(calls::suspends).forEach(method -> {
-            // This defers nothing. It gives a "new" at a loop's head its own label, so that code can go before it.
+            // With no points, this only gives each "new" a label of its own. One at a loop's head then stays apart from
+            // the head's label, so that a poll can go between them.
             DeferredAllocations.deferAcross(Set.of(), owner.name, method);
             new PollInserter(method).insert();
         });

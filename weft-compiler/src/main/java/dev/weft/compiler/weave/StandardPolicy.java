@@ -1,0 +1,50 @@
+package dev.weft.compiler.weave;
+
+import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.model.ClassFiles;
+import dev.weft.compiler.model.ClassInfo;
+import dev.weft.compiler.model.Hierarchy;
+import dev.weft.compiler.model.Resolver;
+import dev.weft.compiler.weave.deep.DeepCalls;
+import dev.weft.compiler.weave.deep.DeepWeaver;
+import dev.weft.compiler.weave.link.CallLinker;
+import dev.weft.compiler.weave.machine.FrameLayout;
+import dev.weft.compiler.weave.preempt.PollInserter;
+import java.util.List;
+import java.util.Optional;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Weaves what the program's annotations ask for, and refuses what cannot work. */
+final class StandardPolicy implements WeavingPolicy {
+    @Override
+    public CallLinker linkerFor(ClassInfo type, Resolver resolver) {
+        Hierarchy hierarchy = new Hierarchy(resolver, type);
+        return new CallLinker(hierarchy, hierarchy::suspends);
+    }
+
+    @Override
+    public void prepare(ClassNode owner, CallLinker calls) {
+        DeepWeaver.check(owner, calls);
+        PollInserter.insertAll(owner, calls);
+    }
+
+    @Override
+    public Optional<WeaveResult.Method> weave(
+            ClassNode owner, MethodNode method, CallLinker calls, List<Long> lambdaIds) {
+        if (method.instructions.size() == 0) {
+            return Optional.empty();
+        }
+        List<FrameLayout.Point> points = List.of();
+        if (ClassFiles.has(method, AnnotationNames.ROOT)) {
+            new MethodWeaver(owner, method, calls).weaveRoot();
+        } else if (DeepCalls.isDeep(method)) {
+            points = new DeepWeaver(owner, method, calls).weave();
+        } else if (calls.suspends(method)) {
+            points = new MethodWeaver(owner, method, calls).weave(lambdaIds);
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(WeaveResult.Method.woven(method, points));
+    }
+}
