@@ -3,9 +3,30 @@ package dev.weft;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something to wait for with {@link Weft#await(Awaitable)}. Any lock, queue or bridge to another library can be built on
- * this. An exception from any of these methods surfaces at the await. Its {@code toString} is the reason that a dump
+ * Something to wait for with {@link Weft#await(Awaitable)}. Any lock, queue or bridge to another library can be built
+ * on this. An exception from any of these methods surfaces at the await. Its {@code toString} is the reason that a dump
  * gives for the wait.
+ *
+ * <pre>{@code
+ * CompletableFuture<String> reply = new CompletableFuture<>();
+ * String text = Weft.await(new Awaitable<String>() {
+ *     public boolean isReady() {
+ *         return reply.isDone();
+ *     }
+ *
+ *     public void onSuspend(Handle handle) {
+ *         reply.whenComplete((result, failure) -> handle.resume());
+ *     }
+ *
+ *     public String onResume() {
+ *         return reply.join();
+ *     }
+ *
+ *     public boolean onCancel() {
+ *         return true;
+ *     }
+ * });
+ * }</pre>
  *
  * @param <T> the value of the await
  */

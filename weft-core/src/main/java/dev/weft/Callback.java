@@ -3,8 +3,16 @@ package dev.weft;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a {@link Weft#suspend}, from any thread. The first of {@link #resume}, {@link #fail} and cancellation decides the
- * outcome.
+ * Ends a {@link Weft#suspend}, from any thread. The first of {@link #resume}, {@link #fail} and cancellation decides
+ * the outcome.
+ *
+ * <pre>{@code
+ * ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor();
+ * String word = Weft.suspend(callback -> {
+ *     Future<?> timer = timers.schedule(() -> callback.resume("ring"), 1, TimeUnit.SECONDS);
+ *     callback.onCancel(() -> timer.cancel(false));
+ * });
+ * }</pre>
  *
  * @param <T> the value that the coroutine waits for
  */

@@ -5,6 +5,15 @@ package dev.weft;
  * run. It is an {@link Error} so that {@code catch (Exception e)} cannot swallow it; code that catches it should throw
  * it again.
  *
+ * <pre>{@code
+ * try {
+ *     Weft.sleep(Duration.ofMinutes(1));
+ * } finally {
+ *     // Once the task is cancelled, clean-up can wait only under a shield.
+ *     Weft.shield(() -> Weft.sleep(Duration.ofMillis(1)));
+ * }
+ * }</pre>
+ *
  * <p>It has no stack trace. Whoever absorbs one reports the exceptions that were suppressed on it.
  */
 public final class Cancelled extends Error {

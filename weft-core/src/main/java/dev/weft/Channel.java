@@ -9,8 +9,19 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue between coroutines, threads, or both. Each element goes to one receiver, in the order sent, and those who wait
- * are served in the order that they came. Elements are never null.
+ * A queue between coroutines, threads, or both. Each element goes to one receiver, in the order sent, and those who
+ * wait are served in the order that they came. Elements are never null.
+ *
+ * <pre>{@code
+ * Channel<String> words = Channel.buffered(16);
+ * Weft.scope(scope -> {
+ *     scope.launch(() -> {
+ *         words.send("hello");
+ *         words.close();
+ *     });
+ *     words.forEach(word -> System.out.println(word));
+ * });
+ * }</pre>
  *
  * <p>An operation either takes effect and returns, or has none and throws. So cancellation neither loses an element nor
  * sends one by halves.
@@ -72,7 +83,8 @@ public final class Channel<T> {
     }
 
     /**
-     * Like {@link #receive}, but returns null if the channel is closed and empty.
+     * Waits for an element, or returns null if the channel is closed and empty. Cancellation ends the wait, with
+     * nothing received.
      *
      * @throws ChannelClosedException in place of null, if it was closed with a cause
      */
@@ -116,7 +128,12 @@ public final class Channel<T> {
         return state.close(null);
     }
 
-    /** Like {@link #close()}, but as a failure: every {@link ChannelClosedException} that follows has this cause. */
+    /**
+     * Ends sending with a failure. Buffered elements can still be received. Every {@link ChannelClosedException} that
+     * follows has this cause, including those of senders that are waiting, whose elements stay unsent.
+     *
+     * @return false if the channel was closed already, in which case nothing changes
+     */
     public boolean close(Throwable cause) {
         return state.close(Objects.requireNonNull(cause, "cause"));
     }
@@ -132,7 +149,7 @@ public final class Channel<T> {
         return new SelectClause.Transfer<>(state, null, false, SelectClause.Shape.FUNCTION, handler);
     }
 
-    /** Like {@link #onReceive}, with no result. */
+    /** A clause for {@link Select} that acts as {@link #receive}, and gives the element to a handler with no result. */
     public <E extends Throwable> Clause<@Nullable Void, E> onReceiveDo(SuspendingConsumer<? super T, E> handler) {
         return new SelectClause.Transfer<>(state, null, false, SelectClause.Shape.CONSUMER, handler);
     }
@@ -143,7 +160,10 @@ public final class Channel<T> {
         return new SelectClause.Transfer<>(state, null, true, SelectClause.Shape.FUNCTION, handler);
     }
 
-    /** Like {@link #onReceiveOrNull}, with no result. */
+    /**
+     * A clause for {@link Select} that acts as {@link #receiveOrNull}, and gives the element or null to a handler with
+     * no result.
+     */
     public <E extends Throwable> Clause<@Nullable Void, E> onReceiveOrNullDo(
             SuspendingConsumer<? super @Nullable T, E> handler) {
         return new SelectClause.Transfer<>(state, null, true, SelectClause.Shape.CONSUMER, handler);
@@ -156,7 +176,7 @@ public final class Channel<T> {
         return new SelectClause.Transfer<>(state, element, false, SelectClause.Shape.SUPPLIER, handler);
     }
 
-    /** Like {@link #onSend}, with no result. */
+    /** A clause for {@link Select} that acts as {@link #send}, and then runs a handler with no result. */
     public <E extends Throwable> Clause<@Nullable Void, E> onSendDo(T element, SuspendingRunnable<E> handler) {
         Objects.requireNonNull(element, "element");
         return new SelectClause.Transfer<>(state, element, false, SelectClause.Shape.RUNNABLE, handler);

@@ -17,6 +17,18 @@ import org.jspecify.annotations.Nullable;
  * A body that trades values with whoever resumes it. No scheduler is involved: it runs inside {@link #resume}, on the
  * caller's thread unless it is {@link #stackful}, and is for one thread at a time.
  *
+ * <pre>{@code
+ * Coroutine<Integer, Integer> total = Coroutine.of((self, first) -> {
+ *     int sum = first;
+ *     while (true) {
+ *         sum += self.yield(sum);
+ *     }
+ * });
+ * total.resume(1); // 1
+ * total.resume(2); // 3
+ * total.close();
+ * }</pre>
+ *
  * <p>What the body throws reaches the resumer: as it is if unchecked, and in a {@link
  * java.util.concurrent.CompletionException} if checked.
  *
@@ -98,7 +110,10 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         return new Coroutine<>(Fiber.coroutine(FiberThreads.DEFAULT_STACK, body));
     }
 
-    /** The same on a platform thread with a stack of about this size. The JVM rounds a small one up. */
+    /**
+     * Makes a coroutine that can yield from under any frames, and needs no compiler. Its body runs on a platform thread
+     * with a stack of about this size; the JVM rounds a small one up. See {@link Fiber}.
+     */
     public static <I extends @Nullable Object, O extends @Nullable Object> Coroutine<I, O> stackful(
             long stackBytes, @Blocking StackfulBody<I, O> body) {
         if (stackBytes <= 0) {
@@ -118,7 +133,13 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         return (O) inner.drive(value, null);
     }
 
-    /** Like {@link #resume}, but the suspension point throws. One that has not started ends with that exception. */
+    /**
+     * Runs the body until it yields or ends, with its suspension point throwing this exception. A coroutine that has
+     * not started ends with that exception.
+     *
+     * @return the value that it yielded, or its result if the state is now {@code DONE}
+     * @throws IllegalStateException if it is running or done
+     */
     @SuppressWarnings({"unchecked", "NullAway"})
     public O resumeWithException(Throwable exception) {
         Objects.requireNonNull(exception, "exception");
@@ -148,6 +169,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         return this;
     }
 
+    /** Where this coroutine is in its life. */
     public State state() {
         return switch (inner.stepper.state) {
             case Stepper.NEW -> State.NEW;

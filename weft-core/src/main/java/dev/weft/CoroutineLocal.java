@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * A value that follows a coroutine from thread to thread, for the length of a call. The tasks that it starts meanwhile
  * inherit it.
  *
+ * <pre>{@code
+ * CoroutineLocal<String> user = CoroutineLocal.create();
+ * user.with("ada", () -> Weft.scope(scope -> scope.launch(() -> System.out.println(user.get()))));
+ * }</pre>
+ *
  * @param <T> the type of the value
  */
 @Direct
@@ -27,6 +32,7 @@ public final class CoroutineLocal<T> {
         this.key = key;
     }
 
+    /** Makes one that has no value until {@link #with} gives it one. */
     public static <T> CoroutineLocal<T> create() {
         return new CoroutineLocal<>(new LocalKey<>());
     }
@@ -41,7 +47,11 @@ public final class CoroutineLocal<T> {
         return mirroring(threadLocal::get, threadLocal::set);
     }
 
-    /** The same for state that is kept per thread behind two methods, such as a logging context. */
+    /**
+     * Makes one that mirrors state which is kept per thread behind two methods, such as a logging context. The setter
+     * is given the value whenever the coroutine runs, and the earlier state when it suspends. Change it by {@link
+     * #with}: a value that is set directly does not outlast the next suspension.
+     */
     public static <T> CoroutineLocal<T> mirroring(
             Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {
         return new CoroutineLocal<>(

@@ -9,6 +9,12 @@ import java.util.concurrent.Executor;
 /**
  * Where coroutines run. Any {@link Executor} is a dispatcher; these are the ones that most programs need. Their threads
  * start on first use, and none keeps the JVM alive.
+ *
+ * <pre>{@code
+ * try (Dispatchers.Single ledger = Dispatchers.single("ledger")) {
+ *     Weft.on(ledger, () -> System.out.println(Thread.currentThread().getName()));
+ * }
+ * }</pre>
  */
 public final class Dispatchers {
     /** A dispatcher with a thread of its own. */

@@ -16,7 +16,20 @@ import java.util.stream.DoubleStream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Generator} of {@code double} values, which boxes nothing. Each member behaves as it does there. */
+/**
+ * A {@link Generator} of {@code double} values, which boxes nothing. Its body runs on the consumer's thread, and only
+ * as far as the element that was asked for. Close one that may be left unfinished, so that its {@code finally} blocks
+ * run.
+ *
+ * <pre>{@code
+ * DoubleGenerator squares = DoubleGenerator.of(out -> {
+ *     for (double i = 1; i <= 10; i++) {
+ *         out.yield(i * i);
+ *     }
+ * });
+ * double sum = squares.stream().sum();
+ * }</pre>
+ */
 public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     /** The code of a generator. */
     @FunctionalInterface
@@ -87,18 +100,29 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     public static DoubleGenerator stackful(@Blocking StackfulBody body) {
         Objects.requireNonNull(body, "body");
         return new DoubleGenerator(Fiber.generator(
-                handoff -> body.run(element -> handoff.yieldBits(Double.doubleToRawLongBits(element)))));
+                exchange -> body.run(element -> exchange.yieldBits(Double.doubleToRawLongBits(element)))));
     }
 
+    /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */
     public boolean hasNext() {
         return stepper.advance();
     }
 
+    /**
+     * Returns the next element.
+     *
+     * @throws java.util.NoSuchElementException if the body has ended, or the generator is closed
+     */
     public double nextDouble() {
         stepper.release();
         return Double.longBitsToDouble(stepper.takeBits());
     }
 
+    /**
+     * The remaining elements.
+     *
+     * @throws IllegalStateException if this method or {@link #stream} was called before
+     */
     @Override
     public PrimitiveIterator.OfDouble iterator() {
         stepper.traverseOnce();
@@ -115,15 +139,31 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         };
     }
 
+    /**
+     * The remaining elements as a lazy stream. Closing it closes this generator.
+     *
+     * @throws IllegalStateException if this method or {@link #iterator} was called before
+     */
     public DoubleStream stream() {
         return StreamSupport.doubleStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
                 .onClose(this::close);
     }
 
+    /**
+     * Makes a generator that goes on independently from where this one is. The body's variables are duplicated, and the
+     * objects that they name are shared.
+     *
+     * @throws IllegalStateException if this one is running or stackful, or is suspended in a for-each or {@code
+     *     yieldAll} over an {@code Iterable} that is not a collection
+     */
     public DoubleGenerator copy() {
         return new DoubleGenerator(stepper.copy());
     }
 
+    /**
+     * Ends the generator. If the body is suspended, its yield throws {@link Cancelled}, and any other exception that
+     * results is thrown from here. Closing again does nothing.
+     */
     @Override
     public void close() {
         stepper.close();

@@ -8,8 +8,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scopes and tasks that {@link Weft#dump} found. It is immutable, and keeps no task alive. Tasks go on running while
- * it is taken, so each is described as it was when the dump reached it.
+ * The scopes and tasks that {@link Weft#dump} found. It is immutable, and keeps no task alive. Tasks go on running
+ * while it is taken, so each is described as it was when the dump reached it.
+ *
+ * <pre>{@code
+ * for (Dump.TaskInfo task : Weft.dump().tasks()) {
+ *     System.out.println(task + " waits for " + task.waitsFor());
+ * }
+ * }</pre>
  */
 public final class Dump {
     /** Where a task is in its life. */

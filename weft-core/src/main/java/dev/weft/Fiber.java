@@ -10,6 +10,15 @@ import org.jspecify.annotations.Nullable;
  * How a stackful body gives up control. These are plain methods, so they work under any frames, including those of
  * libraries that were never woven.
  *
+ * <pre>{@code
+ * try (Coroutine<String, Integer> lengths = Coroutine.stackful((fiber, first) -> {
+ *     List.of(first, "weft").forEach(word -> fiber.yield(word.length()));
+ *     return 0;
+ * })) {
+ *     lengths.resume("warp"); // 4, yielded from under List.forEach
+ * }
+ * }</pre>
+ *
  * <p>The body has a thread of its own, and only it or its resumer runs at a time. It sees the resumer's {@link
  * CoroutineLocal}s and interrupt status, and may not wait where the resumer may not. It does not share the resumer's
  * thread-locals or locks. If its generator or coroutine becomes unreachable, the pending yield throws {@link Cancelled},
@@ -21,15 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class Fiber<I extends @Nullable Object, O extends @Nullable Object> {
     /** The code of a stackful generator of any element type. */
     interface GeneratorBody {
-        void run(FiberExchange handoff) throws Exception;
+        void run(FiberExchange exchange) throws Exception;
     }
 
     private static final ThreadLocal<Fiber<?, ?>> CURRENT = new ThreadLocal<>();
 
-    private final FiberExchange handoff;
+    private final FiberExchange exchange;
 
-    private Fiber(FiberExchange handoff) {
-        this.handoff = handoff;
+    private Fiber(FiberExchange exchange) {
+        this.exchange = exchange;
     }
 
     /** Makes the stepper of a stackful coroutine. */
@@ -37,21 +46,21 @@ public final class Fiber<I extends @Nullable Object, O extends @Nullable Object>
     static <I extends @Nullable Object, O extends @Nullable Object> Stepper coroutine(
             long stackBytes, Coroutine.StackfulBody<I, O> body) {
         Objects.requireNonNull(body, "body");
-        return FiberStepper.coroutine(stackBytes, (handoff, first) -> body.run(enter(handoff), (I) first));
+        return FiberStepper.coroutine(stackBytes, (exchange, first) -> body.run(enter(exchange), (I) first));
     }
 
     /** Makes the stepper of a stackful generator. */
     static Stepper generator(GeneratorBody body) {
-        return FiberStepper.generator((handoff, first) -> {
-            enter(handoff);
-            body.run(handoff);
+        return FiberStepper.generator((exchange, first) -> {
+            enter(exchange);
+            body.run(exchange);
             return null;
         });
     }
 
     /** Makes the fiber of the current thread. */
-    private static <I extends @Nullable Object, O extends @Nullable Object> Fiber<I, O> enter(FiberExchange handoff) {
-        Fiber<I, O> fiber = new Fiber<>(handoff);
+    private static <I extends @Nullable Object, O extends @Nullable Object> Fiber<I, O> enter(FiberExchange exchange) {
+        Fiber<I, O> fiber = new Fiber<>(exchange);
         CURRENT.set(fiber);
         return fiber;
     }
@@ -81,12 +90,18 @@ public final class Fiber<I extends @Nullable Object, O extends @Nullable Object>
      */
     @SuppressWarnings({"unchecked", "NullAway"})
     public I yield(O value) {
-        return (I) handoff.suspend(value, null);
+        return (I) exchange.suspend(value, null);
     }
 
-    /** Like {@link Coroutine.Self#transferTo}; {@code next} may be of either kind. A generator cannot transfer. */
+    /**
+     * Suspends this coroutine and resumes {@code next}, which may be stackful or not, in its place. The current {@code
+     * resume} then returns whatever {@code next} yields or returns. Throws {@link Cancelled} on a close.
+     *
+     * @return the value that this coroutine is next resumed with
+     * @throws IllegalStateException if {@code next} is running or done, or this is a generator's fiber
+     */
     @SuppressWarnings({"unchecked", "NullAway"})
     public <J extends @Nullable Object> I transferTo(Coroutine<J, O> next, J value) {
-        return (I) handoff.suspend(value, Objects.requireNonNull(next, "next").inner);
+        return (I) exchange.suspend(value, Objects.requireNonNull(next, "next").inner);
     }
 }

@@ -19,6 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sequence that a body yields one element at a time, from any depth of {@link Suspends} calls.
  *
+ * <pre>{@code
+ * try (Generator<String> words = Generator.of(out -> {
+ *     out.yield("warp");
+ *     out.yield("weft");
+ * })) {
+ *     for (String word : words) {
+ *         System.out.println(word);
+ *     }
+ * }
+ * }</pre>
+ *
  * <p>The body runs on the consumer's thread, and only as far as the element that was asked for. What it throws reaches
  * the consumer: as it is if unchecked, and in a {@link java.util.concurrent.CompletionException} if checked. A
  * generator is consumed once and, like an iterator, by one thread at a time. Close one that may be left unfinished, so
@@ -104,7 +115,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
      */
     public static <T extends @Nullable Object> Generator<T> stackful(@Blocking StackfulBody<T> body) {
         Objects.requireNonNull(body, "body");
-        return new Generator<>(Fiber.generator(handoff -> body.run(element -> handoff.suspend(element, null))));
+        return new Generator<>(Fiber.generator(exchange -> body.run(element -> exchange.suspend(element, null))));
     }
 
     /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */

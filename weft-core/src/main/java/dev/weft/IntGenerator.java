@@ -16,7 +16,19 @@ import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Generator} of {@code int} values, which boxes nothing. Each member behaves as it does there. */
+/**
+ * A {@link Generator} of {@code int} values, which boxes nothing. Its body runs on the consumer's thread, and only as
+ * far as the element that was asked for. Close one that may be left unfinished, so that its {@code finally} blocks run.
+ *
+ * <pre>{@code
+ * IntGenerator squares = IntGenerator.of(out -> {
+ *     for (int i = 1; i <= 10; i++) {
+ *         out.yield(i * i);
+ *     }
+ * });
+ * int sum = squares.stream().sum();
+ * }</pre>
+ */
 public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
     /** The code of a generator. */
     @FunctionalInterface
@@ -86,18 +98,29 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
     /** Makes a generator whose body runs on a {@link Fiber}, and can yield from under any frames. */
     public static IntGenerator stackful(@Blocking StackfulBody body) {
         Objects.requireNonNull(body, "body");
-        return new IntGenerator(Fiber.generator(handoff -> body.run(handoff::yieldBits)));
+        return new IntGenerator(Fiber.generator(exchange -> body.run(exchange::yieldBits)));
     }
 
+    /** Whether there is another element. Unless one is held already, this runs the body to its next yield. */
     public boolean hasNext() {
         return stepper.advance();
     }
 
+    /**
+     * Returns the next element.
+     *
+     * @throws java.util.NoSuchElementException if the body has ended, or the generator is closed
+     */
     public int nextInt() {
         stepper.release();
         return (int) stepper.takeBits();
     }
 
+    /**
+     * The remaining elements.
+     *
+     * @throws IllegalStateException if this method or {@link #stream} was called before
+     */
     @Override
     public PrimitiveIterator.OfInt iterator() {
         stepper.traverseOnce();
@@ -114,15 +137,31 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
         };
     }
 
+    /**
+     * The remaining elements as a lazy stream. Closing it closes this generator.
+     *
+     * @throws IllegalStateException if this method or {@link #iterator} was called before
+     */
     public IntStream stream() {
         return StreamSupport.intStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
                 .onClose(this::close);
     }
 
+    /**
+     * Makes a generator that goes on independently from where this one is. The body's variables are duplicated, and the
+     * objects that they name are shared.
+     *
+     * @throws IllegalStateException if this one is running or stackful, or is suspended in a for-each or {@code
+     *     yieldAll} over an {@code Iterable} that is not a collection
+     */
     public IntGenerator copy() {
         return new IntGenerator(stepper.copy());
     }
 
+    /**
+     * Ends the generator. If the body is suspended, its yield throws {@link Cancelled}, and any other exception that
+     * results is thrown from here. Closing again does nothing.
+     */
     @Override
     public void close() {
         stepper.close();

@@ -11,6 +11,18 @@ import java.lang.annotation.Target;
  * busy loop then lets other tasks run every few milliseconds, and can be cancelled or timed out: {@link Cancelled} is
  * thrown between two iterations.
  *
+ * <pre>{@code
+ * @Suspends
+ * @Preemptible
+ * static long sumTo(long limit) {
+ *     long sum = 0;
+ *     for (long i = 0; i < limit; i++) {
+ *         sum += i;
+ *     }
+ *     return sum;
+ * }
+ * }</pre>
+ *
  * <p>It does not reach into the methods that this one calls, its overrides, or {@code synchronized} blocks.
  */
 @Documented

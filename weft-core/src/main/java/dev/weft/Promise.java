@@ -10,6 +10,24 @@ import org.jspecify.annotations.Nullable;
  * The base of a coroutine type of your own, after the promise of C++20. The subclass decides when the body starts, what
  * its result or failure does, and which coroutine runs next.
  *
+ * <pre>{@code
+ * class Eager extends Promise<String> {
+ *     Eager(SuspendingSupplier<String, ?> body) {
+ *         super(body);
+ *         handle().resume();
+ *     }
+ *
+ *     protected void onResult(String result) {
+ *         System.out.println(result);
+ *     }
+ *
+ *     protected void onFailure(Throwable failure) {
+ *         failure.printStackTrace();
+ *     }
+ * }
+ * new Eager(() -> "done");
+ * }</pre>
+ *
  * <p>The body starts when {@link #handle} is resumed: do that at once for an eager type, and later for a lazy one. It
  * runs on the thread that resumed it, and after an {@link Awaitable} of your own, on the one that resumes that wait's
  * handle; it keeps that thread until it has to wait, as a plain call would. After any other wait, such as a sleep, a lock's

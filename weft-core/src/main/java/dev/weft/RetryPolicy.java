@@ -8,9 +8,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * When to try again, and after how long. It is immutable. Unless it is told otherwise, it retries every {@link Exception}
- * and no {@link Error}; waits 100 ms at first, and twice as long each time, up to 30 s; and cuts each wait by a random part
- * of up to a fifth, so that callers who failed together do not return together.
+ * When to try again, and after how long. It is immutable. Unless it is told otherwise, it retries every {@link
+ * Exception} and no {@link Error}; waits 100 ms at first, and twice as long each time, up to 30 s; and cuts each wait
+ * by a random part of up to a fifth, so that callers who failed together do not return together.
+ *
+ * <pre>{@code
+ * RetryPolicy policy = RetryPolicy.attempts(5).when(failure -> failure instanceof IOException);
+ * String text = Weft.retry(policy, () -> Weft.blocking(() -> Files.readString(Path.of("notes.txt"))));
+ * }</pre>
  */
 public final class RetryPolicy {
     private static final int JITTER_STEPS = 1 << 20;

@@ -13,6 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The owner of some tasks. It ends only when they all have, and cancelling it cancels them. Any thread may use it.
  *
+ * <pre>{@code
+ * Weft.scope(scope -> {
+ *     scope.launch(() -> System.out.println("one"));
+ *     scope.launch(() -> System.out.println("two"));
+ * });
+ * // Both tasks have ended here.
+ * }</pre>
+ *
  * <p>Most scopes last for one call: see {@link Weft#scope}, {@link Weft#supervise} and {@link Weft#run}. {@link #open}
  * makes one that lasts as long as an object, or the process.
  *
@@ -52,21 +60,27 @@ public final class Scope implements AutoCloseable {
     }
 
     /**
-     * The same, with a name for dumps and reports.
+     * Starts a task with no result, and a name for dumps and reports.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public Task<@Nullable Void> launch(String name, SuspendingRunnable<?> body) {
         return state.start(Objects.requireNonNull(name, "name"), null, body, false);
     }
 
     /**
-     * The same, on another dispatcher.
+     * Starts a task with no result, on the given dispatcher.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public Task<@Nullable Void> launch(Executor executor, SuspendingRunnable<?> body) {
         return state.start(null, Objects.requireNonNull(executor, "executor"), body, false);
     }
 
     /**
-     * The same, with a name and on another dispatcher.
+     * Starts a task with no result, and a name for dumps and reports, on the given dispatcher.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public Task<@Nullable Void> launch(String name, Executor executor, SuspendingRunnable<?> body) {
         return state.start(
@@ -83,21 +97,29 @@ public final class Scope implements AutoCloseable {
     }
 
     /**
-     * The same, with a name for dumps and reports.
+     * Starts a task with a result, and a name for dumps and reports. Its failure counts whether or not anyone awaits
+     * it.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public <T extends @Nullable Object> Task<T> async(String name, SuspendingSupplier<T, ?> body) {
         return state.start(Objects.requireNonNull(name, "name"), null, body, true);
     }
 
     /**
-     * The same, on another dispatcher.
+     * Starts a task with a result, on the given dispatcher. Its failure counts whether or not anyone awaits it.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public <T extends @Nullable Object> Task<T> async(Executor executor, SuspendingSupplier<T, ?> body) {
         return state.start(null, Objects.requireNonNull(executor, "executor"), body, true);
     }
 
     /**
-     * The same, with a name and on another dispatcher.
+     * Starts a task with a result, and a name for dumps and reports, on the given dispatcher. Its failure counts
+     * whether or not anyone awaits it.
+     *
+     * @throws IllegalStateException if the scope has ended
      */
     public <T extends @Nullable Object> Task<T> async(String name, Executor executor, SuspendingSupplier<T, ?> body) {
         return state.start(

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * Waits for the first of several things. Exactly one clause takes effect, and then its handler runs in the caller.
  *
  * <pre>{@code
+ * Channel<String> orders = Channel.buffered(16);
+ * Channel<String> refunds = Channel.buffered(16);
  * String news = Select.of(
  *         orders.onReceive(order -> "new: " + order),
- *         backup.onAwait(size -> "saved " + size),
+ *         refunds.onReceive(order -> "refund: " + order),
  *         Select.onTimeout(Duration.ofSeconds(1), () -> "nothing"));
  * }</pre>
  *
@@ -41,7 +43,11 @@ public final class Select {
         return ClauseChooser.<R, E>select(copy(clauses), true);
     }
 
-    /** The same as {@link #of(Clause...)}. */
+    /**
+     * Waits until one of the clauses can take effect, and returns its handler's result. If several can, each is as
+     * likely as the next. Cancellation ends the wait with no clause having taken effect; once one has, its handler
+     * always starts.
+     */
     @Suspends
     @Frameless
     public static <R extends @Nullable Object, E extends Throwable> R of(
@@ -49,7 +55,11 @@ public final class Select {
         return ClauseChooser.<R, E>select(copy(clauses), true);
     }
 
-    /** Like {@link #of(Clause...)}, but if several clauses can take effect, the first does. Later ones may starve. */
+    /**
+     * Waits until a clause can take effect, and returns its handler's result. If several can, the first does, so later
+     * ones may starve. Cancellation ends the wait with no clause having taken effect; once one has, its handler always
+     * starts.
+     */
     @Suspends
     @Frameless
     @SafeVarargs
@@ -59,7 +69,11 @@ public final class Select {
         return ClauseChooser.<R, E>select(copy(clauses), false);
     }
 
-    /** The same as {@link #inOrder(Clause...)}. */
+    /**
+     * Waits until one of the clauses can take effect, and returns its handler's result. If several can, the first does,
+     * so later ones may starve. Cancellation ends the wait with no clause having taken effect; once one has, its
+     * handler always starts.
+     */
     @Suspends
     @Frameless
     public static <R extends @Nullable Object, E extends Throwable> R inOrder(
@@ -76,7 +90,10 @@ public final class Select {
         return new SelectClause.Fallback<>(Durations.toNanos(limit, "limit"), SelectClause.Shape.SUPPLIER, handler);
     }
 
-    /** Like {@link #onTimeout}, with no result. */
+    /**
+     * A clause with no result, which is chosen if no other has been by this long after the select began. Zero or less
+     * is {@link #orElseDo}. Of several, the shortest counts.
+     */
     public static <E extends Throwable> Clause<@Nullable Void, E> onTimeoutDo(
             Duration limit, SuspendingRunnable<E> handler) {
         return new SelectClause.Fallback<>(Durations.toNanos(limit, "limit"), SelectClause.Shape.RUNNABLE, handler);
@@ -88,7 +105,9 @@ public final class Select {
         return new SelectClause.Fallback<>(0, SelectClause.Shape.SUPPLIER, handler);
     }
 
-    /** Like {@link #orElse}, with no result. */
+    /**
+     * A clause with no result, which is chosen, wherever it stands, if no other is ready; so the select never waits.
+     */
     public static <E extends Throwable> Clause<@Nullable Void, E> orElseDo(SuspendingRunnable<E> handler) {
         return new SelectClause.Fallback<>(0, SelectClause.Shape.RUNNABLE, handler);
     }

@@ -27,6 +27,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sequence whose elements may take time to come: a generator that can wait.
  *
+ * <pre>{@code
+ * Source<Integer> ticks = Source.of(out -> {
+ *     for (int i = 0; ; i++) {
+ *         Weft.sleep(Duration.ofMillis(100));
+ *         out.yield(i);
+ *     }
+ * });
+ * List<String> firstThree = ticks.map(i -> "tick " + i).take(3).toList();
+ * }</pre>
+ *
  * <p>A source is a recipe. Nothing runs until {@link #forEach} or the like asks, and each such call runs it afresh. The
  * body then runs in the caller's task, and each {@code yield} calls the consumer, so a slow consumer slows the body and
  * nothing is produced before it is wanted. Only {@link #buffer} and the operators that take a parallelism run ahead, by
@@ -42,10 +52,10 @@ public final class Source<T extends @Nullable Object> {
     /** Where a source's body puts its elements. */
     @Direct
     public static final class Out<T extends @Nullable Object> {
-        private final CheckedEmitter<T> outlet;
+        private final CheckedEmitter<T> emitter;
 
-        private Out(CheckedEmitter<T> outlet) {
-            this.outlet = outlet;
+        private Out(CheckedEmitter<T> emitter) {
+            this.emitter = emitter;
         }
 
         /**
@@ -59,7 +69,7 @@ public final class Source<T extends @Nullable Object> {
         @Suspends
         @Frameless
         public void yield(T element) {
-            outlet.deliver(element);
+            emitter.deliver(element);
         }
 
         /**
@@ -115,13 +125,13 @@ public final class Source<T extends @Nullable Object> {
     public static <T extends @Nullable Object> Source<T> of(SuspendingConsumer<Out<T>, ?> body) {
         Bodies.requireWoven(body);
         return new Source<>(sink -> {
-            CheckedEmitter<T> outlet = new CheckedEmitter<>(sink, Job.checkpoint(Strand.current()));
+            CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, Job.checkpoint(Strand.current()));
             try {
-                body.accept(new Out<>(outlet));
+                body.accept(new Out<>(emitter));
             } catch (Throwable thrown) {
-                throw outlet.close(thrown);
+                throw emitter.close(thrown);
             }
-            outlet.close();
+            emitter.close();
         });
     }
 
@@ -134,7 +144,7 @@ public final class Source<T extends @Nullable Object> {
     /** Subscribes each time that it runs, and requests one element at a time. Stopping early cancels the subscription. */
     public static <T> Source<T> from(Flow.Publisher<? extends T> publisher) {
         Objects.requireNonNull(publisher, "publisher");
-        return of(out -> SourceSubscriber.drain(publisher, out.outlet));
+        return of(out -> SourceSubscriber.drain(publisher, out.emitter));
     }
 
     /** Runs the sources at once, and gives their elements as they come. Each may be one element ahead. */
@@ -143,7 +153,7 @@ public final class Source<T extends @Nullable Object> {
         return Source.<Source<? extends T>>from(all).<T>flatMap(Math.max(1, all.size()), source -> source);
     }
 
-    /** The same as {@link #merge(Collection)}. */
+    /** Runs the sources at once, and gives their elements as they come. Each may be one element ahead. */
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Source<T> merge(Source<? extends T>... sources) {
@@ -162,7 +172,11 @@ public final class Source<T extends @Nullable Object> {
         this.<E, RuntimeException>run(action, null);
     }
 
-    /** Like {@link #forEach(SuspendingConsumer)}, but a source's checked failure of the given type is thrown as it is. */
+    /**
+     * Runs the source, and the action for each element. The action's exception passes through as it is. So does the
+     * source's, if it is unchecked or of the given type; any other comes in a {@link CompletionException}. Cancellation
+     * unwinds the source.
+     */
     @Suspends
     @Frameless
     public <E extends Throwable, X extends Exception> void forEach(
@@ -195,7 +209,10 @@ public final class Source<T extends @Nullable Object> {
         }
     }
 
-    /** Runs the source, and collects its elements. Failure and cancellation are as for {@link #forEach}. */
+    /**
+     * Runs the source, and collects its elements. Its failure is thrown as it is if unchecked, and in a {@link
+     * CompletionException} if checked. Cancellation unwinds the source.
+     */
     @Suspends
     public List<T> toList() {
         List<T> elements = new ArrayList<>();
@@ -203,7 +220,11 @@ public final class Source<T extends @Nullable Object> {
         return elements;
     }
 
-    /** Like {@link #toPublisher(Executor)}, on {@link Dispatchers#cpu()}. */
+    /**
+     * Runs the source for each subscriber, in a task on {@link Dispatchers#cpu()} outside any scope. It runs only while
+     * there is demand, so its end is found by a request for one more. Cancelling the subscription cancels the task. A
+     * null element is an error.
+     */
     public Flow.Publisher<T> toPublisher() {
         return toPublisher(Dispatchers.cpu());
     }

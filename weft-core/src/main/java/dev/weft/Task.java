@@ -18,7 +18,16 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A coroutine that a {@link Scope} started. Any thread may use it.
+ * A coroutine that a {@link Scope} started, and that runs at the same time as others. Use it to wait for the result, or
+ * to cancel the work. Any thread may use it.
+ *
+ * <pre>{@code
+ * int sum = Weft.scoped(scope -> {
+ *     Task<Integer> left = scope.async(() -> 1);
+ *     Task<Integer> right = scope.async(() -> 2);
+ *     return left.await() + right.await();
+ * });
+ * }</pre>
  *
  * @param <T> the type of its result
  */
@@ -36,7 +45,12 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
         return TaskWait.await((TaskJob<T>) this);
     }
 
-    /** Like {@link #await()}, but a checked failure of the given type is thrown as it is. */
+    /**
+     * Waits for the result. A checked failure of the given type is thrown as it is, and any other checked one in a
+     * {@link java.util.concurrent.CompletionException}. Cancelling the caller ends the wait and leaves the task alone.
+     *
+     * @throws CancellationException if the task was cancelled, and the caller was not
+     */
     @Suspends
     default <X extends Exception> T await(Class<X> checked) throws X {
         Objects.requireNonNull(checked, "checked");
@@ -73,12 +87,12 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
         return new SelectClause.Await<>((TaskJob<T>) this, SelectClause.Shape.FUNCTION, handler);
     }
 
-    /** Like {@link #onAwait}, with no result. */
+    /** A clause for {@link Select} that acts as {@link #await()}, and gives the result to a handler with no result. */
     default <E extends Throwable> Clause<@Nullable Void, E> onAwaitDo(SuspendingConsumer<? super T, E> handler) {
         return new SelectClause.Await<>((TaskJob<T>) this, SelectClause.Shape.CONSUMER, handler);
     }
 
-    /** Awaits each task in turn, and returns the results in that order. Cancellation acts as on {@link #await()}. */
+    /** Awaits each task in turn, and returns the results in that order. Cancelling the caller ends only the wait. */
     @Suspends
     static <T extends @Nullable Object> List<T> awaitAll(Collection<? extends Task<? extends T>> tasks) {
         List<Task<? extends T>> all = List.copyOf(Objects.requireNonNull(tasks, "tasks"));
@@ -101,7 +115,11 @@ public sealed interface Task<T extends @Nullable Object> permits TaskJob {
         return Race.run(List.copyOf(Objects.requireNonNull(bodies, "bodies")));
     }
 
-    /** The same as {@link #race(Collection)}. */
+    /**
+     * Runs the bodies at once, and returns the result of the first to give one. The rest are cancelled and waited for,
+     * and their results discarded. A failure of any of them is thrown, as from a scope. Cancelling the caller cancels
+     * them all.
+     */
     @Suspends
     @SafeVarargs
     @SuppressWarnings("varargs")

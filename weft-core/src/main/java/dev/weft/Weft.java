@@ -36,7 +36,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways into coroutines from plain code, and the basic operations inside them.
+ * The ways into coroutines from plain code, and the basic operations inside them. Start with {@link #run} or {@link
+ * #call}, which block a plain thread while coroutines run; inside those, use {@link #scope} to start tasks.
+ *
+ * <pre>{@code
+ * int total = Weft.call(scope -> {
+ *     Task<Integer> slow = scope.async(() -> {
+ *         Weft.sleep(Duration.ofMillis(10));
+ *         return 40;
+ *     });
+ *     return 2 + Weft.timeout(Duration.ofSeconds(1), () -> slow.await());
+ * });
+ * }</pre>
  *
  * <p>Once a coroutine is cancelled, each operation that may wait throws {@link Cancelled} before it has any effect. A
  * body's own checked exception passes through as it is. A failure that comes from another coroutine or a future is thrown
@@ -62,7 +73,12 @@ public final class Weft {
         run(Dispatchers.cpu(), body);
     }
 
-    /** Like {@link #run(SuspendingConsumer)}, on another dispatcher. */
+    /**
+     * Runs a {@link #scope} on the given dispatcher, and blocks until it has ended. An interrupt cancels it; once it
+     * has unwound, this throws {@link CancellationException} with the interrupt flag set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
     @Blocking
     public static <E extends Throwable> void run(Executor executor, SuspendingConsumer<Scope, E> body) throws E {
         Bodies.requireWoven(body);
@@ -70,25 +86,48 @@ public final class Weft {
         DispatcherSwitch.on(executor, () -> Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false));
     }
 
-    /** Like {@link #run(SuspendingConsumer)}, with a result as from {@link #scoped}. */
+    /**
+     * Runs the body with a new scope on {@link Dispatchers#cpu()}, blocks until that scope has ended, and returns the
+     * body's result. An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the
+     * interrupt flag set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
     public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingFunction<Scope, T, E> body)
             throws E {
         return call(Dispatchers.cpu(), body);
     }
 
-    /** Like {@link #call(SuspendingFunction)}, on another dispatcher. */
+    /**
+     * Runs the body with a new scope on the given dispatcher, blocks until that scope has ended, and returns the body's
+     * result. An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the
+     * interrupt flag set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingFunction<Scope, T, E> body) throws E {
         Bodies.requireWoven(body);
         return call(executor, () -> Regions.<T>scope(Scope.OF_STATE, null, body, true));
     }
 
-    /** Like {@link #call(SuspendingFunction)}, for a body that starts no tasks. */
+    /**
+     * Runs a body that starts no tasks on {@link Dispatchers#cpu()}, blocks until it has ended, and returns its result.
+     * An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the interrupt flag
+     * set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
     public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingSupplier<T, E> body) throws E {
         return call(Dispatchers.cpu(), body);
     }
 
-    /** Like {@link #call(SuspendingSupplier)}, on another dispatcher. */
+    /**
+     * Runs a body that starts no tasks on the given dispatcher, blocks until it has ended, and returns its result. An
+     * interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the interrupt flag set.
+     *
+     * @throws IllegalStateException on a thread that runs tasks
+     */
     @Blocking
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingSupplier<T, E> body) throws E {
@@ -113,18 +152,27 @@ public final class Weft {
         return future(Dispatchers.cpu(), body);
     }
 
-    /** Like {@link #future(SuspendingSupplier)}, on another dispatcher. */
+    /**
+     * Starts a body on the given dispatcher, outside any scope. Cancelling or completing the future cancels the body;
+     * if it then fails, the exception goes to the thread's uncaught-exception handler.
+     */
     public static <T extends @Nullable Object> CompletableFuture<T> future(
             Executor executor, SuspendingSupplier<T, ?> body) {
         return Futures.start(executor, body);
     }
 
-    /** Like {@link #future(SuspendingSupplier)}, with no result. */
+    /**
+     * Starts a body with no result on {@link Dispatchers#cpu()}, outside any scope. Cancelling or completing the future
+     * cancels the body; if it then fails, the exception goes to the thread's uncaught-exception handler.
+     */
     public static CompletableFuture<@Nullable Void> future(SuspendingRunnable<?> body) {
         return future(Dispatchers.cpu(), body);
     }
 
-    /** Like {@link #future(SuspendingSupplier)}, on another dispatcher and with no result. */
+    /**
+     * Starts a body with no result on the given dispatcher, outside any scope. Cancelling or completing the future
+     * cancels the body; if it then fails, the exception goes to the thread's uncaught-exception handler.
+     */
     public static CompletableFuture<@Nullable Void> future(Executor executor, SuspendingRunnable<?> body) {
         return Futures.<@Nullable Void>start(executor, Bodies.returningNull(body));
     }
@@ -172,7 +220,11 @@ public final class Weft {
         return job.park(new FutureWait<>(job, future, null));
     }
 
-    /** Like {@link #await(CompletionStage)}, but a checked failure of the given type is thrown as it is. */
+    /**
+     * Waits for a future. A checked failure of the given type is thrown as it is, and any other checked one in a {@link
+     * java.util.concurrent.CompletionException}. Cancellation ends the wait and leaves the future alone, since others
+     * may share it.
+     */
     @Suspends
     public static <T extends @Nullable Object, X extends Exception> T await(CompletionStage<T> future, Class<X> checked)
             throws X {
@@ -196,7 +248,11 @@ public final class Weft {
         return job.park(new FutureWait<>(job, owned, owned));
     }
 
-    /** Like {@link #awaitOwned(CompletionStage)}, but a checked failure of the given type is thrown as it is. */
+    /**
+     * Waits for a future that nobody else needs. A checked failure of the given type is thrown as it is, and any other
+     * checked one in a {@link java.util.concurrent.CompletionException}. Cancellation cancels the future too; if it has
+     * a result by then, that is returned.
+     */
     @Suspends
     public static <T extends @Nullable Object, X extends Exception> T awaitOwned(
             CompletionStage<T> future, Class<X> checked) throws X {
@@ -236,9 +292,9 @@ public final class Weft {
     }
 
     /**
-     * Like {@link #yieldNow}, but only once the task has run for a few milliseconds; until then it costs a comparison. It
-     * notices a cancellation as often, and then throws {@link Cancelled}. This is what {@link Preemptible} puts in loops.
-     * In a generator or {@link Coroutine} it does nothing.
+     * Lets other tasks run, but only once this one has run for a few milliseconds; until then it costs a comparison. It
+     * notices a cancellation as often, and then throws {@link Cancelled}. This is what {@link Preemptible} puts in
+     * loops. In a generator or {@link Coroutine} it does nothing.
      */
     @Suspends
     @Frameless
@@ -282,7 +338,10 @@ public final class Weft {
         return job.park(new BlockingWait<>(job, body));
     }
 
-    /** Like {@link #blocking(BlockingSupplier)}, with no result. */
+    /**
+     * Runs plain code with no result on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this
+     * throws {@link Cancelled} if the code gives up for that reason, and otherwise ends as the code does.
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void blocking(@Blocking BlockingRunnable<E> body) throws E {
@@ -308,10 +367,12 @@ public final class Weft {
     }
 
     /**
-     * Like {@link #scope}, with a result. Cancelling the caller discards that only if it cuts a task short, and never if
-     * {@link Scope#cancel} was called before the body returned.
+     * Runs the body with a new scope, waits for that scope's tasks, and returns the body's result. The first failure,
+     * of the body or of a task, cancels the rest and is thrown. Cancelling the caller cancels the body and the tasks,
+     * and still waits for them. That discards the result only if it cuts a task short, and never if {@link
+     * Scope#cancel} was called before the body returned.
      *
-     * @throws CancellationException if {@link Scope#cancel} ended the body before it had one
+     * @throws CancellationException if {@link Scope#cancel} ended the body before it had a result
      */
     @Suspends
     @Frameless
@@ -321,8 +382,9 @@ public final class Weft {
     }
 
     /**
-     * Like {@link #scope}, but a task's failure goes to {@code onFailure}, on that task's thread, and the others go on. If
-     * the body or {@code onFailure} throws, the scope fails.
+     * Runs the body with a new scope, then waits for that scope's tasks. A task's failure goes to {@code onFailure}, on
+     * that task's thread, and the others go on. If the body or {@code onFailure} throws, the scope fails. Cancelling
+     * the caller cancels the body and the tasks, and still waits for them.
      */
     @Suspends
     @Frameless
@@ -346,14 +408,22 @@ public final class Weft {
         return Regions.timeout(limit, body, false);
     }
 
-    /** Like {@link #timeout(Duration, SuspendingSupplier)}, with no result. */
+    /**
+     * Runs the body, and cancels it once the time is up; zero or less is up at once. A body that finishes all the same
+     * returns normally. Cancelling the caller cancels the body.
+     *
+     * @throws TimedOutException if the time ran out and that ended the body
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void timeout(Duration limit, SuspendingRunnable<E> body) throws E {
         Regions.timeout(limit, Bodies.returningNull(body), false);
     }
 
-    /** Like {@link #timeout(Duration, SuspendingSupplier)}, but returns null where that would time out. */
+    /**
+     * Runs the body, and cancels it once the time is up; zero or less is up at once. Returns null if that ended the
+     * body, and otherwise the body's result. Cancelling the caller cancels the body.
+     */
     @Suspends
     @Frameless
     public static <T extends @Nullable Object, E extends Throwable> @Nullable T timeoutOrNull(
@@ -361,7 +431,10 @@ public final class Weft {
         return Regions.timeout(limit, body, true);
     }
 
-    /** Like {@link #timeout(Duration, SuspendingRunnable)}, but returns normally where that would time out. */
+    /**
+     * Runs the body, and cancels it once the time is up; zero or less is up at once. This returns normally whether or
+     * not the time ran out. Cancelling the caller cancels the body.
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void timeoutOrNull(Duration limit, SuspendingRunnable<E> body) throws E {
@@ -390,7 +463,10 @@ public final class Weft {
         }
     }
 
-    /** Like {@link #retry(RetryPolicy, SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result until it succeeds or the policy gives up, and then throws its last failure.
+     * Cancellation ends the wait between attempts. It is never retried, and nor is a failure that follows it.
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void retry(RetryPolicy policy, SuspendingRunnable<E> body) throws E {
@@ -404,7 +480,10 @@ public final class Weft {
         return Regions.shield(body);
     }
 
-    /** Like {@link #shield(SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result out of the reach of cancellation, as clean-up must. A timeout or scope inside it works
+     * as usual.
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void shield(SuspendingRunnable<E> body) throws E {
@@ -419,7 +498,10 @@ public final class Weft {
         return DispatcherSwitch.on(executor, body);
     }
 
-    /** Like {@link #on(Executor, SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result on another dispatcher, and comes back. Cancellation is checked on the way there, but
+     * not on the way back.
+     */
     @Suspends
     @Frameless
     public static <E extends Throwable> void on(Executor executor, SuspendingRunnable<E> body) throws E {

@@ -11,8 +11,16 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs jobs on a limited number of workers, oldest first. A job keeps its worker while it is suspended. The pool grows to
- * its core size, then fills its queue, then grows to its maximum size, and is then full.
+ * Runs jobs on a limited number of workers, oldest first. A job keeps its worker while it is suspended. The pool grows
+ * to its core size, then fills its queue, then grows to its maximum size, and is then full.
+ *
+ * <pre>{@code
+ * Weft.scope(scope -> {
+ *     WorkerPool pool = WorkerPool.builder(2, 4).queueBound(100).build(scope);
+ *     Task<Integer> length = pool.submit(() -> "weft".length());
+ *     System.out.println(length.await());
+ * });
+ * }</pre>
  *
  * <p>Each job is a task of the pool's {@link Scope}, which therefore waits for it, deals with its failure, and can cancel
  * it. An idle pool holds no task, thread or timer, so it never keeps that scope from ending.
@@ -81,7 +89,14 @@ public final class WorkerPool {
         }
     }
 
-    /** Like {@link #submit(SuspendingSupplier)}, with no result. */
+    /**
+     * Hands over a job with no result, and returns its task. A job that is cancelled before it has a worker never runs.
+     * Cancelling the caller ends a wait for room, with nothing submitted; under {@link WhenFull#CALLER_RUNS}, it
+     * cancels the job.
+     *
+     * @throws RejectedExecutionException if the pool is shut down first, or is full under {@link WhenFull#REJECT}
+     * @throws IllegalStateException if the scope has ended
+     */
     @Suspends
     public Task<@Nullable Void> submit(SuspendingRunnable<?> body) {
         return this.<@Nullable Void>submit(Bodies.returningNull(body));
@@ -195,7 +210,7 @@ public final class WorkerPool {
             return this;
         }
 
-        /** The default is {@link WhenFull#WAIT}. */
+        /** What {@link WorkerPool#submit} does when the pool is full. The default is {@link WhenFull#WAIT}. */
         public Builder whenFull(WhenFull policy) {
             whenFull = Objects.requireNonNull(policy, "policy");
             return this;

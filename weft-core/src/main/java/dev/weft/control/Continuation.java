@@ -31,7 +31,10 @@ public final class Continuation<T extends @Nullable Object, R extends @Nullable 
         return new Segment<>(prompt).resume(frames, value, null);
     }
 
-    /** Like {@link #resume}, but the {@code shift} throws. */
+    /**
+     * Runs a copy of the captured work on this thread, with the {@code shift} throwing this exception. It returns and
+     * throws as {@link Control#reset} does.
+     */
     public R resumeWithException(Throwable exception) {
         return new Segment<>(prompt).resume(frames, null, Objects.requireNonNull(exception, "exception"));
     }

@@ -7,6 +7,18 @@ import dev.weft.Weft;
 /**
  * Lets holders of a {@link Mutex} wait for a change in what it guards. Wait in a loop that tests for that change, since
  * another task may undo it first. To limit the wait, put it in {@link Weft#timeoutOrNull}.
+ *
+ * <pre>{@code
+ * Mutex mutex = new Mutex();
+ * Condition notEmpty = mutex.newCondition();
+ * Queue<String> jobs = new ArrayDeque<>();
+ * String job = mutex.withLock(() -> {
+ *     while (jobs.isEmpty()) {
+ *         notEmpty.await();
+ *     }
+ *     return jobs.remove();
+ * });
+ * }</pre>
  */
 public final class Condition {
     private final Mutex mutex;

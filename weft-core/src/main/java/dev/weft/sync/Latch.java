@@ -3,7 +3,17 @@ package dev.weft.sync;
 import dev.weft.Suspends;
 import dev.weft.Weft;
 
-/** A gate that opens, for good, when it has been counted down to zero. */
+/**
+ * A gate that opens, for good, when it has been counted down to zero.
+ *
+ * <pre>{@code
+ * Latch started = new Latch(1);
+ * Weft.scope(scope -> {
+ *     scope.launch(() -> started.countDown());
+ *     started.await();
+ * });
+ * }</pre>
+ */
 public final class Latch {
     private final WaitQueue queue = new WaitQueue();
 

@@ -14,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  * holder is a task or a thread, so a child task waits for a mutex that its parent holds. To take a lock in one task and
  * give it back in another, use a {@link Semaphore} with one permit.
  *
+ * <pre>{@code
+ * Mutex mutex = new Mutex("names");
+ * List<String> names = new ArrayList<>();
+ * mutex.withLock(() -> {
+ *     Weft.sleep(Duration.ofMillis(1));
+ *     names.add("ada");
+ * });
+ * }</pre>
+ *
  * <p>Waiters are woken in the order that they came. A newcomer may take the mutex before a woken waiter gets to run,
  * which saves a switch of tasks; that waiter is then handed it directly, so none starves.
  */
@@ -42,7 +51,7 @@ public final class Mutex {
         description = "a mutex";
     }
 
-    /** The same, with a name for dumps and reports. */
+    /** Makes a mutex that is free, with a name for dumps and reports. */
     public Mutex(String name) {
         description = "mutex \"" + Objects.requireNonNull(name, "name") + "\"";
     }
@@ -139,7 +148,7 @@ public final class Mutex {
         }
     }
 
-    /** Runs the body with the mutex held. Cancellation acts as on {@link #lock}, and then on the body. */
+    /** Runs the body with the mutex held. Cancellation ends the wait for the mutex, and then acts on the body. */
     @Suspends
     public <T extends @Nullable Object, E extends Throwable> T withLock(SuspendingSupplier<T, E> body) throws E {
         Objects.requireNonNull(body, "body");
@@ -151,7 +160,10 @@ public final class Mutex {
         }
     }
 
-    /** Like {@link #withLock(SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result with the mutex held. Cancellation ends the wait for the mutex, and then acts on the
+     * body.
+     */
     @Suspends
     public <E extends Throwable> void withLock(SuspendingRunnable<E> body) throws E {
         Objects.requireNonNull(body, "body");

@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * A lock for many readers or one writer. They are let in strictly in the order that they came, so neither kind starves:
  * a reader waits behind a waiting writer.
  *
+ * <pre>{@code
+ * ReadWriteMutex lock = new ReadWriteMutex();
+ * Map<String, Integer> prices = new HashMap<>();
+ * lock.withWriteLock(() -> prices.put("tea", 3));
+ * Integer price = lock.withReadLock(() -> prices.get("tea"));
+ * }</pre>
+ *
  * <p>It is not reentrant. A holder that asks again, in either mode, gets an {@link IllegalStateException}; even a second
  * read would hang whenever a writer had come in between.
  */
@@ -35,7 +42,7 @@ public final class ReadWriteMutex {
         description = "a read-write mutex";
     }
 
-    /** The same, with a name for dumps and reports. */
+    /** Makes a lock that is free, with a name for dumps and reports. */
     public ReadWriteMutex(String name) {
         description = "read-write mutex \"" + Objects.requireNonNull(name, "name") + "\"";
     }
@@ -51,7 +58,10 @@ public final class ReadWriteMutex {
         }
     }
 
-    /** Like {@link #withReadLock(SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result while nobody writes. Cancellation ends the wait for the lock, and then acts on the
+     * body.
+     */
     @Suspends
     public <E extends Throwable> void withReadLock(SuspendingRunnable<E> body) throws E {
         Object self = enter(false, body);
@@ -73,7 +83,10 @@ public final class ReadWriteMutex {
         }
     }
 
-    /** Like {@link #withWriteLock(SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result as the only holder. Cancellation ends the wait for the lock, and then acts on the
+     * body.
+     */
     @Suspends
     public <E extends Throwable> void withWriteLock(SuspendingRunnable<E> body) throws E {
         Object self = enter(true, body);

@@ -7,7 +7,19 @@ import dev.weft.Weft;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A count of permits, given out strictly in the order that they were asked for. Anyone may release one. */
+/**
+ * A count of permits, which limits how many tasks do something at once. Permits are given out strictly in the order
+ * that they were asked for, and anyone may release one.
+ *
+ * <pre>{@code
+ * Semaphore downloads = new Semaphore(4);
+ * Weft.scope(scope -> {
+ *     for (int i = 0; i < 100; i++) {
+ *         scope.launch(() -> downloads.withPermit(() -> Weft.sleep(Duration.ofMillis(10))));
+ *     }
+ * });
+ * }</pre>
+ */
 public final class Semaphore {
     private final WaitQueue queue = new WaitQueue();
 
@@ -58,7 +70,7 @@ public final class Semaphore {
         oldest.resume();
     }
 
-    /** Runs the body with a permit. Cancellation acts as on {@link #acquire}, and then on the body. */
+    /** Runs the body with a permit. Cancellation ends the wait for the permit, and then acts on the body. */
     @Suspends
     public <T extends @Nullable Object, E extends Throwable> T withPermit(SuspendingSupplier<T, E> body) throws E {
         Objects.requireNonNull(body, "body");
@@ -70,7 +82,9 @@ public final class Semaphore {
         }
     }
 
-    /** Like {@link #withPermit(SuspendingSupplier)}, with no result. */
+    /**
+     * Runs a body with no result with a permit. Cancellation ends the wait for the permit, and then acts on the body.
+     */
     @Suspends
     public <E extends Throwable> void withPermit(SuspendingRunnable<E> body) throws E {
         Objects.requireNonNull(body, "body");

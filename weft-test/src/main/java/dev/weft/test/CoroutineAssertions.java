@@ -6,7 +6,14 @@ import dev.weft.Suspends;
 import dev.weft.runtime.Builds;
 import java.util.Objects;
 
-/** Assertions whose bodies may suspend, which those of JUnit and AssertJ may not. They work outside a simulation too. */
+/**
+ * Assertions whose bodies may suspend, which those of JUnit and AssertJ may not. They work outside a simulation too.
+ *
+ * <pre>{@code
+ * CoroutineAssertions.assertThrows(
+ *         TimedOutException.class, () -> Weft.timeout(Duration.ofMillis(1), () -> Weft.sleep(Duration.ofDays(1))));
+ * }</pre>
+ */
 public final class CoroutineAssertions {
     private CoroutineAssertions() {}
 

@@ -17,8 +17,18 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs unchanged code on the calling thread, under a schedule that a seed fixes, and on a clock that jumps whenever every
- * task waits. Dispatchers, timers and select all follow it. Simulations on different threads are independent.
+ * Runs unchanged code on the calling thread, under a schedule that a seed fixes, and on a clock that jumps whenever
+ * every task waits. Dispatchers, timers and select all follow it. Simulations on different threads are independent.
+ *
+ * <pre>{@code
+ * Simulation.explore(100, scope -> {
+ *     Task<Integer> answer = scope.async(() -> {
+ *         Weft.sleep(Duration.ofHours(1)); // takes no real time
+ *         return 42;
+ *     });
+ *     assert answer.await() == 42;
+ * });
+ * }</pre>
  *
  * <p>While a task waits for something that the simulation cannot see into, such as a future that is not a task's, the
  * clock keeps to real time, and there is no deadlock. {@link Options#isolated} turns that off. A wait for a channel or
@@ -45,7 +55,12 @@ public final class Simulation {
         DEFAULTS.run(seed, body);
     }
 
-    /** Like {@link #run}, with a result as from {@link Weft#scoped}. */
+    /**
+     * Runs the body in a simulation as {@link Weft#call} would, and returns its result or throws what it throws.
+     *
+     * @throws DeadlockException if no task can ever run again
+     * @throws TimeLimitException after 30 seconds of real time
+     */
     public static <T extends @Nullable Object, E extends Throwable> T call(
             long seed, SuspendingFunction<Scope, T, E> body) throws E {
         return DEFAULTS.call(seed, body);
@@ -127,7 +142,12 @@ public final class Simulation {
             return new Options(start, limit, true);
         }
 
-        /** As {@link Simulation#run}. */
+        /**
+         * Runs the body in a simulation with these options, as {@link Weft#run} would, and throws what it throws.
+         *
+         * @throws DeadlockException if no task can ever run again
+         * @throws TimeLimitException once the limit in real time has passed
+         */
         public <E extends Throwable> void run(long seed, SuspendingConsumer<Scope, E> body) throws E {
             run(seed, body, Objects.requireNonNull(body, "body").getClass());
         }
@@ -140,14 +160,24 @@ public final class Simulation {
             });
         }
 
-        /** As {@link Simulation#call}. */
+        /**
+         * Runs the body in a simulation with these options, as {@link Weft#call} would, and returns its result.
+         *
+         * @throws DeadlockException if no task can ever run again
+         * @throws TimeLimitException once the limit in real time has passed
+         */
         public <T extends @Nullable Object, E extends Throwable> T call(long seed, SuspendingFunction<Scope, T, E> body)
                 throws E {
             Objects.requireNonNull(body, "body");
             return new SeedRun<T>(seed, settings(), body.getClass()).run(() -> Weft.scoped(body));
         }
 
-        /** As {@link Simulation#explore}. */
+        /**
+         * Runs the body with these options, and each seed from 1 to {@code seeds}. It should make the state that it
+         * changes anew each time.
+         *
+         * @throws ScheduleFailure for the first seed that fails
+         */
         public void explore(int seeds, SuspendingConsumer<Scope, ?> body) {
             Objects.requireNonNull(body, "body");
             if (seeds < 1) {

@@ -247,7 +247,7 @@ public final class ChannelState {
         return element == null ? take() : put(element);
     }
 
-    /** The same, for a caller that holds no lock. */
+    /** Takes the lock, and tries to send the element, or to receive if it is null. Returns the outcome, or null. */
     @Nullable
     Object attempt(@Nullable Object element) {
         lock.lock();

@@ -13,7 +13,7 @@ public record Closed(@Nullable Throwable cause) {
         return outcome;
     }
 
-    /** The same, but a close without a cause gives null. */
+    /** Returns the outcome, or null if it is a close without a cause. A close with a cause is thrown. */
     static @Nullable Object orNull(Object outcome) {
         return outcome instanceof Closed closed && closed.cause == null ? null : orThrow(outcome);
     }

@@ -5,7 +5,10 @@ import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.ThreadState;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a resumer's {@link ThreadState} that a fiber takes on. It belongs to whichever holds the {@link FiberSwitch}. */
+/**
+ * Copies the resumer's environment, coroutine-locals and ban on blocking to the fiber's thread for one turn. Only the
+ * side that is running may touch it.
+ */
 final class FiberContext {
     private Environment environment = Environment.REAL;
     private @Nullable Bindings bindings;
@@ -15,8 +18,11 @@ final class FiberContext {
     /** The bindings that the fiber last took on. While it has others, its body is inside {@code CoroutineLocal.with}. */
     private @Nullable Bindings accepted;
 
-    /** Runs on the resumer's thread. As a rule it only reads, so both cores keep this object in their caches. */
-    void bequeath() {
+    /**
+     * Records the resumer's state, on the resumer's thread. It writes only when something has changed, so that both
+     * cores can keep this object in their caches.
+     */
+    void capture() {
         ThreadState resumer = ThreadState.current();
         Environment resumers = Environment.current();
         if (resumers != environment || resumer.bindings() != bindings || resumer.isNonBlocking() != nonBlocking) {
@@ -27,8 +33,8 @@ final class FiberContext {
         }
     }
 
-    /** Runs on the fiber's thread. */
-    void accept() {
+    /** Applies the recorded state, on the fiber's thread. */
+    void apply() {
         if (changed) {
             ThreadState fiber = ThreadState.current();
             Environment.enter(environment);

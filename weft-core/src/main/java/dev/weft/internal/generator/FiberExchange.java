@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread of a fiber, and what passes between it and its resumer. Its plain fields belong to whichever side holds the
- * {@link FiberSwitch}.
+ * The thread of a fiber, and the values that pass between it and its resumer. Only the side whose turn it is may touch
+ * the fields that are not volatile.
  *
- * <p>A live thread is never garbage, so nothing here refers to the generator or coroutine in front of it: that is how
- * an abandoned one is noticed.
+ * <p>A live thread keeps this object reachable. So it must not refer to the generator or coroutine that owns it, or the
+ * collector could never report that the owner was abandoned.
  */
 public final class FiberExchange extends FiberSwitch implements Runnable {
     /** What runs on the thread. */
@@ -33,10 +33,10 @@ public final class FiberExchange extends FiberSwitch implements Runnable {
     private boolean ended;
     private boolean abandoned;
 
-    /** The resumer's alone: it has passed the baton for the last time. */
+    /** Whether the resumer has passed the turn for the last time. Only the resumer touches it. */
     private boolean released;
 
-    private final FiberContext inheritance = new FiberContext();
+    private final FiberContext context = new FiberContext();
 
     /** The interrupt status that the two sides share for the length of one resume. */
     private volatile boolean interrupted;
@@ -60,7 +60,7 @@ public final class FiberExchange extends FiberSwitch implements Runnable {
             thread = unstarted;
         }
         put(sent, thrown);
-        inheritance.bequeath();
+        context.capture();
         if (Thread.interrupted()) {
             interrupted = true;
         }
@@ -189,10 +189,11 @@ public final class FiberExchange extends FiberSwitch implements Runnable {
 
     /** Takes on the resumer's context, and its interrupt status in place of any that was meant for an earlier turn. */
     private void wake() {
-        inheritance.accept();
+        context.apply();
         Thread.interrupted();
         if (interrupted) {
-            synchronized (this) { // Or an interrupt that is on its way would arrive a second time.
+            // Waits for resumerInterrupted to finish, or its interrupt could arrive after this one was handled.
+            synchronized (this) {
                 Thread.currentThread().interrupt();
             }
         }

@@ -18,8 +18,8 @@ public final class FiberStepper extends Stepper {
 
     private final boolean mayTransfer;
 
-    private FiberStepper(FiberExchange handoff, boolean mayTransfer) {
-        super(handoff, handoff);
+    private FiberStepper(FiberExchange exchange, boolean mayTransfer) {
+        super(exchange, exchange);
         this.mayTransfer = mayTransfer;
     }
 
@@ -44,24 +44,24 @@ public final class FiberStepper extends Stepper {
     }
 
     @Suspends
-    private @Nullable Object relay(FiberExchange handoff, @Nullable Object first) {
-        Cleaner.Cleanable abandonment = CLEANER.register(this, handoff::abandon);
+    private @Nullable Object relay(FiberExchange exchange, @Nullable Object first) {
+        Cleaner.Cleanable abandonment = CLEANER.register(this, exchange::abandon);
         try {
-            Object received = handoff.resume(first, null);
-            while (!handoff.hasEnded()) {
+            Object received = exchange.resume(first, null);
+            while (!exchange.hasEnded()) {
                 Object sent = null;
                 Throwable thrown = null;
                 try {
-                    sent = passOn(handoff, received);
+                    sent = passOn(exchange, received);
                 } catch (Throwable atTheYield) {
                     thrown = atTheYield;
                 }
-                received = handoff.resume(sent, thrown);
+                received = exchange.resume(sent, thrown);
             }
             return received;
         } finally {
             // If the resumer's own stack overflowed, the body has not ended, and this is its last chance to.
-            handoff.abandon();
+            exchange.abandon();
             abandonment.clean();
             Reference.reachabilityFence(this);
         }
@@ -69,11 +69,11 @@ public final class FiberStepper extends Stepper {
 
     @Suspends
     @Frameless
-    private @Nullable Object passOn(FiberExchange handoff, @Nullable Object yielded) {
-        CoroutineState next = handoff.takeTransferee();
-        Stepper stepper = Stepper.yielding(Strand.current(), handoff);
+    private @Nullable Object passOn(FiberExchange exchange, @Nullable Object yielded) {
+        CoroutineState next = exchange.takeTransferee();
+        Stepper stepper = Stepper.yielding(Strand.current(), exchange);
         if (next == null) {
-            stepper.yieldBits(handoff.bits);
+            stepper.yieldBits(exchange.bits);
             stepper.yieldValue(yielded);
         } else if (mayTransfer) {
             stepper.transfer(next, yielded);

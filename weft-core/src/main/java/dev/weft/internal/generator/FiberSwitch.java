@@ -5,15 +5,15 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a fiber's thread and its resumer take turns. Passing it orders everything that one side did before everything
- * that the other does next.
+ * Lets a fiber's thread and its resumer take turns, so that only one of them runs at a time. Everything that one side
+ * did before it passed the turn happens before everything that the other does next.
  *
  * <p>{@code state} holds whose turn it is, and {@code ASLEEP} if the other side has parked. Only the side whose turn it
  * is changes the turn; only the other sets {@code ASLEEP}.
  *
- * <p>A side that has passed the baton must not leave {@link #passAndAwait} before it is back, or both would run. So neither an
- * interrupt nor a stack overflow ends the wait: the first goes to the fiber, and the second is provoked on purpose
- * before any call into the JDK that it could leave half done.
+ * <p>A side that has passed the turn must not leave {@link #passAndAwait} before it gets the turn back, or both would
+ * run. So an interrupt does not end the wait, but is forwarded to the fiber. A stack overflow must not end it either,
+ * so {@link #reserveStack} provokes one early, before any call into the JDK that it could leave half done.
  */
 abstract class FiberSwitch {
     static final int RESUMER = 0;
@@ -24,7 +24,10 @@ abstract class FiberSwitch {
     private static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
     private static final int SPINS = 128;
 
-    /** Long enough for a parked thread to wake, or two sides that both parked once would go on parking. */
+    /**
+     * How long to poll before parking. It must exceed the time that a parked thread takes to wake; otherwise, once both
+     * sides had parked, each would always give up just before the other answered.
+     */
     private static final long POLL_NANOS = 50_000;
 
     private static final int MAX_MISSES = 8;
@@ -145,7 +148,7 @@ abstract class FiberSwitch {
         }
     }
 
-    /** The arguments are used after the call, which keeps them in the frame. */
+    /** Recurses to use up stack. Using the arguments after the call forces the JIT to keep them in each frame. */
     private static long descend(
             int calls, long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, long l) {
         return calls == 0

@@ -149,7 +149,8 @@ public abstract class Stepper extends Strand {
 
     /** Releases the next element, for {@link #takeObject} or {@link #takeBits}. */
     public final void release() {
-        // A test of its own has a profile of its own: after hasNext(), the JIT leaves out a second copy of the body.
+        // advance() tests for HOLDING too. Repeating the test here gives it a branch profile of its own, so that in a
+        // loop that calls hasNext() first, the JIT does not inline the body a second time.
         if (state != HOLDING && !advance()) {
             throw new NoSuchElementException("The generator has no more elements");
         }
@@ -157,8 +158,8 @@ public abstract class Stepper extends Strand {
     }
 
     /**
-     * This stepper once for each element, which the loop's body is to take. It lets a for-each run over a primitive
-     * generator without boxing, and a copy then refuses that loop like any other over a generator.
+     * An iterable that gives this stepper once for each element, which the loop's body must take with {@link
+     * #takeBits}. A for-each over it boxes nothing, and {@code copy} refuses it as it does any loop over a generator.
      */
     public final Iterable<Stepper> turns() {
         traverseOnce();

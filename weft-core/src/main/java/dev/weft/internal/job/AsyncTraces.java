@@ -86,7 +86,10 @@ public final class AsyncTraces {
         return failure;
     }
 
-    /** Puts the waiter's stack in place of whatever ran code on its behalf. Returns false if nothing did. */
+    /**
+     * If the exception was made by code that ran for the waiter, replaces the frames below that code with the waiter's
+     * stack, and returns true.
+     */
     private static boolean adopt(Throwable thrown, Parking job) {
         List<StackTraceElement> trace = Traces.aboveDriver(Arrays.asList(thrown.getStackTrace()));
         int end = indexOfProxy(trace);
@@ -130,7 +133,10 @@ public final class AsyncTraces {
         }
     }
 
-    /** Whether Weft's own methods show, and a class's loader, depends on what has suspended since it was called. */
+    /**
+     * Reduces a trace to what two captures of one stack have in common. It drops Weft's own frames and the names of
+     * class loaders, since both depend on which frames have been suspended.
+     */
     private static List<Place> places(List<StackTraceElement> trace) {
         return trace.stream()
                 .filter(element -> !isWefts(element))

@@ -24,7 +24,7 @@ public final class Cancellation {
         cancel(region, Job::poke);
     }
 
-    /** The same, with another way to tell each job once they are all marked. */
+    /** Cancels a region, and gives each job that it reached to {@code poke} once they are all marked. */
     static void cancel(Region region, Consumer<Job> poke) {
         Cancellation cancellation = new Cancellation();
         cancellation.markInwards(region);

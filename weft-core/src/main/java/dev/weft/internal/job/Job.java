@@ -2,6 +2,7 @@ package dev.weft.internal.job;
 
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
+import dev.weft.internal.pool.SharedPools;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.PlainStrand;
@@ -52,7 +53,7 @@ public abstract class Job extends Parking {
                         + " waits, use Source; for work that waits, launch it in a Scope");
     }
 
-    /** The same, but it also throws if the job is cancelled. */
+    /** The job of the running strand. Throws if that strand may not wait, or if the job is cancelled. */
     public static Job checkpoint(Strand strand) {
         Job job = of(strand);
         job.check();
@@ -119,17 +120,39 @@ public abstract class Job extends Parking {
         return result;
     }
 
+    /** Counts one operation against the turn's budget. Returns true if the job should now let others run. */
     protected final boolean isSpent() {
         return --budget <= 0;
     }
 
-    /** Charges the turn for a tick of the preemption clock. Returns true at the second, since the first may be old. */
+    /**
+     * Takes half of the turn's budget for a tick of the preemption clock, and returns true if none is left. One tick is
+     * not enough to end a turn, since it may have come just as the turn began.
+     */
     final boolean isSpentByTick() {
         budget = (byte) Math.max(0, budget - (Byte.MAX_VALUE + 1) / 2);
         return budget == 0;
     }
 
+    /** Gives the job the budget for a new turn. */
     protected final void refill() {
         budget = context.environment().budget();
+    }
+
+    /**
+     * Prepares to go on in {@code io()}, after the job's dispatcher has refused it. The suspension point will throw the
+     * reason; but if its wait has a result that must not be lost, the next waiting operation will.
+     *
+     * @param unstarted whether the job is a task that has yet to have a turn, and so fails at once
+     */
+    protected final void recoverFromRejection(Throwable reason, boolean unstarted) {
+        Wait<?> wait = waiting;
+        if (unstarted || (wait != null && !wait.commits())) {
+            waiting = null;
+            failure = Failures.wrap(reason);
+        } else {
+            rejection = reason;
+        }
+        context = context.on(SharedPools.io());
     }
 }

@@ -76,7 +76,8 @@ public abstract class Parking extends Strand {
             while (!has(RESUMED)) {
                 Thread.yield();
             }
-            settle(); // which clears it through a call that is linked already; linking takes memory
+            // This clears the note. A direct compare-and-set would be linked on first use, which needs memory.
+            settle();
         }
     }
 
@@ -87,7 +88,9 @@ public abstract class Parking extends Strand {
         }
     }
 
-    /** The same, but where that would wake the job, this returns true and leaves the caller owning it. */
+    /**
+     * Ends the current wait without waking the job. Returns true if it was parked, and so the caller must now run it.
+     */
     public final boolean resumeHere() {
         return takeOrNote(RESUMED);
     }

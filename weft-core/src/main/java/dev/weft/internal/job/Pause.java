@@ -2,7 +2,10 @@ package dev.weft.internal.job;
 
 import org.jspecify.annotations.Nullable;
 
-/** The waits that wait for nothing. */
+/**
+ * The waits that need no event to end them. A job parks on one to give others a turn, to change dispatcher, or to
+ * unwind its stack.
+ */
 public final class Pause extends Wait<@Nullable Void> {
     /** Goes to the back of the dispatcher's queue. */
     public static final Pause YIELD = new Pause("its turn");

@@ -46,7 +46,10 @@ public class Region {
         return CANCELLED.compareAndSet(this, false, true);
     }
 
-    /** A canceller marks and then looks inwards; this links and then looks outwards; so one sees the other. */
+    /**
+     * Makes this the job's innermost region. A concurrent cancellation cannot be missed: the canceller marks the outer
+     * region and then reads {@code inner}, while this writes {@code inner} and then reads the mark.
+     */
     public final void enter(Job job) {
         if (outer != null) {
             outer.inner = this;

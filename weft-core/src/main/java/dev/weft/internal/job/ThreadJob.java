@@ -49,7 +49,10 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
         return job;
     }
 
-    /** A job that is in a wait is not shared: the caller is then a callback of that wait, and no part of the region. */
+    /**
+     * Returns the enclosing plain call's job if the new call is inside one of its regions, and otherwise a new job. If
+     * the enclosing job is waiting, the new call comes from a callback of that wait, and so is not inside its regions.
+     */
     private static ThreadJob forNewCall(ThreadState state) {
         ThreadJob job = state.plainJob;
         if (job == null
@@ -62,7 +65,7 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
         return job;
     }
 
-    /** The flag is left set, or set again, so that plain code in between sees it too. */
+    /** Turns an interrupt into a cancellation. The flag stays set, so that plain code between two waits sees it too. */
     private void noticeInterrupt() {
         if (thread.isInterrupted() && !has(CANCELLED)) {
             Cancellation.cancel(this);

@@ -12,7 +12,10 @@ public final class ThreadState {
 
     private static final ThreadLocal<ThreadState> CURRENT = ThreadLocal.withInitial(ThreadState::new);
 
-    /** Forbids waiting for a reason other than a task: a promise's coroutine is running, or a fiber's resumer may not. */
+    /**
+     * Whether plain code may not block this thread although no task is running on it. It is set while a promise's
+     * coroutine runs, and on a fiber's thread if the resumer may not block.
+     */
     public boolean marked;
 
     /** The job of the innermost call from plain code that has one. */

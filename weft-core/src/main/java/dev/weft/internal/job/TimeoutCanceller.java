@@ -28,8 +28,9 @@ public final class TimeoutCanceller {
     }
 
     /**
-     * A job that is not parked may be about to park on anything. One that is has published its wait; and it withdraws any
-     * later wait itself, since it is marked by now.
+     * Tells a job that it is cancelled: on this thread if that cannot run a user's code, and otherwise on the pool. A
+     * job that is not parked goes to the pool, since its next wait is unknown. If a parked job moves on to another wait
+     * meanwhile, it withdraws that one itself, since it is already marked as cancelled.
      */
     private static void poke(Job job) {
         if (job.context.environment() != Environment.REAL || (job.isParked() && !callsUser(job.waiting))) {

@@ -46,13 +46,13 @@ public final class DumpCollector {
 
     /** Describes the tasks of a simulation; or, for the real environment, those of the whole JVM. */
     public static TaskTree take(Environment environment) {
-        DumpCollector census = new DumpCollector(environment);
-        List<ScopeNode> roots = census.describe(RootScopes.list());
-        for (int i = 0; i < census.jobs.size(); i++) {
-            List<ScopeNode> opened = census.describe(scopesOf(census.jobs.get(i)));
-            census.tasks.set(i, census.tasks.get(i).withScopes(opened));
+        DumpCollector collector = new DumpCollector(environment);
+        List<ScopeNode> roots = collector.describe(RootScopes.list());
+        for (int i = 0; i < collector.jobs.size(); i++) {
+            List<ScopeNode> opened = collector.describe(scopesOf(collector.jobs.get(i)));
+            collector.tasks.set(i, collector.tasks.get(i).withScopes(opened));
         }
-        return new TaskTree(roots, census.tasks);
+        return new TaskTree(roots, collector.tasks);
     }
 
     private static List<ScopeState> scopesOf(Job job) {

@@ -63,7 +63,7 @@ final class Worker extends DispatcherThread {
     private long foundWorkAt;
 
     /** Whether the last search ended by taking one of another worker's few tasks. */
-    private boolean tookScraps;
+    private boolean stoleFromShortQueue;
 
     Worker(WorkStealingPool pool, String name, int index) {
         super(name, null);
@@ -93,7 +93,10 @@ final class Worker extends DispatcherThread {
         return ready.size() + spawned.size() >= BACKLOG;
     }
 
-    /** Whoever starts a single task often waits for it next, and then it is best run here. A second calls for help. */
+    /**
+     * Queues a task that this worker made. If nothing else is waiting, it goes in the run-next slot, since its maker
+     * often waits for it at once and it then runs best on this core. Otherwise another worker is woken to help.
+     */
     void offer(Runnable task, WorkQueue queue) {
         if (hasNothingWaiting()) {
             runNext(task);
@@ -113,7 +116,10 @@ final class Worker extends DispatcherThread {
         }
     }
 
-    /** A task that yields may have run for long, so fairness is due. Alone, it is not worth waking another worker. */
+    /**
+     * Queues a task that has yielded. It may have run for long, so neglected work goes ahead of it. No other worker is
+     * woken if it is the only task here.
+     */
     void requeue(Runnable task) {
         Runnable other = neglected();
         if (other != null) {
@@ -216,7 +222,7 @@ final class Worker extends DispatcherThread {
             }
             if (task != null || (task = stealFromStuck()) != null) {
                 watchNanos = MIN_WATCH_NANOS;
-                foundWorkAt = tookScraps ? System.nanoTime() : 0;
+                foundWorkAt = stoleFromShortQueue ? System.nanoTime() : 0;
                 if (pool.idle.stopSearching()) {
                     signalLeftovers();
                 }
@@ -232,10 +238,10 @@ final class Worker extends DispatcherThread {
      */
     private void holdBack() {
         long start = System.nanoTime();
-        boolean fruitless = tookScraps && start - foundWorkAt < FRUITLESS_NANOS;
+        boolean fruitless = stoleFromShortQueue && start - foundWorkAt < FRUITLESS_NANOS;
         patienceNanos =
                 fruitless ? Math.min(2 * patienceNanos + FRUITLESS_NANOS, MAX_PATIENCE_NANOS) : patienceNanos / 2;
-        tookScraps = false;
+        stoleFromShortQueue = false;
         while (fruitless && pool.shared.isEmpty() && System.nanoTime() - start < patienceNanos) {
             Thread.onSpinWait();
         }
@@ -246,7 +252,7 @@ final class Worker extends DispatcherThread {
         for (int i = 1; task == null && i < turnsSeen.length; i++) {
             Worker other = pool.workers[(index + i) % turnsSeen.length];
             task = other.giveOldest();
-            tookScraps = task != null && !other.hasBacklog();
+            stoleFromShortQueue = task != null && !other.hasBacklog();
         }
         return task;
     }
@@ -262,7 +268,7 @@ final class Worker extends DispatcherThread {
             Worker other = pool.workers[i];
             if (other != this && !hasMoved(other)) {
                 task = other.hasRunNext() ? other.takeRunNext() : other.giveOldest();
-                tookScraps = task != null && !other.hasBacklog();
+                stoleFromShortQueue = task != null && !other.hasBacklog();
             }
         }
         return task;
@@ -287,9 +293,10 @@ final class Worker extends DispatcherThread {
     }
 
     /**
-     * Without a watcher, each use of a run-next slot wakes a worker. The kernel often runs that one on its waker's core,
-     * so the waker seems stuck and is robbed, and the two change places without end. So a worker that is awake is given
-     * a few naps to show that it moves.
+     * Whether this worker should sleep on a timer, to watch the others' run-next slots. Without a watcher, each use of
+     * a slot wakes a worker. The kernel often runs that one on the waker's core, so the waker seems stuck and loses its
+     * task, and the two keep changing places. So while another worker is awake, this one watches for a few short
+     * sleeps, even if it has not yet seen that worker move.
      */
     private boolean isWatchNeeded() {
         for (Worker other : pool.workers) {

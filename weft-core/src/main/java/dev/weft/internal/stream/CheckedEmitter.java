@@ -14,7 +14,10 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a user's body to the rules of {@link Producer}, for one run. Only the body's job gets past the first check. */
+/**
+ * Passes what a user's source body yields to the sink, for one run, and enforces the rules of {@link Producer} on that
+ * body. Any job but the body's own is refused at once, so the fields need no lock.
+ */
 @Direct
 public final class CheckedEmitter<T extends @Nullable Object> {
     private final SuspendingConsumer<? super T, ?> sink;
@@ -27,7 +30,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     /** Whether the sink was cancelled: for good, or only by a timeout that the body put around its yield. */
     private boolean interrupted;
 
-    /** What else the sink threw. A body can catch that, but cannot take it back. */
+    /** What the sink threw, other than {@link Cancelled}. The run fails with it even if the body catches it. */
     private @Nullable Throwable refusal;
 
     public CheckedEmitter(SuspendingConsumer<? super T, ?> sink, Job job) {
@@ -78,8 +81,9 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     }
 
     /**
-     * The body may be inside {@code Weft.on}, {@code CoroutineLocal.with} or {@code Weft.shield}, none of which the consumer
-     * should notice. Under a shield, a sink that waits for a consumer which has gone would wait for ever.
+     * Calls the sink with the consumer's own dispatcher, coroutine-locals and cancellation. The body may be inside
+     * {@code Weft.on}, {@code CoroutineLocal.with} or {@code Weft.shield}, none of which the consumer should notice.
+     * The shield must be lifted, or a sink that waits for a consumer which has gone could never be cancelled.
      */
     @Suspends
     private void deliverAsConsumer(T element) throws Throwable {

@@ -8,7 +8,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Counts how much further a producer may go. The first credits are a number, since there may be very many. */
+/**
+ * Counts the credits of a producer: how many more elements it may make before the consumer takes one. Returned credits
+ * travel through a channel, which the producer can wait on. The initial ones are only counted, since there may be very
+ * many.
+ */
 final class Demand {
     private final AtomicInteger unused;
     private final ChannelState returned = ChannelState.unbounded();

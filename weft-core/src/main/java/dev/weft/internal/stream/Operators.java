@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class Operators {
     private Operators() {}
 
-    /** Stops by cancelling a scope: a private exception could be caught, retried, or taken for a task's failure. */
+    /**
+     * Passes on the first {@code count} elements. It stops upstream by cancelling a scope, and not with an exception of
+     * its own, which upstream could catch, retry, or report as a task's failure.
+     */
     public static <T extends @Nullable Object> Producer<T> take(Producer<T> upstream, long count) {
         return sink -> Regions.scope(scope -> {
             AtomicLong left = new AtomicLong(count);
@@ -45,39 +48,39 @@ public final class Operators {
 
     public static <T extends @Nullable Object> Producer<T> buffer(Producer<T> upstream, int capacity) {
         return sink -> {
-            PacedQueue<T> feed = new PacedQueue<>(capacity);
-            feed.run(() -> feed.fill(upstream), () -> feed.drainTo(sink));
+            PacedQueue<T> queue = new PacedQueue<>(capacity);
+            queue.run(() -> queue.fill(upstream), () -> queue.drainTo(sink));
         };
     }
 
     public static <T extends @Nullable Object> Producer<T> merge(Producer<Producer<T>> producers, int parallelism) {
         return sink -> {
-            PacedQueue<T> feed = new PacedQueue<>(0);
+            PacedQueue<T> queue = new PacedQueue<>(0);
             Demand slots = new Demand(parallelism - 1);
             SuspendingConsumer<ScopeState, Throwable> launchAll = scope -> slots.pace(
                     producers,
                     producer -> scope.launch(() -> {
-                        feed.fill(producer);
+                        queue.fill(producer);
                         slots.give();
                     }));
-            feed.run(() -> Regions.scope(launchAll), () -> feed.drainTo(sink));
+            queue.run(() -> Regions.scope(launchAll), () -> queue.drainTo(sink));
         };
     }
 
     public static <T extends @Nullable Object, R extends @Nullable Object> Producer<R> mapParallel(
             Producer<T> upstream, int parallelism, SuspendingFunction<? super T, ? extends R, ?> function) {
         return sink -> Regions.scope(scope -> {
-            PacedQueue<TaskJob<R>> feed = new PacedQueue<>(parallelism - 1);
-            feed.run(
-                    () -> feed.fill(upstream, element -> scope.<R>async(() -> function.apply(element))),
-                    () -> feed.drainTo(task -> sink.accept(TaskWait.await(task))));
+            PacedQueue<TaskJob<R>> queue = new PacedQueue<>(parallelism - 1);
+            queue.run(
+                    () -> queue.fill(upstream, element -> scope.<R>async(() -> function.apply(element))),
+                    () -> queue.drainTo(task -> sink.accept(TaskWait.await(task))));
         });
     }
 
     public static <T extends @Nullable Object, R extends @Nullable Object> Producer<R> mapLatest(
             Producer<T> upstream, SuspendingFunction<? super T, ? extends R, ?> function) {
         return sink -> {
-            PacedQueue<R> feed = new PacedQueue<>(1);
+            PacedQueue<R> queue = new PacedQueue<>(1);
             AtomicReference<@Nullable TaskJob<?>> latest = new AtomicReference<>();
             SuspendingConsumer<ScopeState, Throwable> follow = scope -> upstream.run(element -> {
                 TaskJob<?> stale = latest.get();
@@ -85,20 +88,20 @@ public final class Operators {
                     stale.cancel();
                     TaskWait.join(stale);
                 }
-                latest.set(scope.launch(() -> feed.putWhenWanted(function.apply(element))));
+                latest.set(scope.launch(() -> queue.putWhenWanted(function.apply(element))));
             });
-            feed.run(() -> Regions.scope(follow), () -> feed.drainTo(sink));
+            queue.run(() -> Regions.scope(follow), () -> queue.drainTo(sink));
         };
     }
 
     public static <T extends @Nullable Object> Producer<T> debounce(Producer<T> upstream, Duration quiet) {
         return sink -> {
-            PacedQueue<T> feed = new PacedQueue<>(0);
-            feed.run(() -> feed.fill(upstream), () -> {
-                while (feed.advance()) {
-                    T latest = feed.current();
-                    while (feed.advanceWithin(quiet)) {
-                        latest = feed.current();
+            PacedQueue<T> queue = new PacedQueue<>(0);
+            queue.run(() -> queue.fill(upstream), () -> {
+                while (queue.advance()) {
+                    T latest = queue.current();
+                    while (queue.advanceWithin(quiet)) {
+                        latest = queue.current();
                     }
                     sink.accept(latest);
                 }
@@ -109,14 +112,14 @@ public final class Operators {
     public static <T extends @Nullable Object> Producer<List<T>> batch(
             Producer<T> upstream, int size, Duration maxWait) {
         return sink -> {
-            PacedQueue<T> feed = new PacedQueue<>(0);
-            feed.run(() -> feed.fill(upstream), () -> {
-                while (feed.advance()) {
+            PacedQueue<T> queue = new PacedQueue<>(0);
+            queue.run(() -> queue.fill(upstream), () -> {
+                while (queue.advance()) {
                     List<T> batch = new ArrayList<>();
-                    batch.add(feed.current());
+                    batch.add(queue.current());
                     SuspendingRunnable<RuntimeException> fillBatch = () -> {
-                        while (batch.size() < size && feed.advance()) {
-                            batch.add(feed.current());
+                        while (batch.size() < size && queue.advance()) {
+                            batch.add(queue.current());
                         }
                     };
                     Regions.timeout(maxWait, Bodies.returningNull(fillBatch), true);

@@ -72,7 +72,7 @@ final class PacedQueue<T extends @Nullable Object> {
         credits.pace(producer, this::add);
     }
 
-    /** The same, but what it adds is the function's result. */
+    /** Runs a producer. It adds the function's result for each element, and waits until another is wanted. */
     @Suspends
     <S extends @Nullable Object> void fill(Producer<S> producer, Function<S, T> function) throws Throwable {
         credits.pace(producer, element -> add(function.apply(element)));

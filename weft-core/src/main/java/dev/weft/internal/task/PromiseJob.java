@@ -129,13 +129,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
 
     @Override
     public void reject(Throwable reason) {
-        if (waiting != null && !waiting.commits()) {
-            waiting = null;
-            failure = Failures.wrap(reason);
-        } else {
-            rejection = reason;
-        }
-        context = context.on(SharedPools.io());
+        recoverFromRejection(reason, false);
         context.executor().execute(this);
     }
 

@@ -59,7 +59,7 @@ public final class Regions {
         Cancelled bodyCancelled = null;
         scope.enter(job);
         if (!hasResult && scope.isCancelled()) {
-            // Even if nothing in it waits; or a loop of such scopes could never be cancelled.
+            // The scope must throw Cancelled even if nothing in it waits, or a loop of such scopes would never end.
             scope.countAsCutShort();
         }
         try {

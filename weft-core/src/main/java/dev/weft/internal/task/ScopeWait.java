@@ -36,7 +36,7 @@ final class ScopeWait extends Joiner<@Nullable Void> {
         return cancellable && scope.removeJoiner(null, this);
     }
 
-    /** The owner has yet to collect the scope's failures. */
+    /** The owner's wait must return normally, because the owner has yet to collect the scope's failures. */
     @Override
     public boolean commits() {
         return !cancellable;

@@ -16,7 +16,6 @@ import dev.weft.internal.job.Region;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
-import dev.weft.internal.pool.SharedPools;
 import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Root;
@@ -181,17 +180,9 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
         }
     }
 
-    /** The suspension point throws the reason; but if it has a result to hand over, the next waiting operation does. */
     @Override
     public void reject(Throwable reason) {
-        Wait<?> wait = waiting;
-        if (!begun || (wait != null && !wait.commits())) {
-            waiting = null;
-            failure = Failures.wrap(reason);
-        } else {
-            rejection = reason;
-        }
-        context = context.on(SharedPools.io());
+        recoverFromRejection(reason, !begun);
         context.executor().execute(this);
     }
 

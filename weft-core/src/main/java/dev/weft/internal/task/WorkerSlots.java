@@ -16,8 +16,9 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The inside of a {@code WorkerPool}, under its own monitor. A worker is only the right to run one job, so an idle one is
- * just the time since when it has been idle, and expires when somebody next looks.
+ * The inside of a {@code WorkerPool}, guarded by this object's monitor. A worker is not a thread or a task, but the
+ * right to run one job. An idle worker is therefore only a timestamp, and is expired the next time that the pool is
+ * used.
  *
  * <p>A ticket moves from {@code blocked} to {@code queued} to {@code running}, and may skip or leave any of them.
  */

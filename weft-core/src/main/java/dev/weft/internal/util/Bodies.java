@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bodies {
     private Bodies() {}
 
-    /** Lets a body with no result go where one with a result is expected. */
+    /** Adapts a body with no result to one that returns null. */
     public static <E extends Throwable> SuspendingSupplier<@Nullable Void, E> returningNull(
             SuspendingRunnable<E> body) {
         requireWoven(body);

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** Every duration is a valid one to wait for. */
+/** Converts durations to nanoseconds, so that even the longest can be waited for. */
 public final class Durations {
     private Durations() {}
 

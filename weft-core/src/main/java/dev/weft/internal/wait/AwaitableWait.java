@@ -28,7 +28,7 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
 
     private final Awaitable<T> awaitable;
 
-    /** Whoever takes it ends the wait. */
+    /** The waiting job. The one thread that swaps it for null has the right to end the wait. */
     @SuppressWarnings("UnusedVariable")
     private volatile @Nullable Job job;
 

@@ -28,11 +28,11 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
     /** The same object as {@code stage}, if cancelling the wait is to cancel it. */
     private final @Nullable CompletableFuture<T> owned;
 
-    /** Whoever takes it ends the wait. */
+    /** The waiting job. The one thread that swaps it for null has the right to end the wait. */
     @SuppressWarnings("UnusedVariable")
     private volatile @Nullable Job job;
 
-    private @Nullable SharedFutureListener relay;
+    private @Nullable SharedFutureListener listener;
     private @Nullable T value;
     private @Nullable Throwable failure;
     private @Nullable Cancelled cancelling;
@@ -47,8 +47,8 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
     @SuppressWarnings("FutureReturnValueIgnored")
     public void register(Job waiter) {
         try {
-            relay = SharedFutureListener.join(stage, this);
-            if (relay == null) {
+            listener = SharedFutureListener.join(stage, this);
+            if (listener == null) {
                 stage.handle(this);
             }
         } catch (Throwable thrown) {
@@ -89,8 +89,8 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
         if ((Job) JOB.getAndSet(this, (Job) null) == null) {
             return false;
         }
-        if (relay != null) {
-            relay.leave(this);
+        if (listener != null) {
+            listener.leave(this);
         } else {
             SharedFutureListener.open(stage);
         }

@@ -13,9 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One listener on a future, shared by all who wait for it. A future cannot forget a listener, so a loop that awaits it
- * under a timeout would fill it with dead ones. The first wait that is given up therefore opens a relay, and later waits
- * join and leave that. The future holds its relay, and the table holds neither.
+ * One listener on a future, shared by all who wait for it. A listener cannot be removed from a future, so a loop that
+ * awaits one under a timeout would leak a listener on each pass. The first wait that is given up therefore adds a
+ * shared listener, which later waits join and leave. The future keeps that listener alive; the table of listeners
+ * refers to both weakly.
  */
 final class SharedFutureListener {
     private static final Map<Key, WeakReference<SharedFutureListener>> OPEN = new ConcurrentHashMap<>();
@@ -32,21 +33,21 @@ final class SharedFutureListener {
             OPEN.remove(dead);
         }
         Key key = new Key(stage, COLLECTED);
-        SharedFutureListener relay = new SharedFutureListener();
-        if (OPEN.putIfAbsent(key, new WeakReference<>(relay)) == null) {
+        SharedFutureListener listener = new SharedFutureListener();
+        if (OPEN.putIfAbsent(key, new WeakReference<>(listener)) == null) {
             Uncaught.run(() -> stage.handle((result, failure) -> {
                 OPEN.remove(key);
-                relay.close().forEach(wait -> wait.complete(result, failure));
-                return relay;
+                listener.close().forEach(wait -> wait.complete(result, failure));
+                return listener;
             }));
         }
     }
 
-    /** Returns the relay that will complete the wait, or null if the future has none. */
+    /** Returns the listener that will complete the wait, or null if the future has none. */
     static @Nullable SharedFutureListener join(CompletionStage<?> stage, FutureWait<?> wait) {
         WeakReference<SharedFutureListener> found = OPEN.isEmpty() ? null : OPEN.get(new Key(stage, null));
-        SharedFutureListener relay = found == null ? null : found.get();
-        return relay != null && relay.add(wait) ? relay : null;
+        SharedFutureListener listener = found == null ? null : found.get();
+        return listener != null && listener.add(wait) ? listener : null;
     }
 
     private synchronized boolean add(FutureWait<?> wait) {

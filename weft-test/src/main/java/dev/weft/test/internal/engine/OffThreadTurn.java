@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * ACTIVE ──park──▶ PARKED ──unpark──▶ WOKEN ──its step is chosen──▶ ACTIVE ──▶ DONE
  * </pre>
  *
- * All fields are under the world's lock.
+ * All fields are under the environment's lock.
  */
 final class OffThreadTurn implements Runnable {
     private static final long POLL_MILLIS = 2;
@@ -27,7 +27,9 @@ final class OffThreadTurn implements Runnable {
     /** How many looks in a row must find the thread blocked. Counting looks discounts pauses of the whole JVM. */
     private static final int BLOCKED_POLLS = 25;
 
-    /** The same in any state: a thread that waits for a socket shows as runnable. */
+    /**
+     * How many looks to allow in all. A thread that waits for a socket shows as runnable, so it never looks blocked.
+     */
     private static final int MAX_POLLS = 500;
 
     private enum State {
@@ -37,7 +39,7 @@ final class OffThreadTurn implements Runnable {
         DONE
     }
 
-    private final SimulatedEnvironment world;
+    private final SimulatedEnvironment environment;
     private final Turn turn;
     private State state = State.ACTIVE;
     private @Nullable Thread thread;
@@ -47,26 +49,26 @@ final class OffThreadTurn implements Runnable {
     /** What it is parked on, until its thread has really left {@link #park}. */
     private @Nullable Object wait;
 
-    OffThreadTurn(SimulatedEnvironment world, Turn turn) {
-        this.world = world;
+    OffThreadTurn(SimulatedEnvironment environment, Turn turn) {
+        this.environment = environment;
         this.turn = turn;
-        synchronized (world) {
-            world.accompanied = this;
-            world.roster.begin(this);
+        synchronized (environment) {
+            environment.accompanied = this;
+            environment.waits.begin(this);
         }
     }
 
     @Override
     public void run() {
-        Environment outer = Environment.enter(world);
+        Environment outer = Environment.enter(environment);
         ForeignThreads.watch();
-        synchronized (world) {
+        synchronized (environment) {
             thread = Thread.currentThread();
-            world.excursions.put(thread, this);
+            environment.offThreadTurns.put(thread, this);
         }
         try {
             // An executor may run it in place, where a wait could never end.
-            if (world.isOnItsThread()) {
+            if (environment.isOnItsThread()) {
                 SimulationAccess.runNonBlocking(turn.work());
             } else {
                 turn.work().run();
@@ -75,7 +77,7 @@ final class OffThreadTurn implements Runnable {
             if (!dismissed
                     || !(failure instanceof CancellationException
                             || failure.getCause() instanceof InterruptedException)) {
-                world.uncaught(failure);
+                environment.uncaught(failure);
             }
         } finally {
             Environment.enter(outer);
@@ -84,48 +86,48 @@ final class OffThreadTurn implements Runnable {
     }
 
     void end() {
-        synchronized (world) {
-            world.excursions.remove(thread, this);
-            world.roster.remove(this);
-            world.finish(turn);
+        synchronized (environment) {
+            environment.offThreadTurns.remove(thread, this);
+            environment.waits.remove(this);
+            environment.finish(turn);
             state = State.DONE;
-            world.notifyAll();
+            environment.notifyAll();
         }
     }
 
-    /** Called on the simulation's thread, which waits while this is active and does not look stuck. */
+    /** Makes the simulation's thread wait until this turn ends, parks, or looks stuck. */
     void accompany() {
-        synchronized (world) {
+        synchronized (environment) {
             int blocked = 0;
             for (int polls = 0; state == State.ACTIVE && polls < MAX_POLLS && blocked < BLOCKED_POLLS; polls++) {
-                world.pause(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+                environment.pause(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
                 blocked = looksBlocked() ? blocked + 1 : 0;
             }
-            world.accompanied = null;
+            environment.accompanied = null;
         }
     }
 
-    /** A thread that is short of a core, or of the world's lock, does not. */
+    /** A thread that is short of a core, or of the environment's lock, does not. */
     private boolean looksBlocked() {
         Thread.State seen = thread == null || wait != null ? null : thread.getState();
         return seen == Thread.State.WAITING || seen == Thread.State.TIMED_WAITING;
     }
 
-    /** Called on the excursion's thread. An interrupt ends the wait, but not before the simulation gets to it. */
+    /** Called on the off-thread turn's thread. An interrupt ends the wait, but not before the simulation gets to it. */
     void park(Object reason) {
         boolean interrupted = false;
-        synchronized (world) {
+        synchronized (environment) {
             if (permit) {
                 permit = false;
                 return;
             }
             state = State.PARKED;
             wait = reason;
-            world.roster.await(this, SimulationAccess.reach(reason, world));
-            world.notifyAll();
-            while (state != State.ACTIVE && !world.hasEnded()) {
+            environment.waits.await(this, SimulationAccess.reach(reason, environment));
+            environment.notifyAll();
+            while (state != State.ACTIVE && !environment.hasEnded()) {
                 try {
-                    world.wait();
+                    environment.wait();
                 } catch (InterruptedException interrupt) {
                     interrupted = true;
                     unpark();
@@ -141,8 +143,8 @@ final class OffThreadTurn implements Runnable {
     void unpark() {
         if (state == State.PARKED) {
             state = State.WOKEN;
-            world.roster.queue(this);
-            world.arrive(() -> world.makeReady(this::proceed));
+            environment.waits.queue(this);
+            environment.arrive(() -> environment.makeReady(this::proceed));
         } else if (state == State.ACTIVE) {
             permit = true;
         }
@@ -152,7 +154,7 @@ final class OffThreadTurn implements Runnable {
     void dismiss() {
         if (thread != null && !dismissed && !(turn.work() instanceof Task)) {
             dismissed = true;
-            world.interrupt(thread);
+            environment.interrupt(thread);
         }
     }
 
@@ -160,7 +162,7 @@ final class OffThreadTurn implements Runnable {
     String describe() {
         Thread running;
         Object reason;
-        synchronized (world) {
+        synchronized (environment) {
             running = thread;
             reason = wait;
         }
@@ -175,11 +177,11 @@ final class OffThreadTurn implements Runnable {
     }
 
     private void proceed() {
-        synchronized (world) {
+        synchronized (environment) {
             state = State.ACTIVE;
-            world.accompanied = this;
-            world.roster.begin(this);
-            world.notifyAll();
+            environment.accompanied = this;
+            environment.waits.begin(this);
+            environment.notifyAll();
             accompany();
         }
     }

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * The steps that could run now, and the choice of the next. A uniform choice almost never lets one task get far ahead of
- * another, and some races need that, so each seed also draws a temper: how readily it stays with the newest step, and how
- * many steps it leaves waiting. Every step has a chance every time, so none starves.
+ * The steps that could run now, and the random choice of the next. A uniform choice almost never lets one task get far
+ * ahead of another, which some races need. So each seed also draws two biases: how likely the newest step is to run
+ * next, and how likely a step is to be held back. Every step has a chance every time, so none starves.
  */
 final class ReadySteps {
     private static final double[] STICKINESS = {0, 0, 0.5, 0.9};

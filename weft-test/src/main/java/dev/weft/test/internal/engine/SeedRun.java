@@ -45,7 +45,7 @@ public final class SeedRun<T extends @Nullable Object> {
 
     private final long seed;
     private final Settings settings;
-    private final SimulatedEnvironment world;
+    private final SimulatedEnvironment environment;
     private final SimulationLoop driver;
     private final Set<Task<?>> cancelled = new HashSet<>();
 
@@ -60,15 +60,15 @@ public final class SeedRun<T extends @Nullable Object> {
         this.seed = seed;
         this.settings = settings;
 
-        this.world = new SimulatedEnvironment(seed, settings.start, test);
-        this.driver = new SimulationLoop(world, settings.isolated);
+        this.environment = new SimulatedEnvironment(seed, settings.start, test);
+        this.driver = new SimulationLoop(environment, settings.isolated);
     }
 
     @SuppressWarnings("NullAway")
     public T run(SuspendingSupplier<T, ?> body) {
-        Environment outer = Environment.enter(world);
+        Environment outer = Environment.enter(environment);
         ForeignThreads.watch();
-        try (Scope root = Scope.open(Dispatchers.cpu(), world::uncaught)) {
+        try (Scope root = Scope.open(Dispatchers.cpu(), environment::uncaught)) {
             Task<?> main = root.launch("main", () -> {
                 try {
                     result = body.get();
@@ -79,7 +79,7 @@ public final class SeedRun<T extends @Nullable Object> {
             drive(main::isDone, settings.limit);
             unwind();
         } finally {
-            world.end();
+            environment.end();
             Environment.enter(outer);
         }
         if (interrupted) {
@@ -93,7 +93,7 @@ public final class SeedRun<T extends @Nullable Object> {
     private void unwind() {
         while (!isEmpty()) {
             List<Task<?>> left;
-            synchronized (world) {
+            synchronized (environment) {
                 left = toCancel();
             }
             left.stream().filter(cancelled::add).forEach(Task::cancel);
@@ -106,7 +106,7 @@ public final class SeedRun<T extends @Nullable Object> {
 
     /** Unless the simulation was cut short, cancellation spreads from the roots as it would in production, up to any shield. */
     private List<Task<?>> toCancel() {
-        List<Task<?>> tasks = world.roster.tasks();
+        List<Task<?>> tasks = environment.waits.tasks();
         if (abort == null) {
             tasks.removeIf(task -> !SimulationAccess.isRoot(task));
         }
@@ -114,8 +114,8 @@ public final class SeedRun<T extends @Nullable Object> {
     }
 
     private boolean isEmpty() {
-        synchronized (world) {
-            return world.roster.size() == 0 && world.agenda.isEmpty() && world.arrivals.isEmpty();
+        synchronized (environment) {
+            return environment.waits.size() == 0 && environment.readySteps.isEmpty() && environment.arrivals.isEmpty();
         }
     }
 
@@ -129,7 +129,7 @@ public final class SeedRun<T extends @Nullable Object> {
         }
         List<Task<?>> left = toCancel();
         if (left.isEmpty()) {
-            world.excursions.values().forEach(OffThreadTurn::dismiss);
+            environment.offThreadTurns.values().forEach(OffThreadTurn::dismiss);
         }
         return isEmpty() || !cancelled.containsAll(left);
     }
@@ -138,7 +138,7 @@ public final class SeedRun<T extends @Nullable Object> {
     private boolean drive(BooleanSupplier done, Duration allowed) {
         SimulationLoop.Verdict verdict;
         String stuckAt;
-        try (Watchdog watchdog = new Watchdog(world, allowed)) {
+        try (Watchdog watchdog = new Watchdog(environment, allowed)) {
             verdict = driver.run(done, watchdog);
             stuckAt = watchdog.stuckAt();
         }
@@ -150,7 +150,7 @@ public final class SeedRun<T extends @Nullable Object> {
     }
 
     private RuntimeException explain(SimulationLoop.Verdict verdict, @Nullable String stuckAt) {
-        String when = " (seed " + seed + ", virtual time " + world.timeline.elapsed() + "). ";
+        String when = " (seed " + seed + ", virtual time " + environment.time.elapsed() + "). ";
         if (verdict == SimulationLoop.Verdict.INTERRUPTED) {
             return new CancellationException("The simulation was interrupted" + when + Weft.dump());
         }
@@ -167,11 +167,11 @@ public final class SeedRun<T extends @Nullable Object> {
     }
 
     private String threads() {
-        List<OffThreadTurn> excursions;
-        synchronized (world) {
-            excursions = List.copyOf(world.excursions.values());
+        List<OffThreadTurn> offThreadTurns;
+        synchronized (environment) {
+            offThreadTurns = List.copyOf(environment.offThreadTurns.values());
         }
-        return excursions.stream().map(OffThreadTurn::describe).collect(Collectors.joining());
+        return offThreadTurns.stream().map(OffThreadTurn::describe).collect(Collectors.joining());
     }
 
     private void throwFailures() {
@@ -184,7 +184,7 @@ public final class SeedRun<T extends @Nullable Object> {
         } else if (failure != null) {
             failures.add(failure);
         }
-        failures.addAll(world.uncaught);
+        failures.addAll(environment.uncaught);
         if (!failures.isEmpty()) {
             Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
             Throwable first = failures.get(0);

@@ -15,22 +15,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for one dispatcher, and allows only the orders that it could produce: of the work that is queued, the oldest
- * {@code width} pieces may run next. So a single thread stays first in, first out. Its state is under the world's lock.
+ * {@code width} pieces may run next. So a single thread stays first in, first out. Its state is under the environment's lock.
  */
 final class SimulatedDispatcher implements Executor {
     private static final int UNBOUNDED = Integer.MAX_VALUE;
 
     final Executor dispatcher;
-    private final SimulatedEnvironment world;
+    private final SimulatedEnvironment environment;
     private final @Nullable SimulatedDispatcher underlying;
     private final int width;
     private final Queue<Turn> queued = new ArrayDeque<>(0);
     private int admitted;
 
-    SimulatedDispatcher(SimulatedEnvironment world, Executor dispatcher) {
-        this.world = world;
+    SimulatedDispatcher(SimulatedEnvironment environment, Executor dispatcher) {
+        this.environment = environment;
         this.dispatcher = dispatcher;
-        this.underlying = dispatcher instanceof LimitedExecutor limited ? world.resolve(limited.underlying) : null;
+        this.underlying =
+                dispatcher instanceof LimitedExecutor limited ? environment.resolve(limited.underlying) : null;
         this.width = widthOf(dispatcher);
     }
 
@@ -54,11 +55,12 @@ final class SimulatedDispatcher implements Executor {
         if (base() instanceof SingleThreadExecutor single && single.isClosed()) {
             throw new RejectedExecutionException("The dispatcher has been closed");
         }
-        world.submit(new Turn(world, this, work, base() instanceof ExecutorService service && !service.isShutdown()));
+        environment.submit(
+                new Turn(environment, this, work, base() instanceof ExecutorService service && !service.isShutdown()));
     }
 
     boolean isIn(SimulatedEnvironment other) {
-        return world == other;
+        return environment == other;
     }
 
     /** The executor whose threads would do the work. */
@@ -75,7 +77,7 @@ final class SimulatedDispatcher implements Executor {
         }
     }
 
-    /** A turn that this lane admitted is over. */
+    /** A turn that this dispatcher admitted is over. */
     void release() {
         if (underlying != null) {
             underlying.release();
@@ -92,7 +94,7 @@ final class SimulatedDispatcher implements Executor {
         if (underlying != null) {
             underlying.admit(turn);
         } else {
-            world.makeReady(turn);
+            environment.makeReady(turn);
         }
     }
 }

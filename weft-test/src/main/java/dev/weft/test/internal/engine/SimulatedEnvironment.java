@@ -32,15 +32,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SimulatedEnvironment extends Environment implements PromiseWatcher, ForeignThreads.Owner {
 
-    final ReadySteps agenda;
-    final VirtualTime timeline;
-    final WaitTracker roster = new WaitTracker();
-    private final ForeignThreads outsiders;
+    final ReadySteps readySteps;
+    final VirtualTime time;
+    final WaitTracker waits = new WaitTracker();
+    private final ForeignThreads foreignThreads;
     final Queue<Runnable> arrivals = new ArrayDeque<>();
-    final Map<Thread, OffThreadTurn> excursions = new LinkedHashMap<>();
+    final Map<Thread, OffThreadTurn> offThreadTurns = new LinkedHashMap<>();
     final List<Throwable> uncaught = new ArrayList<>();
 
-    /** The excursion that the simulation's thread is standing still for. */
+    /** The off-thread turn that the simulation's thread is standing still for. */
     @Nullable
     OffThreadTurn accompanied;
 
@@ -48,52 +48,52 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
     boolean interrupted;
 
     private final Thread thread = Thread.currentThread();
-    private final IdentityHashMap<Executor, SimulatedDispatcher> lanes = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Executor, SimulatedDispatcher> dispatchers = new IdentityHashMap<>(4);
     private final SplittableRandom random;
     private volatile boolean ended;
 
     SimulatedEnvironment(long seed, Instant start, Class<?> test) {
-        outsiders = new ForeignThreads(test);
+        foreignThreads = new ForeignThreads(test);
         random = new SplittableRandom(seed);
-        agenda = new ReadySteps(random);
-        timeline = new VirtualTime(start);
+        readySteps = new ReadySteps(random);
+        time = new VirtualTime(start);
     }
 
     @Override
     public ForeignThreads foreignThreads() {
-        return outsiders;
+        return foreignThreads;
     }
 
     /** The virtual time that has passed. */
     public Duration elapsed() {
-        return timeline.elapsed();
+        return time.elapsed();
     }
 
     @Override
     public Instant now() {
-        return timeline.now();
+        return time.now();
     }
 
     @Override
     public long nanoTime() {
-        return timeline.nanoTime();
+        return time.nanoTime();
     }
 
     @Override
     public synchronized void schedule(Timer timer, long delayNanos) {
-        timeline.schedule(timer, delayNanos);
+        time.schedule(timer, delayNanos);
     }
 
     @Override
     public synchronized boolean cancel(Timer timer) {
-        return timeline.claim(timer);
+        return time.claim(timer);
     }
 
     /** Each timer that comes due is a step of its own, so a task that one wakes may run before the next, or cancel it. */
     void advance(Instant target) {
-        timeline.advance(
+        time.advance(
                 target,
-                timer -> agenda.add(() -> {
+                timer -> readySteps.add(() -> {
                     if (cancel(timer)) {
                         Uncaught.run(() -> SimulationAccess.runNonBlocking(timer.action));
                     }
@@ -102,13 +102,13 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
 
     @Override
     public synchronized SimulatedDispatcher resolve(Executor dispatcher) {
-        SimulatedDispatcher lane =
-                dispatcher instanceof SimulatedDispatcher own && own.isIn(this) ? own : lanes.get(dispatcher);
-        if (lane == null) {
-            lane = new SimulatedDispatcher(this, dispatcher);
-            lanes.put(dispatcher, lane);
+        SimulatedDispatcher simulated =
+                dispatcher instanceof SimulatedDispatcher own && own.isIn(this) ? own : dispatchers.get(dispatcher);
+        if (simulated == null) {
+            simulated = new SimulatedDispatcher(this, dispatcher);
+            dispatchers.put(dispatcher, simulated);
         }
-        return lane;
+        return simulated;
     }
 
     @Override
@@ -118,9 +118,9 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
 
     synchronized void submit(Turn turn) {
         if (turn.work() instanceof Task<?> task) {
-            roster.queue(task);
+            waits.queue(task);
         }
-        arrive(() -> turn.lane().admit(turn));
+        arrive(() -> turn.simulated().admit(turn));
     }
 
     boolean isOnItsThread() {
@@ -136,31 +136,34 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
         }
     }
 
-    /** A thread that is in this world and on no excursion is a fiber's, which runs in its resumer's place. */
+    /**
+     * Whether the calling thread is doing the step that the simulation chose. A thread that is in this environment and
+     * has no off-thread turn is a fiber's, which runs in its resumer's place.
+     */
     private boolean isInStep() {
         if (isOnItsThread()) {
             return true;
         }
-        OffThreadTurn excursion = excursions.get(Thread.currentThread());
-        return excursion != null ? excursion == accompanied : Environment.current() == this;
+        OffThreadTurn offThreadTurn = offThreadTurns.get(Thread.currentThread());
+        return offThreadTurn != null ? offThreadTurn == accompanied : Environment.current() == this;
     }
 
     @Override
     public synchronized void waits(Object promise, @Nullable Object wait) {
-        roster.awaitAsPromise(promise, wait == null ? Reach.INSIDE : SimulationAccess.reach(wait, this));
+        waits.awaitAsPromise(promise, wait == null ? Reach.INSIDE : SimulationAccess.reach(wait, this));
     }
 
     void makeReady(Runnable step) {
-        agenda.add(step);
+        readySteps.add(step);
     }
 
     synchronized void finish(Turn turn) {
-        turn.lane().release();
-        if (turn.work() instanceof Task<?> task && roster.dequeue(task)) {
+        turn.simulated().release();
+        if (turn.work() instanceof Task<?> task && waits.dequeue(task)) {
             if (task.isDone()) {
-                roster.remove(task);
+                waits.remove(task);
             } else {
-                roster.await(task, SimulationAccess.reach(task, this));
+                waits.await(task, SimulationAccess.reach(task, this));
             }
         }
     }
@@ -192,12 +195,12 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
 
     @Override
     public void park(Object wait) {
-        OffThreadTurn excursion;
+        OffThreadTurn offThreadTurn;
         synchronized (this) {
-            excursion = ended ? null : excursions.get(Thread.currentThread());
+            offThreadTurn = ended ? null : offThreadTurns.get(Thread.currentThread());
         }
-        if (excursion != null) {
-            excursion.park(wait);
+        if (offThreadTurn != null) {
+            offThreadTurn.park(wait);
         } else {
             super.park(wait);
         }
@@ -205,9 +208,9 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
 
     @Override
     public synchronized void unpark(Thread parked) {
-        OffThreadTurn excursion = ended ? null : excursions.get(parked);
-        if (excursion != null) {
-            excursion.unpark();
+        OffThreadTurn offThreadTurn = ended ? null : offThreadTurns.get(parked);
+        if (offThreadTurn != null) {
+            offThreadTurn.unpark();
         } else {
             super.unpark(parked);
         }
@@ -233,7 +236,7 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
 
     synchronized void end() {
         ended = true;
-        if (!excursions.isEmpty()) {
+        if (!offThreadTurns.isEmpty()) {
             notifyAll();
         }
     }

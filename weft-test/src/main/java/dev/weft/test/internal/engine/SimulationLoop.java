@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a world's steps, and decides what happens when there is none. If something outside could still act, the clock
+ * Runs an environment's steps, and decides what happens when there is none. If something outside could still act, the clock
  * keeps to real time, so no timer fires that would not have in production. Otherwise it jumps to the next timer, and
  * without one there is a deadlock.
  */
@@ -34,31 +34,31 @@ final class SimulationLoop {
     /** How many steps may pass before an arrival is let in, although the simulation is busy. */
     private static final int ARRIVAL_INTERVAL = 1024;
 
-    private final SimulatedEnvironment world;
+    private final SimulatedEnvironment environment;
     private final boolean isolated;
     private long busySteps;
     private int mostTasks;
     private long lastCharge = System.nanoTime();
     private long graceLeft = GRACE_NANOS;
 
-    /** Whether the latest lull was spent waiting for the outside. */
+    /** Whether the clock kept to real time when there was last no step to run, because something outside could act. */
     boolean paced;
 
-    SimulationLoop(SimulatedEnvironment world, boolean isolated) {
-        this.world = world;
+    SimulationLoop(SimulatedEnvironment environment, boolean isolated) {
+        this.environment = environment;
         this.isolated = isolated;
     }
 
-    /** Runs steps until {@code done}, which is tested under the world's lock. */
+    /** Runs steps until {@code done}, which is tested under the environment's lock. */
     Verdict run(BooleanSupplier done, Watchdog watchdog) {
         while (true) {
             Runnable step;
-            synchronized (world) {
+            synchronized (environment) {
                 if (done.getAsBoolean()) {
                     return Verdict.DONE;
                 }
-                boolean interrupted = Thread.interrupted() || world.interrupted;
-                world.interrupted = false;
+                boolean interrupted = Thread.interrupted() || environment.interrupted;
+                environment.interrupted = false;
                 if (watchdog.isOverdue() || interrupted) {
                     return watchdog.isOverdue() ? Verdict.OVERDUE : Verdict.INTERRUPTED;
                 }
@@ -74,44 +74,45 @@ final class SimulationLoop {
     }
 
     private @Nullable Runnable nextStep() {
-        while ((world.agenda.isEmpty() || busySteps % ARRIVAL_INTERVAL == ARRIVAL_INTERVAL - 1)
-                && !world.arrivals.isEmpty()) {
-            world.arrivals.remove().run();
+        while ((environment.readySteps.isEmpty() || busySteps % ARRIVAL_INTERVAL == ARRIVAL_INTERVAL - 1)
+                && !environment.arrivals.isEmpty()) {
+            environment.arrivals.remove().run();
         }
-        if (world.agenda.isEmpty()) {
+        if (environment.readySteps.isEmpty()) {
             busySteps = 0;
             mostTasks = 0;
             return null;
         }
         graceLeft = GRACE_NANOS;
-        mostTasks = Math.max(mostTasks, world.roster.size());
+        mostTasks = Math.max(mostTasks, environment.waits.size());
         if (++busySteps > FREE_STEPS + FREE_STEPS_PER_TASK * mostTasks) {
             chargeStep();
         }
-        return world.agenda.take();
+        return environment.readySteps.take();
     }
 
     private void chargeStep() {
         long real = System.nanoTime();
-        world.advance(world.now().plusNanos(awaitsOutside() ? Math.min(STEP_NANOS, real - lastCharge) : STEP_NANOS));
+        environment.advance(
+                environment.now().plusNanos(awaitsOutside() ? Math.min(STEP_NANOS, real - lastCharge) : STEP_NANOS));
         lastCharge = real;
     }
 
     private boolean awaitsOutside() {
-        return world.roster.anyAway() || (!isolated && world.roster.any(Reach.OUTSIDE));
+        return environment.waits.anyAway() || (!isolated && environment.waits.any(Reach.OUTSIDE));
     }
 
     /** Returns false if nothing can ever happen. */
     private boolean passTime() {
-        Instant due = world.timeline.nextDue();
-        boolean shared = !isolated && world.roster.any(Reach.SHARED);
-        paced = awaitsOutside() || (shared && world.foreignThreads().anyAlive());
+        Instant due = environment.time.nextDue();
+        boolean shared = !isolated && environment.waits.any(Reach.SHARED);
+        paced = awaitsOutside() || (shared && environment.foreignThreads().anyAlive());
         if (paced) {
-            Instant now = world.now();
+            Instant now = environment.now();
             boolean soon = due != null && due.isBefore(now.plus(POLL));
-            world.advance(now.plusNanos(pause(soon ? Duration.between(now, due) : POLL)));
+            environment.advance(now.plusNanos(pause(soon ? Duration.between(now, due) : POLL)));
         } else if (due != null) {
-            world.advance(due);
+            environment.advance(due);
         } else if (shared && graceLeft > 0) {
             graceLeft -= pause(POLL);
         } else {
@@ -123,7 +124,7 @@ final class SimulationLoop {
     /** Returns how long it took, but no more than was asked for: a pause of the whole JVM held the outside up too. */
     private long pause(Duration duration) {
         long start = System.nanoTime();
-        world.pause(duration.toNanos());
+        environment.pause(duration.toNanos());
         return Math.min(System.nanoTime() - start, duration.toNanos());
     }
 }

@@ -15,7 +15,8 @@ import java.util.concurrent.Executors;
  *
  * @param accepted whether it is for an {@link ExecutorService} that had not been shut down at the time
  */
-record Turn(SimulatedEnvironment world, SimulatedDispatcher lane, Runnable work, boolean accepted) implements Runnable {
+record Turn(SimulatedEnvironment environment, SimulatedDispatcher simulated, Runnable work, boolean accepted)
+        implements Runnable {
     /** Platform threads, whose state tells whether they are blocked. */
     private static final Executor BLOCKING = Executors.newCachedThreadPool(loop -> {
         Thread thread = new Thread(null, loop, "weft-simulated-io", 0, false);
@@ -26,12 +27,12 @@ record Turn(SimulatedEnvironment world, SimulatedDispatcher lane, Runnable work,
     /** Called on the simulation's thread. Code that may block, or may care which thread it is on, goes to another. */
     @Override
     public void run() {
-        Executor base = lane.base();
+        Executor base = simulated.base();
         if (base == Dispatchers.io() && !(work instanceof Task)) {
             runOn(BLOCKING);
         } else if (base == Dispatchers.cpu() || base == Dispatchers.io() || base instanceof Dispatchers.Single) {
             Uncaught.run(work instanceof Task ? work : () -> SimulationAccess.runNonBlocking(work));
-            world.finish(this);
+            environment.finish(this);
         } else if (accepted && ((ExecutorService) base).isShutdown()) {
             // In production it would have been in the queue by then, and a shutdown runs what is there.
             runOn(BLOCKING);
@@ -41,27 +42,27 @@ record Turn(SimulatedEnvironment world, SimulatedDispatcher lane, Runnable work,
     }
 
     private void runOn(Executor executor) {
-        OffThreadTurn excursion = new OffThreadTurn(world, this);
+        OffThreadTurn offThreadTurn = new OffThreadTurn(environment, this);
         try {
-            handOver(executor, excursion);
+            handOver(executor, offThreadTurn);
         } catch (RuntimeException refusal) {
             if (work instanceof Rejectable rejectable) {
                 rejectable.reject(refusal);
             } else {
-                world.uncaught(refusal);
+                environment.uncaught(refusal);
             }
-            excursion.end();
+            offThreadTurn.end();
         }
-        excursion.accompany();
+        offThreadTurn.accompany();
     }
 
     /** What the executor does to get it running, such as making a thread or calling another executor, is for real. */
-    private void handOver(Executor executor, OffThreadTurn excursion) {
+    private void handOver(Executor executor, OffThreadTurn offThreadTurn) {
         Environment.enter(Environment.REAL);
         try {
-            executor.execute(excursion);
+            executor.execute(offThreadTurn);
         } finally {
-            Environment.enter(world);
+            Environment.enter(environment);
         }
     }
 }

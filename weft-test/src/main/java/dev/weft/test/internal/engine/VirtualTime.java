@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Virtual time, and the timers that are set on it. Any thread may read the time; the rest is under the world's lock. */
+/** Virtual time, and the timers that are set on it. Any thread may read the time; the rest is under the environment's lock. */
 final class VirtualTime {
     private record Alarm(Instant due, long order, Timer timer) {}
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A simulation's live tasks and excursions, and who could end the wait of each. It keeps count as they change, so that
- * deciding whether time may jump takes no search. It is under the world's lock.
+ * A simulation's live tasks and off-thread turns, and who could end the wait of each. It keeps count as they change, so that
+ * deciding whether time may jump takes no search. It is under the environment's lock.
  */
 final class WaitTracker {
     private static final class Entry {
@@ -19,7 +19,7 @@ final class WaitTracker {
         /** Turns submitted and not finished. Another thread may submit the next before this one has finished. */
         int turns;
 
-        /** Whether it is an excursion that is running. */
+        /** Whether it is an off-thread turn that is running. */
         boolean away;
     }
 
@@ -32,7 +32,7 @@ final class WaitTracker {
     private final int[] counts = new int[Reach.values().length];
     private int away;
 
-    /** Notes that a task or an excursion no longer waits. */
+    /** Notes that a task or an off-thread turn no longer waits. */
     void queue(Object member) {
         Entry entry = entryOf(member);
         entry.turns++;
@@ -44,8 +44,8 @@ final class WaitTracker {
         return --entryOf(task).turns == 0;
     }
 
-    void begin(OffThreadTurn excursion) {
-        update(entryOf(excursion), Reach.INSIDE, true);
+    void begin(OffThreadTurn offThreadTurn) {
+        update(entryOf(offThreadTurn), Reach.INSIDE, true);
     }
 
     void await(Object member, Reach reach) {

@@ -17,7 +17,7 @@ final class Watchdog implements AutoCloseable {
     private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Thread thread = Thread.currentThread();
-    private final SimulatedEnvironment world;
+    private final SimulatedEnvironment environment;
     private final Duration limit;
     private final Timer expiry = new Timer(this::expire);
     private final Timer rescue = new Timer(this::rescue);
@@ -25,8 +25,8 @@ final class Watchdog implements AutoCloseable {
     private boolean closed;
     private @Nullable String stuckAt;
 
-    Watchdog(SimulatedEnvironment world, Duration limit) {
-        this.world = world;
+    Watchdog(SimulatedEnvironment environment, Duration limit) {
+        this.environment = environment;
         this.limit = limit;
         Environment.REAL.schedule(expiry, TimeUnit.NANOSECONDS.convert(limit));
     }
@@ -51,7 +51,7 @@ final class Watchdog implements AutoCloseable {
         if (closed) {
             return;
         }
-        Environment outer = Environment.enter(world);
+        Environment outer = Environment.enter(environment);
         try {
             stuckAt = Arrays.stream(thread.getStackTrace())
                     .map(element -> "    at " + element + "\n")
