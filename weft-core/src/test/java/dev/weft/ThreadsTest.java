@@ -248,11 +248,11 @@ class ThreadsTest {
         var stop = new AtomicBoolean();
         inOrder(scope -> {
             scope.launch(() -> stop.set(true));
-            while (!stop.get()) {
+            for (int i = 0; i < 10_000 && !stop.get(); i++) {
                 Weft.await(CompletableFuture.completedFuture(1));
             }
+            assertThat(stop).as("the other task ran before this one ended").isTrue();
         });
-        assertThat(stop).isTrue();
     }
 
     @Test

@@ -86,7 +86,7 @@ public final class Simulation {
      * @throws IllegalStateException outside a simulation
      */
     public static Clock clock() {
-        return new FollowingClock(world(), ZoneOffset.UTC);
+        return new FollowingClock(current(), ZoneOffset.UTC);
     }
 
     /**
@@ -95,12 +95,12 @@ public final class Simulation {
      * @throws IllegalStateException outside a simulation
      */
     public static Duration elapsed() {
-        return world().elapsed();
+        return current().elapsed();
     }
 
-    private static SimulatedEnvironment world() {
-        if (Environment.current() instanceof SimulatedEnvironment world) {
-            return world;
+    private static SimulatedEnvironment current() {
+        if (Environment.current() instanceof SimulatedEnvironment simulation) {
+            return simulation;
         }
         throw new IllegalStateException("This thread is not in a simulation");
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Shows tasks to the world of {@link CompletableFuture}. */
+/** Gives the outcome of a task as a {@link CompletableFuture}. */
 public final class Futures {
     private Futures() {}
 
