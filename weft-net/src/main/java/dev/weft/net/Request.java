@@ -1,12 +1,9 @@
 package dev.weft.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.net.internal.http.Refusal;
 import dev.weft.net.internal.http.RequestData;
-import java.io.ByteArrayOutputStream;
 import java.net.InetSocketAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,23 +37,52 @@ public final class Request {
         return data.target().encoded();
     }
 
-    /** The path, decoded as UTF-8. It may hold anything, {@code ..} included. */
+    /**
+     * The path, decoded as UTF-8. It may hold anything, {@code ..} included.
+     *
+     * @throws HttpException with status 400, if it is not UTF-8
+     */
     public String path() {
-        return data.target().path();
+        try {
+            return data.target().path();
+        } catch (Refusal refusal) {
+            throw HttpException.from(refusal);
+        }
     }
 
-    /** The first value of a query parameter, decoded; or null. */
+    /**
+     * The first value of a query parameter, decoded as UTF-8; or null if there is none. A {@code +} is a space, and a
+     * {@code %} that begins no escape stands for itself.
+     *
+     * @throws HttpException with status 400, if that value is not UTF-8
+     */
     public @Nullable String parameter(String name) {
-        List<String> values = parameters(name);
+        List<String> values = parameters(name, 1);
         return values.isEmpty() ? null : values.get(0);
     }
 
-    /** Every value of a query parameter, decoded. */
+    /**
+     * Every value of a query parameter, in order, decoded as UTF-8. A {@code +} is a space, and a {@code %} that begins
+     * no escape stands for itself.
+     *
+     * @throws HttpException with status 400, if one of them is not UTF-8
+     */
     public List<String> parameters(String name) {
-        return data.target().parameters(name);
+        return parameters(name, Integer.MAX_VALUE);
     }
 
-    /** The first value of a header, whatever the case of its name; or null. */
+    private List<String> parameters(String name, int limit) {
+        try {
+            return data.target().parameters(name, limit);
+        } catch (Refusal refusal) {
+            throw HttpException.from(refusal);
+        }
+    }
+
+    /**
+     * The first value of a header, whatever the case of its name; or null. If the request's target was an absolute URL,
+     * {@code Host} is that URL's host and port.
+     */
     public @Nullable String header(String name) {
         return data.head().headers().get(name);
     }
@@ -97,19 +123,28 @@ public final class Request {
      */
     @Suspends
     public byte[] bytes() {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        body().forEach(all::writeBytes);
-        return all.toByteArray();
+        try {
+            return data.bytes();
+        } catch (Refusal refusal) {
+            throw HttpException.from(refusal);
+        }
     }
 
     /**
-     * Waits for the whole body, and decodes it as UTF-8. Cancellation ends the wait, and the body cannot be read again.
+     * Waits for the whole body, and decodes it in the charset that its {@code Content-Type} declares, or else as UTF-8.
+     * Cancellation ends the wait, and the body cannot be read again.
      *
-     * @throws HttpException if the body is too large, stalls, or ends early
+     * @throws HttpException with status 415 if the charset is unknown or the body has a {@code Content-Encoding}, in
+     *     which case {@link #bytes()} can still read it; with 400 if it is not valid in its charset; or if it is too
+     *     large, stalls, or ends early
      */
     @Suspends
     public String text() {
-        return new String(bytes(), UTF_8);
+        try {
+            return data.text();
+        } catch (Refusal refusal) {
+            throw HttpException.from(refusal);
+        }
     }
 
     @Override

@@ -1,8 +1,7 @@
 package dev.weft.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weft.Source;
+import dev.weft.net.internal.http.Charsets;
 import dev.weft.net.internal.http.Content;
 import dev.weft.net.internal.http.ResponseData;
 import dev.weft.net.internal.util.Checks;
@@ -54,7 +53,8 @@ public final class Response {
      * Returns a copy with one more header. {@code Connection: close} ends the connection after this response.
      *
      * @throws IllegalArgumentException if the value holds a line break or anything else that a header cannot, or if the
-     *     header is one that frames the body, which is the server's job
+     *     header is one that frames the body, which is the server's job; or if it declares a charset in which the
+     *     body's {@linkplain #text text} cannot be written
      */
     public Response header(String name, String value) {
         if (name.isEmpty() || HttpHeaderValidationUtil.validateToken(name) >= 0 || !isLatin1(name)) {
@@ -66,7 +66,10 @@ public final class Response {
         }
         requireValue(name, value);
         if (name.equalsIgnoreCase("Content-Type")) {
-            return new Response(status(), data.headers(), value, data.content());
+            Content body = data.content() instanceof Content.Bytes bytes && bytes.text() != null
+                    ? encode(bytes.text(), value)
+                    : data.content();
+            return new Response(status(), data.headers(), value, body);
         }
         List<Map.Entry<String, String>> more = new ArrayList<>(data.headers().size() + 1);
         more.addAll(data.headers());
@@ -74,15 +77,21 @@ public final class Response {
         return new Response(status(), more, data.contentType(), data.content());
     }
 
-    /** Returns a copy with a body of text in UTF-8. Its type is {@code text/plain}, unless a header gives another. */
+    /**
+     * Returns a copy with a body of text. Its type is {@code text/plain} in UTF-8, unless a {@code Content-Type}
+     * header, set before or after, gives another. The text is encoded in the charset that this header declares, or else
+     * in UTF-8.
+     *
+     * @throws IllegalArgumentException if the declared charset is unknown, or lacks a character of the text
+     */
     public Response text(String text) {
         CharSequence type = Objects.requireNonNullElse(data.contentType(), ResponseData.PLAIN_TEXT);
-        return with(type, new Content.Bytes(text.getBytes(UTF_8)));
+        return with(type, encode(text, data.contentType()));
     }
 
     /** Returns a copy with a body of bytes. The array is not copied, so do not change it afterwards. */
     public Response bytes(String contentType, byte[] bytes) {
-        return with(type(contentType), new Content.Bytes(Objects.requireNonNull(bytes, "bytes")));
+        return with(type(contentType), new Content.Bytes(Objects.requireNonNull(bytes, "bytes"), null));
     }
 
     /**
@@ -135,6 +144,10 @@ public final class Response {
             throw new IllegalStateException("A response with status " + status + " cannot have a body");
         }
         return new Response(status, data.headers(), type, body);
+    }
+
+    private static Content encode(String text, @Nullable CharSequence contentType) {
+        return new Content.Bytes(Charsets.encode(text, contentType), text);
     }
 
     private static String type(String contentType) {

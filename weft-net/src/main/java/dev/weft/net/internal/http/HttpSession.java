@@ -159,6 +159,10 @@ final class HttpSession {
         boolean hasBody = decoder.isInBody();
         RequestRules.check(head, hasBody, limits);
         RequestTarget target = RequestTarget.parse(head.method(), head.uri());
+        if (target.authority() != null) {
+            // A proxy in front has routed by the target, so the handler must see that host (RFC 9112, section 3.2.2).
+            head.headers().set("Host", target.authority());
+        }
         if (hasBody) {
             body = new RequestBody(new RequestBody.Origin(connection, decoder, writer, limits));
         }

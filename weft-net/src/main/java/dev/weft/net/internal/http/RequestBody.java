@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class RequestBody {
     static final RequestBody EMPTY = new RequestBody(null);
 
+    /**
+     * Bounds chunk extensions, which do not count towards the body's limit (RFC 9112, section 7.1.1). The smallest chunk
+     * needs five bytes of framing for its one byte.
+     */
+    private static final int MAX_FRAMING_PER_BYTE = 16;
+
     private enum State {
         UNREAD,
         READING,
@@ -32,6 +38,9 @@ public final class RequestBody {
 
     /** How many bytes of content have been read. Guarded by the read buffer's monitor. */
     private long received;
+
+    /** How many bytes have been read in all, with the chunks' framing. Guarded by the read buffer's monitor. */
+    private long consumed;
 
     RequestBody(@Nullable Origin origin) {
         this.origin = origin;
@@ -131,11 +140,17 @@ public final class RequestBody {
     }
 
     private byte @Nullable [] parse(Origin from, ByteBuf bytes) {
+        int before = bytes.readableBytes();
         byte[] piece = from.decoder().piece(bytes);
+        consumed += before - bytes.readableBytes();
         if (piece != null) {
             received += piece.length;
             if (received > from.limits().bodyBytes()) {
                 throw from.limits().bodyTooLarge();
+            }
+            long allowance = (long) from.limits().lineBytes() + from.limits().headerBytes();
+            if (consumed - received > allowance + MAX_FRAMING_PER_BYTE * received) {
+                throw new Refusal(413, "The body's chunk extensions are too large for its content");
             }
             complete = !from.decoder().isInBody();
         }

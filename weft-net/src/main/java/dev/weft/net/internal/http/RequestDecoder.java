@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -31,6 +32,15 @@ final class RequestDecoder extends HttpRequestDecoder {
                 .setStrictLineParsing(true)
                 .setUseRfc9112TransferEncoding(true));
         this.context = context;
+    }
+
+    /** Netty ignores the case of the protocol's name, but it is case-sensitive (RFC 9112, section 2.3). */
+    @Override
+    protected HttpMessage createMessage(String[] requestLine) throws Exception {
+        if (!requestLine[2].startsWith("HTTP/")) {
+            throw new IllegalArgumentException("The protocol is not HTTP");
+        }
+        return super.createMessage(requestLine);
     }
 
     /** Skips the empty lines that may come between requests. Returns true if something else follows. */

@@ -27,7 +27,7 @@ final class RequestRules {
             throw refusal(head.decoderResult().cause(), limits);
         }
         HttpVersion version = head.protocolVersion();
-        if (version.majorVersion() != 1 || !version.protocolName().equals("HTTP")) {
+        if (version.majorVersion() != 1) {
             throw new Refusal(505, "This server speaks HTTP/1.0 and HTTP/1.1");
         }
         if (head.method().equals(HttpMethod.CONNECT)) {
@@ -51,13 +51,15 @@ final class RequestRules {
         }
     }
 
+    /** An empty {@code Host} is allowed: a client sends it when its URL has no host (RFC 9112, section 3.2). */
     private static void checkHost(HttpHeaders headers, HttpVersion version) {
-        int count = 0;
-        for (Iterator<?> hosts = headers.valueCharSequenceIterator(HOST); hosts.hasNext(); hosts.next()) {
-            count++;
-        }
-        if (count > 1 || (count == 0 && version.minorVersion() > 0)) {
+        Iterator<String> hosts = headers.valueStringIterator(HOST);
+        String host = hosts.hasNext() ? hosts.next() : null;
+        if (hosts.hasNext() || (host == null && version.minorVersion() > 0)) {
             throw new Refusal(400, "The request must have one Host header");
+        }
+        if (host != null && !host.isEmpty() && !Authority.isValid(host)) {
+            throw new Refusal(400, "The Host header must be a host, with or without a port");
         }
     }
 

@@ -22,6 +22,6 @@ public record ResponseData(
     /** Returns a response whose body is the exception's message, as one line of plain text. */
     public static ResponseData error(int status, Exception reason) {
         return new ResponseData(
-                status, List.of(), PLAIN_TEXT, new Content.Bytes((reason.getMessage() + "\n").getBytes(UTF_8)));
+                status, List.of(), PLAIN_TEXT, new Content.Bytes((reason.getMessage() + "\n").getBytes(UTF_8), null));
     }
 }
