@@ -13,5 +13,12 @@ module dev.weft.net {
     requires io.netty.transport.unix.common;
     requires static org.jspecify;
 
+    // These hold only native libraries, which Netty loads as resources. It cannot see them unless they are resolved.
+    requires io.netty.transport.epoll.linux.aarch_64;
+    requires io.netty.transport.epoll.linux.x86_64;
+    requires io.netty.transport.io_uring.linux.x86_64;
+    requires io.netty.transport.kqueue.osx.aarch_64;
+    requires io.netty.transport.kqueue.osx.x86_64;
+
     exports dev.weft.net;
 }
