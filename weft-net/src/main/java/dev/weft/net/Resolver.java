@@ -9,7 +9,7 @@ import java.util.List;
  * connecting task is cancelled, the look-up runs on, and its result is dropped.
  *
  * <pre>{@code
- * Resolver everythingIsLocal = host -> List.of(java.net.InetAddress.getLoopbackAddress());
+ * Resolver everythingIsLocal = host -> List.of(InetAddress.getLoopbackAddress());
  * Network network = Network.open(Transport.preferred(), 1, everythingIsLocal);
  * }</pre>
  */
