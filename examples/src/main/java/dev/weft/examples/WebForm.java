@@ -20,8 +20,8 @@ import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A web form of several pages, written as one method: {@link #bookTable}. It listens on the loopback address.
@@ -43,7 +43,7 @@ public final class WebForm {
     private static final String FIELD = "answer=";
 
     /** Some text, and the work that an answer to it resumes; the last page has none. */
-    private record Page(String text, @Nullable Continuation<String, Page> rest) {}
+    private record Page(String text, Optional<Continuation<String, Page>> rest) {}
 
     private final Pages pages;
 
@@ -67,13 +67,13 @@ public final class WebForm {
         for (int guest = 1; guest <= Integer.parseInt(guests); guest++) {
             dishes += (guest == 1 ? "" : ", ") + ask(browser, "What will guest " + guest + " eat?");
         }
-        return new Page("A table for " + guests + " in the name of " + name + ": " + dishes + ".", null);
+        return new Page("A table for " + guests + " in the name of " + name + ": " + dishes + ".", Optional.empty());
     }
 
     /** Shows a page, and returns its answer: once for each time that the page is submitted. */
     @Suspends
     private static String ask(Prompt<Page> browser, String question) {
-        return browser.<String>shift(rest -> new Page(question, rest));
+        return browser.<String>shift(rest -> new Page(question, Optional.of(rest)));
     }
 
     public static void main(String[] args) {
@@ -106,18 +106,17 @@ public final class WebForm {
         if (!request.path().startsWith(PAGE_PATH)) {
             throw new HttpException(404, "Not found");
         }
-        Page page = pages.find(request.path().substring(PAGE_PATH.length()));
+        Page page = pages.find(request.path().substring(PAGE_PATH.length())).orElse(null);
         if (page == null) {
             return html(410, "<p>This page has expired. <a href=\"/\">Start again</a>.</p>");
         }
         if (reading) {
             return show(page);
         }
-        Continuation<String, Page> rest = page.rest();
-        if (rest == null || !request.method().equals("POST")) {
-            return onlyAllow(rest == null ? "GET, HEAD" : "GET, HEAD, POST");
+        if (page.rest().isEmpty() || !request.method().equals("POST")) {
+            return onlyAllow(page.rest().isEmpty() ? "GET, HEAD" : "GET, HEAD, POST");
         }
-        return redirectTo(rest.resume(answerIn(request.text())));
+        return redirectTo(page.rest().orElseThrow().resume(answerIn(request.text())));
     }
 
     /** Each page gets an address of its own, so reloading it or going back to it submits nothing again. */
@@ -145,7 +144,7 @@ public final class WebForm {
         String text = page.text().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
         String form = """
                 <form method="post"><input name="answer" maxlength="100" required autofocus> <button>Next</button></form>""";
-        return html(200, "<p>" + text + "</p>\n" + (page.rest() == null ? "" : form));
+        return html(200, "<p>" + text + "</p>\n" + (page.rest().isEmpty() ? "" : form));
     }
 
     /** A page's address is all that it takes to read it, so the headers keep it from shared caches and other sites. */
@@ -182,10 +181,9 @@ public final class WebForm {
             return id;
         }
 
-        synchronized @Nullable Page find(String id) {
+        synchronized Optional<Page> find(String id) {
             evict();
-            Stored stored = oldestFirst.get(id);
-            return stored == null ? null : stored.page();
+            return Optional.ofNullable(oldestFirst.get(id)).map(Stored::page);
         }
 
         private void evict() {
