@@ -13,6 +13,7 @@ import dev.weft.durable.store.Postgres;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
+import dev.weft.durable.store.Signals;
 import dev.weft.durable.store.Sqlite;
 import dev.weft.internal.env.Environment;
 import java.nio.file.Path;
@@ -32,11 +33,31 @@ import org.jspecify.annotations.Nullable;
  * Runs workflows, and keeps each run's suspended stack in a database, so that it goes on after a crash or a deploy. An
  * engine that registers no workflow is a client: it can do everything else.
  *
+ * <pre>{@code
+ * @Durable("expense")
+ * @Suspends
+ * static String expense(Run run, int amount) {
+ *     String approver = run.awaitSignal("approved", String.class);
+ *     return run.step("pay", key -> "paid " + amount + ", approved by " + approver);
+ * }
+ *
+ * @Suspends
+ * static String approve(Engine engine) {
+ *     engine.register("expense", (Run run, Integer amount) -> expense(run, amount));
+ *     engine.start("expense", "e-17", 120);
+ *     engine.signal("e-17", "approved", "Ada");
+ *     return engine.result("e-17");
+ * }
+ * }</pre>
+ *
  * <p>Any coroutine or {@link dev.weft.Blocking} thread may call it. Each method returns once its effect is on disk, and
  * throws {@link DatabaseException} if the database fails. A caller that is already cancelled gets {@link
  * dev.weft.Cancelled}, and changes nothing. Once a call has begun it finishes and returns its outcome, whether or not its
  * caller is cancelled; only {@link #result} and {@link #drain} stop waiting. An engine that is opened in a simulation follows its
  * clock.
+ *
+ * <p>Tables from an earlier release are upgraded when an engine first registers a workflow or writes. Reading leaves them
+ * as they are.
  */
 public final class Engine implements AutoCloseable {
     /** A reference to a {@link Durable} method, or a lambda that does nothing but call one. */
@@ -58,7 +79,8 @@ public final class Engine implements AutoCloseable {
      *
      * @param concurrency how many runs it executes at once; waiting ones do not count
      * @param lease on PostgreSQL, how long a worker may be silent before its runs are taken over, and how long a
-     *     transaction may idle
+     *     transaction may idle. On either database, also how long a worker first holds other runs back, to execute
+     *     alone one that may have killed earlier workers
      */
     public record Options(int concurrency, Duration lease) {
         /** 64 runs at once, and leases of 30 seconds. */
@@ -81,6 +103,7 @@ public final class Engine implements AutoCloseable {
     private final Snapshots snapshots;
     private final RunCodec codec;
     private final Runs runs;
+    private final Signals signals;
     private final Worker worker;
     private final RunReports reports;
 
@@ -88,8 +111,9 @@ public final class Engine implements AutoCloseable {
         this.snapshots = snapshots;
         this.codec = new RunCodec(snapshots.rules, Run::new);
         this.runs = new Runs(database);
-        this.worker = new Worker(database, runs, codec, options.concurrency());
-        this.reports = new RunReports(runs, codec, worker::isRegistered);
+        this.signals = new Signals(database);
+        this.worker = new Worker(database, codec, options.concurrency(), options.lease());
+        this.reports = new RunReports(runs, signals, codec, worker::isRegistered);
     }
 
     /** Opens or creates a SQLite file, for runs that hold only the JDK's values. */
@@ -102,7 +126,7 @@ public final class Engine implements AutoCloseable {
         return sqlite(file, snapshots, Options.DEFAULT);
     }
 
-    /** The same, with another limit on the runs that execute at once. */
+    /** Opens or creates a SQLite file, with the given options. One engine at a time may register workflows on it. */
     public static Engine sqlite(Path file, Snapshots snapshots, Options options) {
         requireNonNull(snapshots, "snapshots");
         requireNonNull(options, "options");
@@ -126,7 +150,12 @@ public final class Engine implements AutoCloseable {
         return postgres(source, snapshots, Options.DEFAULT);
     }
 
-    /** The same, with another lease, or another limit on the runs that execute at once. */
+    /**
+     * Opens a PostgreSQL database with the given options, and creates the tables if they are missing. The engine keeps two
+     * connections and borrows others, so {@code source} should be a pool of at least four.
+     *
+     * @throws IllegalStateException in a simulation, whose clock the server cannot follow
+     */
     public static Engine postgres(DataSource source, Snapshots snapshots, Options options) {
         requireNonNull(source, "source");
         requireNonNull(snapshots, "snapshots");
@@ -152,7 +181,11 @@ public final class Engine implements AutoCloseable {
         register(name, workflow, (run, input) -> workflow.run((Run) run, (I) input), true);
     }
 
-    /** The same for a workflow with no result. */
+    /**
+     * Makes this engine a worker for a workflow with no result. Its stored runs resume at once.
+     *
+     * @throws IllegalStateException if another engine is the worker of this SQLite file
+     */
     @SuppressWarnings("unchecked")
     public <I extends @Nullable Object> void registerDo(String name, VoidWorkflow<I> workflow) {
         Registration.Body body = (run, input) -> {
@@ -197,7 +230,7 @@ public final class Engine implements AutoCloseable {
     /**
      * Stores a signal for {@link Run#awaitSignal}, whether or not the run is waiting for it yet.
      *
-     * @return false if the run is done or cancelled
+     * @return false if the run is done, cancelled or terminated
      * @throws NoSuchElementException if there is no such run
      */
     @Suspends
@@ -205,7 +238,13 @@ public final class Engine implements AutoCloseable {
         return send(id, name, payload, null);
     }
 
-    /** The same, but a run gets one signal for each key, so a sender that is unsure can send again. */
+    /**
+     * Stores a signal for {@link Run#awaitSignal}, unless the run has had one with this key. A sender that does not know
+     * whether its signal arrived can therefore send it again.
+     *
+     * @return false if the key is new, and the run is done, cancelled or terminated
+     * @throws NoSuchElementException if there is no such run
+     */
     @Suspends
     public boolean signal(String id, String name, Object payload, String key) {
         return send(id, name, payload, Columns.name(key, "key"));
@@ -218,19 +257,19 @@ public final class Engine implements AutoCloseable {
         requireNonNull(payload, "payload");
         byte[] bytes = Snapshots.refusing("save the signal", () -> codec.saveSignal(payload));
         return write("signal " + id, () -> {
-            Runs.Delivery delivery = runs.signal(id, name, bytes, key);
-            if (delivery == Runs.Delivery.NO_SUCH_RUN) {
+            Signals.Delivery delivery = signals.send(id, name, bytes, key);
+            if (delivery == Signals.Delivery.NO_SUCH_RUN) {
                 throw noSuchRun(id);
             }
-            return delivery != Runs.Delivery.RUN_HAS_ENDED;
+            return delivery != Signals.Delivery.RUN_HAS_ENDED;
         });
     }
 
     /**
-     * Waits for a run to end, in whichever process. Cancelling the caller leaves the run alone.
+     * Waits for a run to end, in whichever process. Cancelling the caller ends the wait, and leaves the run alone.
      *
      * @throws RunFailedException if it failed; or on SQLite, where no other worker could help, if it is stuck
-     * @throws CancellationException if it was cancelled
+     * @throws CancellationException if it was cancelled or terminated
      * @throws NoSuchElementException if there is no such run
      */
     @Suspends
@@ -247,6 +286,8 @@ public final class Engine implements AutoCloseable {
                 } else if (run.status() == Status.CANCELLED) {
                     throw new CancellationException(
                             "Run " + id + " was cancelled" + (run.error() == null ? "" : ": " + run.error()));
+                } else if (run.status() == Status.TERMINATED) {
+                    throw new CancellationException("Run " + id + " was terminated: " + run.error());
                 } else if (run.status() == Status.FAILED) {
                     throw new RunFailedException("Run " + id + " failed: " + run.error());
                 } else if (run.status() == Status.STUCK && worker.hasGivenUpOn(run)) {
@@ -261,7 +302,8 @@ public final class Engine implements AutoCloseable {
 
     /**
      * Asks a run to stop: it throws {@link dev.weft.Cancelled} once, as {@link Run} describes, so its {@code catch} and
-     * {@code finally} blocks run. Asking again changes nothing.
+     * {@code finally} blocks run. A step in flight is left to finish, so use {@link #terminate} on one that hangs.
+     * Asking again changes nothing.
      *
      * @return false if it has ended
      * @throws NoSuchElementException if there is no such run
@@ -272,7 +314,28 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * Resumes a failed or stuck run from its last checkpoint. A step there keeps its key, and gets all its attempts again.
+     * Ends a run at once, whether it is waiting, executing, stuck or failed. None of its code runs again, not even its
+     * {@code catch} and {@code finally} blocks, and it commits nothing more. A step in flight is cancelled and not waited
+     * for, so it may still have its effect. The last checkpoint is kept for {@link #describe}.
+     *
+     * @param reason kept as the run's {@linkplain RunInfo#error error}
+     * @return false if it was already done, cancelled or terminated
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public boolean terminate(String id, String reason) {
+        String text = Columns.text(requireNonNull(reason, "reason"));
+        return write("terminate " + Columns.name(id, "id"), () -> {
+            boolean ended = runs.terminate(id, text) || absent(id);
+            worker.checkLeases();
+            worker.waiters.wake(id);
+            return ended;
+        });
+    }
+
+    /**
+     * Resumes a failed or stuck run from its last checkpoint, which is at the call that failed if one did. A step there
+     * keeps its key, and gets all its attempts again. A run that was cancelled stays cancelled.
      *
      * @return false if it is neither
      * @throws NoSuchElementException if there is no such run
@@ -290,7 +353,7 @@ public final class Engine implements AutoCloseable {
         return purged;
     }
 
-    /** Deletes the runs that were done or cancelled at least this long ago, and counts them. Failed ones stay. */
+    /** Deletes the runs that were done, cancelled or terminated at least this long ago, and counts them. Failed ones stay. */
     @Suspends
     public long purge(Duration age) {
         if (requireNonNull(age, "age").isNegative()) {
@@ -299,10 +362,10 @@ public final class Engine implements AutoCloseable {
         return call("purge runs", () -> runs.purge(Columns.millis(age, "age")));
     }
 
-    /** One run, as {@link #list()} shows it. */
+    /** Reads one run. If it is idle and its workflow is registered, it is loaded, so it shows as stuck if it could not resume. */
     @Suspends
     public Optional<RunInfo> find(String id) {
-        return call("read " + Columns.name(id, "id"), () -> runs.find(id).map(reports::describe));
+        return call("read " + Columns.name(id, "id"), () -> reports.find(id));
     }
 
     /** Every run, by id. Idle runs of registered workflows are tried, so one that could not resume shows as stuck. */
@@ -311,7 +374,7 @@ public final class Engine implements AutoCloseable {
         return list(EnumSet.allOf(RunInfo.Status.class), "", Integer.MAX_VALUE);
     }
 
-    /** A page of {@link #list()}: runs with one of these statuses and an id after {@code afterId}, which may be empty. */
+    /** Lists up to {@code limit} runs in the order of their ids: those with one of these statuses and an id after {@code afterId}, which is empty for the first page. */
     @Suspends
     public List<RunInfo> list(Set<RunInfo.Status> statuses, String afterId, int limit) {
         Set<RunInfo.Status> wanted = Set.copyOf(statuses);
@@ -339,6 +402,26 @@ public final class Engine implements AutoCloseable {
     @Suspends
     public String describe(String id) {
         return snapshots.describe(stored(Columns.name(id, "id")).state());
+    }
+
+    /**
+     * The signals that a run has been sent and has not taken, oldest first. They include those that it set aside for their
+     * type, and those that were left when it ended. All are kept until the run is purged.
+     *
+     * @throws NoSuchElementException if there is no such run
+     */
+    @Suspends
+    public List<SignalInfo> signals(String id) {
+        stored(Columns.name(id, "id"));
+        return call("read the signals of " + id, () -> reports.signals(id, this::describeOrExplain));
+    }
+
+    private String describeOrExplain(byte[] payload) {
+        try {
+            return snapshots.describe(payload);
+        } catch (SnapshotException damaged) {
+            return String.valueOf(damaged.getMessage());
+        }
     }
 
     /**

@@ -20,6 +20,21 @@ import org.jspecify.annotations.Nullable;
  * {@link Durable} methods. After a crash the run goes on from its last checkpoint: the plain code since then runs again,
  * and nothing before it does.
  *
+ * <pre>{@code
+ * @Durable("trial")
+ * @Suspends
+ * static void trial(Run run, String customer) {
+ *     run.stepDo("open", key -> System.out.println("opening " + customer));
+ *     try {
+ *         run.sleep("free month", Duration.ofDays(30));
+ *     } catch (Cancelled cancelled) {
+ *         run.stepDo("close", key -> System.out.println("closing " + customer));
+ *         throw cancelled;
+ *     }
+ *     run.stepDo("charge", RetryPolicy.attempts(5), key -> System.out.println("charging under " + key));
+ * }
+ * }</pre>
+ *
  * <p>Once the run is {@linkplain Engine#cancel cancelled}, the wait that it is in or else its next call throws {@link
  * dev.weft.Cancelled}. That happens once, so a {@code catch} block can take further steps to undo earlier ones. A step or
  * transaction that has begun is left to finish.
@@ -83,8 +98,9 @@ public final class Run {
     }
 
     /**
-     * The same, but a failure is thrown only when the policy gives up. Between attempts the run waits as it does in {@link
-     * #sleep}, and each attempt starts from the variables as they were at the checkpoint. A cancellation ends that wait.
+     * Takes a step, and tries it again as the policy says; the last failure is thrown here. The body runs at least once,
+     * and gets the same key each time. Between attempts the run leaves memory, and each attempt starts from the variables
+     * as they were before this call. A cancellation is thrown before an attempt begins, or else by the next call.
      */
     @Suspends
     @Frameless
@@ -98,14 +114,20 @@ public final class Run {
         return null;
     }
 
-    /** A {@link #step(String, Step) step} with no result. */
+    /**
+     * Takes a {@linkplain #step(String, Step) step} with no result. The body runs at least once, and gets the same key
+     * each time. A cancellation is thrown before the body begins, or else by the next call.
+     */
     @Suspends
     @Frameless
     public <E extends Throwable> void stepDo(String label, VoidStep<E> body) throws E {
         stepDo(label, ONCE, body);
     }
 
-    /** A {@link #step(String, RetryPolicy, Step) step} with retries and no result. */
+    /**
+     * Takes a {@linkplain #step(String, RetryPolicy, Step) step} with no result, and tries it again as the policy says; the
+     * last failure is thrown here. A cancellation is thrown before an attempt begins, or else by the next call.
+     */
     @Suspends
     @Frameless
     public <E extends Throwable> void stepDo(String label, RetryPolicy policy, VoidStep<E> body) throws E {
@@ -118,8 +140,8 @@ public final class Run {
 
     /**
      * Runs SQL on the engine's database, and commits it together with the checkpoint after this call, so it takes effect
-     * exactly once. If the body throws, it is rolled back and the exception comes out here. If the database is in trouble,
-     * or asks for another try, the run goes back to its last checkpoint instead. A cancellation is thrown before the body
+     * exactly once. If the body throws, it is rolled back and the exception comes out here. After an outage or a
+     * conflict, such as a deadlock, the call is made again instead, arguments and all. A cancellation is thrown before the body
      * begins, or else by the next call.
      */
     @Suspends
@@ -131,7 +153,10 @@ public final class Run {
         return null;
     }
 
-    /** A {@link #transaction} with no result. */
+    /**
+     * Runs a {@linkplain #transaction transaction} with no result, which takes effect exactly once, or is rolled back if
+     * the body throws. A cancellation is thrown before the body begins, or else by the next call.
+     */
     @Suspends
     @Frameless
     public <E extends Throwable> void transactionDo(String label, VoidTransaction<E> body) throws SQLException, E {
@@ -155,9 +180,8 @@ public final class Run {
 
     /**
      * Takes the oldest {@linkplain Engine#signal signal} of this name, and leaves memory until there is one. A
-     * cancellation ends the wait, and is thrown here with no signal taken.
-     *
-     * @throws ClassCastException if its payload is of another type; it counts as taken if the run carries on
+     * cancellation ends the wait, and is thrown here with no signal taken. A signal of another type is
+     * {@linkplain Engine#signals set aside}, and the wait goes on.
      */
     @Suspends
     @Frameless
@@ -169,7 +193,11 @@ public final class Run {
         return null;
     }
 
-    /** The same, but returns null if none was sent before the time ran out. A later one is kept for the next call. */
+    /**
+     * Takes the oldest {@linkplain Engine#signal signal} of this name, or returns null if none was sent before the time ran
+     * out; a later one is kept for the next call. A cancellation ends the wait, and is thrown here with no signal taken. A
+     * signal of another type is {@linkplain Engine#signals set aside}, and the wait goes on.
+     */
     @Suspends
     @Frameless
     public <T> @Nullable T awaitSignal(String name, Class<T> type, Duration timeout) {

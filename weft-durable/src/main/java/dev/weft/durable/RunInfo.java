@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param place the method and label of its last checkpoint, such as {@code order: charge}; empty if there is none
  * @param attempts how often the step there has failed so far
  * @param deadline when its sleep, its timeout or its pause before a retry ends
- * @param error why it failed or is stuck, or what its step last threw
+ * @param error why it failed, is stuck or was terminated, or what its step last threw; failing those, a note of the
+ *     {@linkplain Engine#signals signals} that it has set aside, or that it ended without taking
  */
 public record RunInfo(
         String id,
@@ -34,9 +35,13 @@ public record RunInfo(
         OVERDUE,
         /** Today's code cannot load it. Its bytes are kept, and each worker that starts has a try. */
         STUCK,
+        /** It returned a result. */
         DONE,
-        /** An exception ended it. {@link Engine#retry} resumes it from its last checkpoint. */
+        /** An exception ended it, or it kept killing its workers. {@link Engine#retry} resumes it from its last checkpoint. */
         FAILED,
-        CANCELLED
+        /** It was cancelled, and ended by throwing {@link dev.weft.Cancelled}, after its handlers had run. */
+        CANCELLED,
+        /** {@link Engine#terminate} ended it. None of its handlers ran. */
+        TERMINATED
     }
 }

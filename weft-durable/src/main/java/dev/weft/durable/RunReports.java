@@ -1,17 +1,21 @@
 package dev.weft.durable;
 
 import dev.weft.durable.engine.RunCodec;
+import dev.weft.durable.store.Rows.Backlog;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
+import dev.weft.durable.store.Signals;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +32,17 @@ final class RunReports {
     private interface Report {
         /** Null to leave the run out. */
         @Nullable
-        RunInfo on(Summary run) throws SQLException;
+        RunInfo on(Summary run, @Nullable Backlog backlog) throws SQLException;
     }
 
     private final Runs runs;
+    private final Signals signals;
     private final RunCodec codec;
     private final Predicate<String> triesWorkflow;
 
-    RunReports(Runs runs, RunCodec codec, Predicate<String> triesWorkflow) {
+    RunReports(Runs runs, Signals signals, RunCodec codec, Predicate<String> triesWorkflow) {
         this.runs = runs;
+        this.signals = signals;
         this.codec = codec;
         this.triesWorkflow = triesWorkflow;
     }
@@ -47,18 +53,18 @@ final class RunReports {
             boolean derived = status == RunInfo.Status.STUCK || status == RunInfo.Status.OVERDUE;
             stored.addAll(derived ? UNFINISHED : Set.of(Status.valueOf(status.name())));
         }
-        return scan(stored, after, limit, run -> {
-            RunInfo info = describe(run);
+        return scan(stored, after, limit, (run, backlog) -> {
+            RunInfo info = describe(run, backlog);
             return wanted.contains(info.status()) ? info : null;
         });
     }
 
-    /** The unfinished runs that this program could not load, or not their signals, whatever other workers have made of them. */
+    /** The unfinished runs that this program could not load, or whose signals it could not load, whatever other workers have made of them. */
     List<RunInfo> unloadable() throws SQLException {
-        return scan(UNFINISHED, "", Integer.MAX_VALUE, run -> {
+        return scan(UNFINISHED, "", Integer.MAX_VALUE, (run, backlog) -> {
             String problem = problem(run);
-            if (problem == null && run.signals() > 0) {
-                problem = problemInInbox(run.id());
+            if (problem == null && backlog != null) {
+                problem = firstInInbox(run.id(), codec::problemWith);
             }
             return problem == null ? null : info(run, RunInfo.Status.STUCK, problem);
         });
@@ -68,8 +74,9 @@ final class RunReports {
         List<RunInfo> found = new ArrayList<>();
         for (String last = after; found.size() < limit && !stored.isEmpty(); ) {
             List<Summary> page = runs.page(stored, last, PAGE);
+            Map<String, Backlog> backlogs = backlogs(page);
             for (int i = 0; i < page.size() && found.size() < limit; i++) {
-                RunInfo info = report.on(page.get(i));
+                RunInfo info = report.on(page.get(i), backlogs.get(page.get(i).id()));
                 if (info != null) {
                     found.add(info);
                 }
@@ -82,7 +89,18 @@ final class RunReports {
         return found;
     }
 
-    RunInfo describe(Summary run) {
+    private Map<String, Backlog> backlogs(List<Summary> page) throws SQLException {
+        return signals.backlogs(
+                page.stream().filter(run -> run.signals() > 0).map(Summary::id).toList());
+    }
+
+    Optional<RunInfo> find(String id) throws SQLException {
+        Optional<Summary> found = runs.find(id);
+        Backlog backlog = backlogs(found.stream().toList()).get(id);
+        return found.map(run -> describe(run, backlog));
+    }
+
+    private RunInfo describe(Summary run, @Nullable Backlog backlog) {
         boolean idle = run.status() == Status.READY || run.status() == Status.WAITING;
         String problem = idle && triesWorkflow.test(run.workflow()) ? problem(run) : null;
         if (problem != null) {
@@ -94,29 +112,46 @@ final class RunReports {
                 overdue
                         ? RunInfo.Status.OVERDUE
                         : RunInfo.Status.valueOf(run.status().name()),
-                run.error());
+                run.error() == null && backlog != null ? note(run, backlog) : run.error());
+    }
+
+    private static @Nullable String note(Summary run, Backlog backlog) {
+        if (!UNFINISHED.contains(run.status())) {
+            return "Signals that it did not take: " + backlog.signals();
+        }
+        return backlog.setAside() == 0 ? null : "Signals of the wrong type that it set aside: " + backlog.setAside();
     }
 
     private @Nullable String problem(Summary run) {
         return codec.problemWith(run.id(), run.state());
     }
 
-    private @Nullable String problemInInbox(String id) throws SQLException {
-        List<Signal> page = runs.inbox(id, -1, PAGE);
-        String problem = problem(page);
-        while (problem == null && page.size() == PAGE) {
-            page = runs.inbox(id, page.get(PAGE - 1).sequence(), PAGE);
-            problem = problem(page);
-        }
-        return problem;
+    /** The signals that a run has not taken. {@code printer} shows a payload. */
+    List<SignalInfo> signals(String id, Function<byte[], String> printer) throws SQLException {
+        List<SignalInfo> all = new ArrayList<>();
+        firstInInbox(id, signal -> {
+            all.add(new SignalInfo(
+                    signal.name(), Instant.ofEpochMilli(signal.sent()), printer.apply(signal.payload()), signal.refusedAs()));
+            return null;
+        });
+        return all;
     }
 
-    private @Nullable String problem(List<Signal> signals) {
-        return signals.stream()
-                .map(codec::problemWith)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+    /** Shows a run's signals to a visitor, oldest first, until it returns something. */
+    private @Nullable String firstInInbox(String id, Function<Signal, @Nullable String> visitor) throws SQLException {
+        for (long after = -1; ; ) {
+            List<Signal> page = signals.inbox(id, after, PAGE);
+            for (Signal signal : page) {
+                String found = visitor.apply(signal);
+                if (found != null) {
+                    return found;
+                }
+                after = signal.sequence();
+            }
+            if (page.size() < PAGE) {
+                return null;
+            }
+        }
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {
@@ -126,7 +161,7 @@ final class RunReports {
                 status,
                 run.place(),
                 run.attempts(),
-                run.deadline() == null ? null : Instant.ofEpochMilli(run.deadline()),
+                run.deadline() == null || !UNFINISHED.contains(run.status()) ? null : Instant.ofEpochMilli(run.deadline()),
                 error,
                 Instant.ofEpochMilli(run.created()),
                 Instant.ofEpochMilli(run.updated()));

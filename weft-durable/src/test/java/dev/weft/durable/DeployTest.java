@@ -23,10 +23,14 @@ class DeployTest {
                 engine.register("renamed", App::renamed);
                 engine.register("patient", App::patient);
                 engine.register("counting", App::counting);
+                engine.register("hurried", App::hurried);
+                engine.register("retyped", App::retyped);
               }
               @Durable("renamed") @Suspends static Object renamed(Run run, Object in) { %s }
               @Durable("patient") @Suspends static Object patient(Run run, Object in) { %s }
               @Durable("counting") @Suspends static Object counting(Run run, Object in) throws Exception { %s }
+              @Durable("hurried") @Suspends static Object hurried(Run run, Object in) { %s }
+              @Durable("retyped") @Suspends static Object retyped(Run run, Object in) { %s }
             }""";
 
     private static URLClassLoader before;
@@ -40,11 +44,15 @@ class DeployTest {
         String first = SOURCE.formatted(
                 "return run.awaitSignal(\"old\", String.class);",
                 "return run.awaitSignal(\"go\", String.class, Duration.ofHours(1));",
-                "run.transactionDo(\"count\", connection -> {}); throw new Exception();");
+                "run.transactionDo(\"count\", connection -> {}); throw new Exception();",
+"return run.awaitSignal(\"go\", String.class);",
+"return run.awaitSignal(\"go\", String.class);");
         String second = SOURCE.formatted(
                 "return run.awaitSignal(\"new\", String.class);",
                 "return run.awaitSignal(\"go\", String.class);",
-                "return run.transaction(\"count\", connection -> 7);");
+                "return run.transaction(\"count\", connection -> 7);",
+"return run.awaitSignal(\"go\", String.class, Duration.ofHours(1));",
+"return run.awaitSignal(\"go\", Integer.class);");
         before = Build.of(builds.resolve("before"), "App", first).load();
         after = Build.of(builds.resolve("after"), "App", second).load();
     }
@@ -73,6 +81,22 @@ class DeployTest {
     }
 
     @Test
+    void aTimeoutThatWasAddedReachesARunThatIsAlreadyParked() {
+        afterADeploy("hurried", engine -> {
+            assertThat(engine.<String>result("a")).isNull();
+            assertThat(Simulation.elapsed()).isEqualTo(Duration.ofMinutes(61));
+        });
+    }
+
+    @Test
+    void aSignalThatWasSetAsideIsTakenByCodeThatAwaitsItsType() {
+        afterADeploy(
+                "retyped",
+                engine -> engine.signal("a", "go", 42),
+                engine -> assertThat(engine.<Integer>result("a")).isEqualTo(42));
+    }
+
+    @Test
     void aTransactionThatHadNoResultIsNotGivenNull() {
         afterADeploy("counting", engine -> {
             engine.retry("a");
@@ -88,9 +112,14 @@ class DeployTest {
     }
 
     private void afterADeploy(String workflow, Check check) {
+        afterADeploy(workflow, engine -> {}, check);
+    }
+
+    private void afterADeploy(String workflow, Check setUp, Check check) {
         Simulation.run(1, scope -> {
             try (Engine engine = open(before)) {
                 engine.start(workflow, "a", null);
+                setUp.make(engine);
                 Weft.sleep(Duration.ofMinutes(1));
             }
             try (Engine engine = open(after)) {

@@ -141,6 +141,45 @@ class PostgresEngineTest extends EngineContract {
                 .hasMessageContaining("Cannot change the transaction's mode");
     }
 
+    /** HikariCP closes the connection after 0A000, and the others are in classes whose other states are outages. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0A000", "53400", "58P01", "58P02", "40002"})
+    void aPermanentErrorIsThrownAtTheCall(String state) {
+        engine.start("sql", "a", List.of(raise(state), insert("a")));
+        assertThat(engine.<List<String>>result("a")).containsExactly("refused", "1");
+    }
+
+    @Test
+    void aBodyThatGoesOnAfterThePoolClosedItsConnectionIsToldWhy() {
+        assertThatThrownBy(() -> transact(connection -> {
+                    assertThatThrownBy(() -> connection.createStatement().execute(raise("0A000")))
+                            .isInstanceOf(SQLException.class);
+                    connection.createStatement().execute("SELECT 1");
+                }))
+                .hasMessageContaining("ERROR: raised");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"53100", "53200", "53300", "58030"})
+    void anOutageIsTriedAgain(String state) {
+        engine.start("sql", "a", List.of(raise(state)));
+        RunInfo run = until("a", each -> each.error() != null || each.status() == RunInfo.Status.DONE);
+        assertThat(run.error()).contains("ERROR: raised");
+        assertThat(run.status()).isIn(RunInfo.Status.READY, RunInfo.Status.RUNNING);
+    }
+
+    private static String raise(String state) {
+        return "DO $$ BEGIN RAISE 'raised' USING ERRCODE = '" + state + "';END $$";
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"LOCAL search_path = other", "search_path = other", "LOCAL ROLE pg_monitor", "LOCAL SESSION AUTHORIZATION pg_monitor"})
+    void aBodysSettingsReachNeitherItsCheckpointNorThePool(String setting) throws Exception {
+        engine.start("sql", "a", List.of(insert("a") + "; SET " + setting, insert("b")));
+        assertThat(engine.<List<String>>result("a")).containsExactly("0", "1");
+        assertThat(database.sql("SELECT entry FROM ledger")).containsExactly("a", "b");
+    }
+
     @Test
     void theDriverRefusesABodyAnotherIsolationLevel() {
         assertThatThrownBy(() ->

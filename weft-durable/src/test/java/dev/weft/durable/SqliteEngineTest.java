@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weft.Blocking;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,11 +17,14 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.SQLiteException;
 
 @Blocking
@@ -81,6 +87,46 @@ class SqliteEngineTest extends EngineContract {
     @Test
     void aFileHasOneWorker() {
         assertThatThrownBy(this::worker).hasMessageContaining("Another engine is running the workflows of");
+    }
+
+    @Test
+    void aFileThatABodyCannotOpenIsItsOwnFault() {
+        engine.start("sql", "a", List.of("ATTACH '" + folder.resolve("no/such.db") + "' AS other"));
+        assertThat(engine.<List<String>>result("a")).containsExactly("refused");
+    }
+
+    /** Another process is the only witness of a lock that this one has lost. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSecondClassLoaderDoesNotFreeTheWorkersLock(boolean sharesDriver) throws Exception {
+        List<URL> path = new ArrayList<>();
+        for (String entry : Build.CLASS_PATH.split(File.pathSeparator, -1)) {
+            path.add(Path.of(entry).toUri().toURL());
+        }
+        ClassLoader parent = new ClassLoader(ClassLoader.getPlatformClassLoader()) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                return sharesDriver && name.startsWith("org.sqlite.") ? Class.forName(name) : super.findClass(name);
+            }
+        };
+        try (var loader = new URLClassLoader(path.toArray(URL[]::new), parent)) {
+            var main = loader.loadClass(SecondWorker.class.getName()).getMethod("main", String[].class);
+            assertThatThrownBy(() -> main.invoke(null, (Object) new String[] {database.file().toString()}))
+                    .cause()
+                    .hasMessageContaining(sharesDriver ? "Another engine is running" : "another copy of the SQLite driver");
+        }
+        Process other = Build.java(Build.CLASS_PATH, SecondWorker.class.getName(), database.file().toString())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(other.inputReader().lines()).anyMatch(line -> line.contains("Another engine is running"));
+    }
+
+    public static final class SecondWorker {
+        public static void main(String[] args) {
+            try (Engine second = Engine.sqlite(Path.of(args[0]))) {
+                new Flows().registeredOn(second);
+            }
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.weft.Blocking;
 import dev.weft.durable.DatabaseException;
 import dev.weft.durable.Engine;
 import dev.weft.durable.RunInfo;
+import dev.weft.durable.SignalInfo;
 import dev.weft.durable.SnapshotException;
 import dev.weft.durable.Snapshots;
 import java.io.IOException;
@@ -104,7 +105,7 @@ public final class Main {
         }
     }
 
-    @Command(name = "show", description = "Show where a run is suspended, and its variables.")
+    @Command(name = "show", description = "Show where a run is suspended, its variables, and the signals that it has not taken.")
     void show(
             @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
             @Parameters(index = "1", paramLabel = "ID", description = "The run's id.") String id) {
@@ -120,6 +121,11 @@ public final class Main {
                 run.error().lines().forEach(line -> out.println(printable(line.replace("\t", "    "))));
             }
             out.println(engine.describe(id));
+            for (SignalInfo signal : engine.signals(id)) {
+                out.println(printable("Not taken: \"" + signal.name() + "\", sent " + signal.sent()
+                        + (signal.setAsideBy() == null ? "" : ", set aside by a wait for " + signal.setAsideBy())));
+                signal.payload().lines().forEach(line -> out.println("  " + printable(line)));
+            }
         }
     }
 
@@ -170,7 +176,7 @@ public final class Main {
         return Engine.sqlite(file, snapshots);
     }
 
-    /** An engine would create them, and a check of the wrong database would then pass. */
+    /** Opening an engine would create the tables, and a check of the wrong database would then pass. */
     private static void requireTables(DataSource source, String name) {
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {

@@ -17,11 +17,6 @@ final class ErrorText {
                 "Cannot " + verb + ": " + (failure instanceof Refusal ? failure.getMessage() : trace(failure)));
     }
 
-    /** The first line of the stack trace. */
-    static String headline(Throwable failure) {
-        return trace(failure).lines().findFirst().orElse("");
-    }
-
     /** The stack trace, or as much of it as can be printed. */
     static String trace(Throwable failure) {
         StringWriter trace = new StringWriter();

@@ -19,23 +19,25 @@ import org.jspecify.annotations.Nullable;
  * Takes one claimed run from its checkpoint until it waits, ends, or is lost to another worker. Each method that serves a
  * request either answers the strand and returns true, or is done with the run and returns false.
  *
- * <p>A step or an await is stored as it was before its arguments, and a loaded run makes that call again. A sleep or a
- * transaction is stored inside the call, and a loaded run goes on after it.
+ * <p>A step or an await is stored as it was before its arguments, and a loaded run makes that call again. So is a
+ * transaction that did not commit. A sleep or a committed transaction is stored inside the call, and a loaded run goes on
+ * after it. A call that throws into the run is stored first, so a run that then fails is retried from that call.
  */
 final class Execution {
     /** Carries whatever a transaction's body threw out through the store. */
-    private static final class Thrown extends RuntimeException {
+    private static final class BodyFailure extends RuntimeException {
         private static final long serialVersionUID = 1;
 
         final Throwable thrown;
 
-        Thrown(Throwable thrown) {
-            super(thrown);
+        BodyFailure(Throwable thrown) {
+            super(null, thrown, false, false);
             this.thrown = thrown;
         }
     }
 
-    private static final int TURN = 32;
+    private static final int REQUESTS_PER_TURN = 32;
+    private static final int MAX_CAUSES = 16;
     private static final long CONFLICT_PAUSE_MILLIS = 20;
     private static final long OUTAGE_PAUSE_MILLIS = 1_000;
 
@@ -44,8 +46,8 @@ final class Execution {
     private final Journal journal;
     private final RunStrand strand;
 
-    /** The state for the step or await in hand; null if that is the one that the run was loaded at. */
-    private byte @Nullable [] unwritten;
+    /** The state from before the call that is being served; null if that is the call that the run was loaded at. */
+    private byte @Nullable [] before;
 
     private Execution(Worker worker, Claim claim, Journal journal, RunStrand strand) {
         this.worker = worker;
@@ -56,51 +58,60 @@ final class Execution {
 
     @Suspends
     static void run(Worker worker, Claim claim, Journal journal, Registration workflow) {
+        if (claim.deaths().crashes() >= Isolation.CRASH_LIMIT) {
+            fail(claim, journal, "Its worker died " + claim.deaths().crashes() + " times while executing no other run."
+                    + " Find what kills the JVM at this call or after it, and then retry the run");
+            return;
+        }
         RunStrand strand;
         try {
             strand = worker.codec.loadRun(claim.lease().id(), claim.state());
-        } catch (RuntimeException | Error e) {
-            stick(claim, journal, e);
+        } catch (Throwable failure) {
+            markStuck(claim, journal, failure);
             return;
         }
         try {
             new Execution(worker, claim, journal, strand).drive(workflow);
-        } catch (Cancelled closing) {
-            throw closing;
-        } catch (Refusal refusal) {
-            fail(claim, journal, refusal);
-        } catch (RuntimeException | Error e) {
-            fail(claim, journal, e);
+        } catch (Throwable failure) { // Saving and retrying call the user's codecs and predicates.
+            if (!journal.revoked && !worker.isClosed()) {
+                fail(claim, journal, failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
+            }
         }
     }
 
     @Suspends
-    private static void stick(Claim claim, Journal journal, Throwable failure) {
-        ThrottledLog.LOG.log(
-                Level.WARNING, "Run " + claim.lease().id() + " is stuck. " + ErrorText.cannot("load", failure));
-        journal.abandon(Status.STUCK, 0, ErrorText.cannot("load", failure));
+    private static void markStuck(Claim claim, Journal journal, Throwable failure) {
+        String error = ErrorText.cannot("load", failure);
+        journal.abandon(Status.STUCK, 0, error);
+        warn(claim, "is stuck. " + error);
     }
 
     @Suspends
-    private static void fail(Claim claim, Journal journal, Throwable failure) {
-        ThrottledLog.LOG.log(Level.WARNING, "Run " + claim.lease().id() + " failed: " + failure);
-        journal.abandon(
-                Status.FAILED,
-                0,
-                failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
+    private static void fail(Claim claim, Journal journal, String error) {
+        journal.fail(error);
+        warn(claim, "failed: " + error);
+    }
+
+    private static void warn(Claim claim, String news) {
+        ThrottledLog.LOG.log(
+                Level.WARNING, "Run " + claim.lease().id() + " " + news.lines().findFirst().orElse(""));
     }
 
     @Suspends
     private void drive(Registration workflow) {
-        boolean going = true;
-        if (strand.loadedAs.equals(RunStrand.SLEEPING) && !cancelled() && isEarly()) {
-            journal.park(null, claim.deadline(), null, null, null);
-            going = false;
+        if (strand.loadedAs.equals(RunStrand.SLEEPING)) {
+            if (journal.isCancelling()) {
+                throwCancelled();
+            } else if (isEarly()) {
+                journal.park(null, claim.deadline(), null, null, null);
+                return;
+            }
         }
-        for (int served = 1; going && !worker.isClosed(); served++) {
+        boolean going = true;
+        for (int served = 1; going && !isRevoked(); served++) {
             Request request = strand.advance(workflow);
             if (request instanceof Request.Checkpoint) {
-                unwritten = strand.save(RunStrand.BEFORE, null);
+                before = strand.save(RunStrand.BEFORE, null);
                 journal.begin(strand.place());
             } else if (request instanceof Request.Step step) {
                 going = step(step);
@@ -109,22 +120,20 @@ final class Execution {
             } else if (request instanceof Request.Transaction transaction) {
                 going = transact(transaction);
             } else if (request instanceof Request.Sleep sleep) {
-                journal.begin(strand.place());
-                going = cancelled() || park(strand.save(RunStrand.SLEEPING, null), sleep.millis());
+                going = sleep(sleep);
             } else {
                 finish(workflow.keepsResult());
                 going = false;
             }
-            if (served % TURN == 0) {
+            if (served % REQUESTS_PER_TURN == 0) {
                 Weft.yieldNow();
             }
         }
     }
 
-    @Suspends
-    private boolean park(byte[] state, long millis) {
-        journal.park(state, null, millis, null, null);
-        return false;
+    /** Whether the worker has let the run go, after which none of its code may run. */
+    private boolean isRevoked() {
+        return journal.revoked || worker.isClosed();
     }
 
     /** Whether the wait that the run was loaded in has time to go. */
@@ -132,38 +141,60 @@ final class Execution {
         return claim.deadline() != null && claim.now() < claim.deadline();
     }
 
-    private boolean cancelled() {
-        boolean pending = journal.takeCancellation();
-        if (pending) {
-            strand.fail(new Cancelled());
+    /**
+     * Throws the cancellation at the current call. The call is stored first as not begun, with the cancellation still to
+     * be delivered, so that the same happens again if the handler fails or its worker dies.
+     */
+    @Suspends
+    private boolean cancelAt(byte @Nullable [] state) {
+        boolean held = journal.commitIdle(state);
+        if (held) {
+            throwCancelled();
         }
-        return pending;
+        return held;
+    }
+
+    private void throwCancelled() {
+        journal.takeCancellation();
+        strand.fail(new Cancelled());
+    }
+
+    @Suspends
+    private boolean sleep(Request.Sleep sleep) {
+        journal.begin(strand.place());
+        byte[] state = strand.save(RunStrand.SLEEPING, null);
+        if (journal.isCancelling()) {
+            return cancelAt(state);
+        }
+        journal.park(state, null, sleep.millis(), null, null);
+        return false;
     }
 
     @Suspends
     private boolean step(Request.Step step) {
-        byte[] state = unwritten;
+        byte[] state = before;
         // One that was loaded with no deadline was in flight, and may have had its effect. It is finished even if the
         // run has been cancelled, so that the code learns what there is to undo.
         if (state != null || claim.deadline() != null) {
-            if (state == null && cancelled()) {
-                return true;
+            if (journal.isCancelling()) {
+                return cancelAt(state);
             }
-            if (worker.isDraining() || (state == null && isEarly())) {
+            if (worker.wantsRunsBack() || (state == null && isEarly())) {
                 journal.park(state, state == null ? claim.deadline() : null, 0L, null, null);
                 return false;
             }
             if (!journal.commit(state)) {
                 return false;
             }
-            if (cancelled()) {
-                return true;
+            if (journal.isCancelling()) {
+                return cancelAt(null);
             }
         }
         try {
             strand.answer(step.body().run(journal.key()));
         } catch (Throwable thrown) {
-            Optional<Duration> delay = thrown instanceof Exception exception && !worker.isClosed()
+            journal.stepThrew = true;
+            Optional<Duration> delay = thrown instanceof Exception exception && !isRevoked()
                     ? step.policy().delayAfter(journal.attempts + 1, exception)
                     : Optional.empty();
             if (delay.isPresent()) {
@@ -178,92 +209,103 @@ final class Execution {
 
     @Suspends
     private boolean await(Request.Await await) {
-        byte[] state = unwritten;
-        if (cancelled()) {
-            return true;
+        byte[] state = before;
+        if (journal.isCancelling()) {
+            return cancelAt(state);
         }
         // The code may have lost its timeout since the run was stored.
         Long deadline = state == null && await.timeoutMillis() != null ? claim.deadline() : null;
-        Optional<Signal> signal = journal.oldestSignal(await.name(), deadline);
-        if (signal.isEmpty()) {
-            if (deadline != null && !isEarly()) {
+        Class<?> type = MethodType.methodType(await.type()).wrap().returnType();
+        while (true) {
+            Signal signal = journal.oldestSignal(await, deadline).orElse(null);
+            if (signal == null && deadline != null && !isEarly()) {
                 strand.answer(null);
                 return true;
             }
-            journal.park(state, deadline, await.timeoutMillis(), await.name(), null);
-            return false;
+            if (signal == null) {
+                journal.park(state, deadline, await.timeoutMillis(), await.name(), null);
+                return false;
+            }
+            if (state != null && !journal.commit(state)) {
+                return false;
+            }
+            state = null;
+            Object payload;
+            try {
+                payload = worker.codec.loadSignal(signal);
+            } catch (Throwable failure) {
+                markStuck(claim, journal, failure);
+                return false;
+            }
+            if (type.isInstance(payload)) {
+                journal.consume(signal);
+                strand.answer(payload);
+                return true;
+            }
+            journal.setAside(signal, await);
+            warn(claim, "set aside a signal \"" + await.name() + "\", which does not carry a " + type.getName());
         }
-        if (state != null && !journal.commit(state)) {
-            return false;
-        }
-        Object payload;
-        try {
-            payload = worker.codec.loadSignal(signal.get());
-        } catch (Refusal refusal) {
-            stick(claim, journal, refusal);
-            return false;
-        }
-        journal.consume(signal.get());
-        if (MethodType.methodType(await.type()).wrap().returnType().isInstance(payload)) {
-            strand.answer(payload);
-        } else {
-            strand.fail(new ClassCastException("The signal \"" + await.name() + "\" carries a "
-                    + (payload == null ? null : payload.getClass().getName()) + ", not a "
-                    + await.type().getName()));
-        }
-        return true;
     }
 
     @Suspends
     private boolean transact(Request.Transaction transaction) {
-        journal.begin(strand.place());
         if (!journal.refresh()) {
             return false;
         }
-        if (cancelled()) {
-            return true;
+        if (journal.isCancelling()) {
+            return cancelAt(before);
         }
+        boolean held;
         try {
-            boolean held = journal.transact(connection -> {
+            held = journal.transact(connection -> {
                 Object result = runBody(transaction.body(), connection);
                 strand.answer(result);
                 return strand.save(RunStrand.COMMITTED, result);
             });
-            if (held && worker.isDraining()) {
-                journal.leave(Status.READY, null, null);
-                return false;
-            }
-            return held;
-        } catch (SQLException | Thrown failure) {
-            SQLException outage = transientCause(failure);
-            if (outage == null) {
-                strand.fail(failure instanceof Thrown wrapper ? wrapper.thrown : failure);
-                return true;
-            }
-            // It may or may not have committed. The row knows, so the run is loaded again.
-            boolean conflict = String.valueOf(outage.getSQLState()).startsWith("40");
-            worker.log.report("Run " + claim.lease().id() + " goes back to its last checkpoint", outage);
-            journal.abandon(
-                    Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(outage));
+        } catch (SQLException | BodyFailure failure) {
+            return recover(failure);
+        } catch (RuntimeException | Error unsaved) {
+            journal.commitBeforeTransaction(before);
+            throw unsaved;
+        }
+        if (held && worker.wantsRunsBack()) {
+            journal.leave(Status.READY, null, null);
             return false;
         }
+        return held;
     }
 
     private static @Nullable Object runBody(Request.TransactionBody body, Connection connection) {
         try {
             return body.run(connection);
         } catch (Throwable thrown) {
-            throw new Thrown(thrown);
+            throw new BodyFailure(thrown);
         }
     }
 
-    /** Libraries wrap an {@code SQLException}; and one that the body made up itself has no state. */
-    private @Nullable SQLException transientCause(Throwable failure) {
+    /** Throws a transaction's failure at its call, unless another try may succeed, or it has committed after all. */
+    @Suspends
+    private boolean recover(Exception failure) {
+        Throwable thrown = failure instanceof BodyFailure body ? body.thrown : failure;
+        SQLException outage = transientCause(thrown, failure instanceof BodyFailure);
+        if (journal.commitBeforeTransaction(before) && outage == null) {
+            strand.fail(thrown);
+            return true;
+        }
+        Throwable reason = outage == null ? thrown : outage;
+        boolean conflict = outage == null || String.valueOf(outage.getSQLState()).startsWith("40");
+        journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(reason));
+        if (outage != null) {
+            worker.log.report("Run " + claim.lease().id() + " will be loaded again", outage);
+        }
+        return false;
+    }
+
+    /** Searches the causes, because libraries wrap an {@code SQLException}. */
+    private @Nullable SQLException transientCause(Throwable failure, boolean inBody) {
         Throwable each = failure;
-        for (int depth = 0; each != null && depth < 16; depth++, each = each.getCause()) {
-            if (each instanceof SQLException sql
-                    && (depth == 0 || sql.getSQLState() != null || sql.getErrorCode() != 0)
-                    && worker.database.isTransient(sql)) {
+        for (int depth = 0; each != null && depth < MAX_CAUSES; depth++, each = each.getCause()) {
+            if (each instanceof SQLException sql && worker.database.isTransient(sql, inBody)) {
                 return sql;
             }
         }
@@ -272,18 +314,23 @@ final class Execution {
 
     @Suspends
     private void finish(boolean keepsResult) {
-        Object result;
+        Object result = null;
+        Throwable failure = null;
         try {
             result = strand.takeObject();
         } catch (Throwable thrown) {
-            if (thrown instanceof Cancelled && journal.wasCancelled()) {
-                journal.leave(
-                        Status.CANCELLED, null, thrown.getSuppressed().length == 0 ? null : ErrorText.trace(thrown));
-            } else {
-                fail(claim, journal, thrown);
-            }
-            return;
+            failure = thrown;
         }
-        journal.leave(Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
+        if (failure == null) {
+            journal.leave(Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
+        } else if (failure instanceof Cancelled && journal.wasCancelled()) {
+            journal.leave(Status.CANCELLED, null, failure.getSuppressed().length == 0 ? null : ErrorText.trace(failure));
+        } else {
+            fail(claim, journal, ErrorText.trace(failure));
+        }
+        long left = journal.ended ? journal.signalsLeft() : 0;
+        if (left > 0) {
+            warn(claim, "has ended, and signals that it did not take are kept until it is purged: " + left);
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.weft.durable.engine;
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.Suspends;
+import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Leases;
@@ -11,6 +12,7 @@ import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
+import dev.weft.durable.store.Signals;
 import dev.weft.internal.env.Environment;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
@@ -36,10 +38,13 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Worker {
     private static final long POLL_MILLIS = 1_000;
 
-    /** A run that is due and was not claimed is locked by someone else. */
+    /** How soon to look again when a run is due but could not be claimed, because another worker has its row locked. */
     private static final long CONTENDED_MILLIS = 10;
 
     private static final long CLOSE_MILLIS = 3_000;
+
+    /** A run that is being executed. */
+    private record Running(Journal journal, Task<?> task) {}
 
     public final Database database;
     final RunCodec codec;
@@ -49,9 +54,17 @@ public final class Worker {
     private final Environment environment = Environment.current();
     private final Leases leases;
     private final Runs runs;
+    private final Signals signals;
+    private final Isolation isolation;
+    private final long leaseMillis;
     private final int concurrency;
     private final Map<String, Registration> workflows = new ConcurrentHashMap<>();
+
+    /** The leases of the runs that are being executed, and of the suspects that are waiting for that. */
     private final Set<Lease> held = ConcurrentHashMap.newKeySet();
+
+    private final Map<Lease, Running> running = new ConcurrentHashMap<>();
+    private final CompletableFuture<Boolean> drained = environment.newFuture();
     private final Scope loop = Scope.open(Dispatchers.io(), Worker::logCrash);
     private final Scope executions = Scope.open(Dispatchers.io(), Worker::logCrash);
 
@@ -61,17 +74,23 @@ public final class Worker {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean looping;
     private volatile boolean draining;
+    private volatile boolean claimsStopped;
+    private volatile boolean leasesUnchecked;
     private volatile boolean newsFromOutside;
     private volatile boolean stuckUntried;
     private volatile boolean wantsRoom;
     private volatile CompletableFuture<Boolean> wakeUp = environment.newFuture();
 
-    public Worker(Database database, Runs runs, RunCodec codec, int concurrency) {
+    public Worker(Database database, RunCodec codec, int concurrency, Duration lease) {
         this.database = database;
-        this.runs = runs;
+        this.runs = new Runs(database);
+        this.signals = new Signals(database);
+        this.leaseMillis = lease.toMillis();
         this.codec = codec;
         this.concurrency = concurrency;
         this.leases = new Leases(database);
+        this.isolation = new Isolation(
+                leases, leaseMillis, () -> TimeUnit.NANOSECONDS.toMillis(environment.nanoTime()), this::execute);
         this.waiters = new ResultWaiters(environment);
     }
 
@@ -83,10 +102,12 @@ public final class Worker {
                 throw new IllegalArgumentException("A workflow named \"" + name + "\" is already registered");
             }
             if (workflows.isEmpty()) {
+                database.upgrade();
                 database.enlist(held);
             }
             workflows.put(name, workflow);
             stuckUntried = true;
+            loop.launch("waits of " + name, () -> wakeChangedWaits(name, workflow));
         } finally {
             lock.unlock();
         }
@@ -94,6 +115,32 @@ public final class Worker {
         wake();
     }
 
+    /**
+     * Shows a workflow's new code to its parked runs. Where there are other workers, older ones may go on parking runs
+     * until the deploy is over, so it looks again at intervals that double.
+     */
+    @Suspends
+    private void wakeChangedWaits(String name, Registration workflow) {
+        ParkedWaits waits = new ParkedWaits(runs, codec);
+        for (long pause = leaseMillis; ; ) {
+            try {
+                if (waits.wakeChanged(name, workflow)) {
+                    wake();
+                }
+            } catch (SQLException failure) {
+                log.report("The engine is waiting for the database", failure);
+                Weft.sleep(Duration.ofMillis(POLL_MILLIS));
+                continue;
+            }
+            if (!database.isShared()) {
+                return;
+            }
+            Weft.sleep(Duration.ofMillis(pause));
+            pause *= 2;
+        }
+    }
+
+    /** Starts the loop, unless it is running. An engine that is only a client needs it to watch for results. */
     public void startLoop() {
         if (looping) {
             return;
@@ -113,6 +160,13 @@ public final class Worker {
         }
     }
 
+    /** Stops executing the runs that have been terminated. Those that other processes terminate are found within a second. */
+    public void checkLeases() {
+        leasesUnchecked = true;
+        wake();
+    }
+
+    /** Makes the loop look at the database again. */
     public void wake() {
         wakeUp.complete(true);
     }
@@ -129,6 +183,7 @@ public final class Worker {
                 lastPoll = System.nanoTime();
                 newsFromOutside = true;
                 stuckUntried = true;
+                leasesUnchecked = true;
             }
             long pause;
             try {
@@ -153,72 +208,118 @@ public final class Worker {
             runs.settled(waiters.ids()).forEach(waiters::wake);
         }
         List<String> names = List.copyOf(workflows.keySet());
-        wantsRoom = true; // Before counting, so that a run which ends meanwhile wakes the loop.
+        wantsRoom = true; // This is set before counting, so that a run which ends meanwhile wakes the loop.
+        long pause;
         lock.lock();
         try {
-            if (names.isEmpty() || draining || room() == 0) {
+            if (leasesUnchecked) {
+                leasesUnchecked = false;
+                leases.ended(held).forEach(this::revoke);
+            }
+            if (draining) {
+                handBackSuspects();
                 return Long.MAX_VALUE;
             }
-            if (stuckUntried) {
-                int room = room();
-                List<Claim> stuck = leases.claimStuck(names, room);
-                stuckUntried = stuck.size() == room || names.size() != workflows.size();
-                executeAll(stuck);
+            pause = isolation.advance(held);
+            if (names.isEmpty() || isolation.isActive()) {
+                return pause;
             }
-            int room = room();
-            List<Claim> due = room == 0 ? List.of() : leases.claim(names, room);
-            executeAll(due);
-            if (due.size() == room) {
-                return Long.MAX_VALUE; // Each of those wakes the loop as it ends.
+            claim(names);
+            pause = isolation.advance(held);
+            if (room() == 0 || isolation.isActive()) {
+                return pause; // Each run wakes the loop as it ends.
             }
         } finally {
             lock.unlock();
         }
         wantsRoom = false;
         Optional<Long> next = leases.nextDue(names);
-        return next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE);
+        return Math.min(pause, next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE));
     }
 
     private int room() {
         return concurrency - held.size();
     }
 
-    /** If the engine has closed meanwhile, none can be launched, and all are handed back. */
-    private void executeAll(List<Claim> claims) {
+    private void claim(List<String> names) throws SQLException {
+        int room = room();
+        if (stuckUntried && room > 0) {
+            List<Claim> stuck = leases.claimStuck(names, room);
+            stuckUntried = stuck.size() == room || names.size() != workflows.size();
+            admit(stuck);
+        }
+        if (room() > 0) {
+            admit(leases.claim(names, room()));
+        }
+    }
+
+    /** All are held before any is launched. If the engine has closed meanwhile, launching fails, and all are handed back. */
+    private void admit(List<Claim> claims) {
         claims.forEach(claim -> held.add(claim.lease()));
-        claims.forEach(this::execute);
+        claims.forEach(isolation::admit);
     }
 
     private void execute(Claim claim) {
         Registration workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
-        Journal journal = new Journal(database, leases, log, claim);
-        executions.launch("run " + claim.lease().id(), () -> {
+        Journal journal = new Journal(database, leases, signals, log, claim);
+        Lease lease = claim.lease();
+        Task<?> task = executions.launch("run " + lease.id(), () -> {
             try {
                 Execution.run(this, claim, journal, workflow);
             } finally {
                 if (!isClosed()) {
-                    held.remove(claim.lease());
-                    waiters.wake(claim.lease().id());
+                    free(lease);
                     database.hint();
-                    if (wantsRoom || !journal.ended) {
+                    if (wantsRoom || !journal.ended || isolation.isActive()) {
                         wake();
                     }
                 }
             }
         });
+        running.put(lease, new Running(journal, task));
+        if (!held.contains(lease)) {
+            running.remove(lease); // It ended before it was recorded.
+        }
+    }
+
+    /** Cancels a run's step, and frees its place at once, since the step may ignore that. */
+    private void revoke(Lease lease) {
+        Running run = running.get(lease);
+        if (run != null) {
+            run.journal.revoked = true;
+            run.task.cancel();
+        }
+        free(lease);
+    }
+
+    private void free(Lease lease) {
+        held.remove(lease);
+        running.remove(lease);
+        waiters.wake(lease.id());
+        checkDrained();
+    }
+
+    private void handBackSuspects() throws SQLException {
+        for (Claim suspect : isolation.waiting()) {
+            if (held.contains(suspect.lease())) {
+                leases.abandon(suspect.lease(), Status.READY, 0, null);
+                free(suspect.lease());
+            }
+        }
     }
 
     public boolean isRegistered(String workflow) {
         return workflows.containsKey(workflow);
     }
 
-    /** Whether nobody is left to try a stuck run. This worker may not yet have, if it has just started. */
+    /** Whether no worker is left to try a stuck run. One that has just started may not have tried it yet. */
     public boolean hasGivenUpOn(Summary run) {
         return !database.isShared() && (!isRegistered(run.workflow()) || leases.hasRefused(run));
     }
 
-    boolean isDraining() {
-        return draining;
+    /** Whether executions are to let their runs go at their next checkpoints. */
+    boolean wantsRunsBack() {
+        return draining || isolation.isActive();
     }
 
     public void requireOpen() {
@@ -235,14 +336,25 @@ public final class Worker {
     public void drain() {
         draining = true;
         Weft.blocking(this::stopClaiming);
-        executions.join();
+        wake();
+        Weft.await(drained);
     }
 
     /** Waits for a claim that is under way. */
-    @SuppressWarnings("LockNotBeforeTry")
     private void stopClaiming() {
         lock.lock();
-        lock.unlock();
+        try {
+            claimsStopped = true;
+            checkDrained();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void checkDrained() {
+        if (claimsStopped && held.isEmpty()) {
+            drained.complete(true);
+        }
     }
 
     public void close() throws SQLException {
@@ -253,6 +365,7 @@ public final class Worker {
         log.mute();
         loop.close();
         executions.close();
+        drained.complete(true);
         waiters.ids().forEach(waiters::wake);
         if (database.isShared()) {
             releaseOrLeaveToLapse();
@@ -261,7 +374,7 @@ public final class Worker {
         }
     }
 
-    /** A server that is down may keep each queued write waiting for half a minute, and leases lapse by themselves. */
+    /** Waits only briefly, because a server that is down may hold each write for half a minute, and leases lapse anyway. */
     private void releaseOrLeaveToLapse() {
         Runnable release = () -> {
             try {
@@ -297,8 +410,7 @@ public final class Worker {
                 database.hint();
             }
         } catch (SQLException e) {
-            ThrottledLog.LOG.log(
-                    Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
+            ThrottledLog.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
         }
     }
 

@@ -13,6 +13,7 @@ final class CheckpointSql {
     static final List<Column> COLUMNS = List.of(
             new Column("id", "text", change -> change.lease().id()),
             new Column("epoch", "int8", change -> change.lease().epoch()),
+            new Column("number", "int8", Change::number),
             new Column("status", "text", change -> change.status().name()),
             new Column("state", "bytea", Change::state),
             new Column("place", "text", change -> change.progress().place()),
@@ -31,22 +32,29 @@ final class CheckpointSql {
     /**
      * A signal or a cancellation may arrive after the run has looked and before this is written, when its sender still
      * sees a running run and wakes nothing. The counters on the row catch that, since the row is read under its lock.
+     *
+     * <p>A write whose answer was lost is sent again, and the first copy may arrive at any later time. Its number keeps it
+     * from replacing a later checkpoint. The counts of dead workers are cleared unless the run goes on executing from the
+     * state that was already stored, which is no progress.
      */
     static String update(String source, String now, String dueWhileRunning) {
         return """
                 UPDATE weft_run SET
                   status = c.status, state = coalesce(c.state, weft_run.state), place = c.place, sequence = c.sequence,
                   attempts = c.attempts, cancels_seen = c.cancels_seen, awaits = c.awaits, error = c.error,
-                  refused_by = '', updated = {now}, deadline = coalesce(c.deadline, {now} + c.delay),
+                  stuck_on = '', updated = {now}, deadline = coalesce(c.deadline, {now} + c.delay),
+                  lease_writes = c.number, lapses = lapses * {stays}, alone = alone * {stays}, crashes = crashes * {stays},
                   due = CASE
                     WHEN c.status = 'RUNNING' THEN {running}
                     WHEN c.status = 'READY' THEN {now}
                     WHEN c.status <> 'WAITING' THEN NULL
-                    WHEN cancels > c.cancels_seen OR (c.awaits IS NOT NULL AND signals > c.signals_seen) THEN {now}
+                    WHEN cancels > c.cancels_seen OR (c.awaits IS NOT NULL AND signals_sent > c.signals_seen) THEN {now}
                     ELSE coalesce(c.deadline, {now} + c.delay) END
                 FROM {source}
-                WHERE weft_run.id = c.id AND weft_run.epoch = c.epoch AND weft_run.status = 'RUNNING'
+                WHERE weft_run.id = c.id AND lease_epoch = c.epoch AND lease_writes <= c.number
+                  AND weft_run.status = 'RUNNING'
                 """.replace("{source}", source)
+                .replace("{stays}", "CAST(c.state IS NULL AND c.status = 'RUNNING' AS INTEGER)")
                 .replace("{running}", dueWhileRunning)
                 .replace("{now}", now);
     }

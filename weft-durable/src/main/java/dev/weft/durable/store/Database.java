@@ -27,18 +27,24 @@ public interface Database extends AutoCloseable {
     /** What a subquery adds to lock the rows that it finds, and pass over those that are locked. */
     String skipLocked();
 
+    /** The version that the tables had when this process opened or upgraded them. */
+    int version();
+
+    /** Brings the tables up to date, unless they are. Every write needs this first, and no read does. */
+    void upgrade() throws SQLException;
+
     <T> T read(Work<T> work) throws SQLException;
 
     /** Runs a transaction, and returns once it is on disk. The work may be run again if a first try is rolled back. */
     <T> T write(Work<T> work) throws SQLException;
 
-    /** The same for a single statement, by the worker. */
+    /** Commits a single statement of the worker's, and returns once it is on disk. */
     <T> T writeOne(Work<T> work) throws SQLException;
 
-    /** The same for a single {@code INSERT}, by anyone. */
+    /** Commits a single {@code INSERT}, and returns once it is on disk. */
     <T> T insert(Work<T> work) throws SQLException;
 
-    /** Commits a checkpoint, with any others that are waiting. Empty if its lease has ended. */
+    /** Commits a checkpoint, with any others that are waiting. Empty if its lease has ended, or a later one is written. */
     Optional<Counters> checkpoint(Change change) throws SQLException;
 
     /**
@@ -47,8 +53,12 @@ public interface Database extends AutoCloseable {
      */
     Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException;
 
-    /** Whether a failure is the database's trouble, or leaves the outcome in doubt, as opposed to a statement's fault. */
-    boolean isTransient(SQLException failure);
+    /**
+     * Whether a failure is an outage or a conflict, which another try may not meet, as opposed to a statement's own fault.
+     *
+     * @param inBody whether one of the user's statements failed, and not one of the engine's
+     */
+    boolean isTransient(SQLException failure, boolean inBody);
 
     /**
      * Makes this process a worker, and keeps alive the leases that are in a live set.

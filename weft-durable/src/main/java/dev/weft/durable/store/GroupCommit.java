@@ -59,10 +59,8 @@ final class GroupCommit<I, O> {
                 write(takeGroup());
             }
             if (own.result == null) {
-                // Its own exception, since callers add to it. With no failure, the group's writer threw an Error.
-                SQLException cause =
-                        Objects.requireNonNullElse(own.failure, new SQLException("the write was abandoned"));
-                throw new SQLException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), cause);
+                // There is neither a result nor a failure if the thread that wrote the group threw an Error.
+                throw Sql.copy(Objects.requireNonNullElse(own.failure, new SQLException("the write was abandoned")));
             }
             return own.result;
         } finally {

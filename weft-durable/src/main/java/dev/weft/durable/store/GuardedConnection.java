@@ -21,14 +21,13 @@ import org.jspecify.annotations.Nullable;
  * so each is handed out behind a {@link Guard} too.
  */
 final class GuardedConnection {
-    /** Follows a database that may end the transaction by itself. */
+    /** Notices when the database or the pool ends the transaction by itself. */
     interface Watch {
-        Watch NONE = new Watch() {};
-
         /** Throws if no more statements may be executed. */
-        default void check() throws SQLException {}
+        void check() throws SQLException;
 
-        default void failed(SQLException failure) {}
+        /** Learns of a call that failed, and returns the exception to throw. */
+        SQLException failed(SQLException failure) throws SQLException;
     }
 
     private final TransactionControl control;
@@ -50,7 +49,9 @@ final class GuardedConnection {
             throws SQLException {
         GuardedConnection guarded = new GuardedConnection(connection, control, watch);
         try {
-            return work.run((Connection) guarded.root.proxy);
+            T result = work.run((Connection) guarded.root.proxy);
+            watch.check();
+            return result;
         } finally {
             guarded.returned = true;
             guarded.closeOpened();
@@ -140,8 +141,7 @@ final class GuardedConnection {
             try {
                 return guard(method.getReturnType(), Proxies.forward(target, method, arguments));
             } catch (SQLException failure) {
-                watch.failed(failure);
-                throw failure;
+                throw watch.failed(failure);
             }
         }
 

@@ -119,7 +119,8 @@ final class Heartbeat {
         Sql.update(
                 connection,
                 "UPDATE weft_run SET due = " + Postgres.NOW + " + " + leaseMillis + " WHERE id = ANY (ARRAY("
-                        + "SELECT id FROM weft_run JOIN unnest(?::text[], ?::int8[]) AS held(id, epoch) USING (id, epoch)"
+                        + "SELECT id FROM weft_run JOIN unnest(?::text[], ?::int8[]) AS held(id, lease_epoch)"
+                        + " USING (id, lease_epoch)"
                         + " WHERE status = 'RUNNING' FOR UPDATE OF weft_run SKIP LOCKED))",
                 connection.createArrayOf("text", live.stream().map(Lease::id).toArray(String[]::new)),
                 connection.createArrayOf("int8", live.stream().map(Lease::epoch).toArray(Long[]::new)));

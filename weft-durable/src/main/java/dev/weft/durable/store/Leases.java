@@ -2,17 +2,19 @@ package dev.weft.durable.store;
 
 import dev.weft.durable.store.Rows.Claim;
 import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.Deaths;
 import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Progress;
-import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ public final class Leases {
     /** A stuck run remembers this many of the workers that could not load it. */
     private static final int REFUSALS = 100;
 
-    private static final String HOLDS = " WHERE id = ? AND epoch = ? AND status = 'RUNNING'";
+    private static final String HOLDS = " WHERE id = ? AND lease_epoch = ? AND status = 'RUNNING'";
 
     private final Database database;
     private final String now;
@@ -42,22 +44,24 @@ public final class Leases {
 
     /** Claims stuck runs that this worker has not tried. */
     public List<Claim> claimStuck(Collection<String> workflows, int limit) throws SQLException {
-        String condition = "status = 'STUCK' AND workflow IN " + Sql.marks(workflows) + " AND refused_by NOT LIKE ?";
+        String condition = "status = 'STUCK' AND workflow IN " + Sql.marks(workflows) + " AND stuck_on NOT LIKE ?";
         return claim(condition, workflows, "%" + worker + "%", limit);
     }
 
     private List<Claim> claim(String condition, Object... values) throws SQLException {
         // Materialized, or the planner could run the search once for each row and exceed the limit.
         String sql = "WITH found AS MATERIALIZED (SELECT id FROM weft_run WHERE " + condition + " LIMIT ?"
-                + database.skipLocked() + ") UPDATE weft_run SET status = 'RUNNING', epoch = epoch + 1, due = "
-                + database.leaseEnd() + " WHERE id IN (SELECT id FROM found) RETURNING id, epoch, workflow, nonce,"
-                + " state, place, sequence, attempts, cancels_seen, signals, cancels, deadline, " + now + " AS now";
+                + database.skipLocked() + ") UPDATE weft_run SET status = 'RUNNING', lease_epoch = lease_epoch + 1,"
+                + " lease_writes = 0, lapses = lapses + CAST(status = 'RUNNING' AS INTEGER), crashes = crashes + alone,"
+                + " alone = 0, due = " + database.leaseEnd() + " WHERE id IN (SELECT id FROM found)"
+                + " RETURNING id, lease_epoch, workflow, nonce, state, place, sequence, attempts, cancels_seen,"
+                + " signals_sent, cancels, lapses, crashes, deadline, updated, " + now + " AS now";
         return database.writeOne(connection -> Sql.query(connection, sql, Leases::claimOf, values));
     }
 
     private static Claim claimOf(ResultSet row) throws SQLException {
         return new Claim(
-                new Lease(row.getString("id"), row.getLong("epoch")),
+                new Lease(row.getString("id"), row.getLong("lease_epoch")),
                 row.getString("workflow"),
                 row.getString("nonce"),
                 Objects.requireNonNullElse(row.getBytes("state"), new byte[0]),
@@ -66,45 +70,56 @@ public final class Leases {
                         row.getLong("sequence"),
                         row.getInt("attempts"),
                         row.getLong("cancels_seen")),
-                new Counters(row.getLong("signals"), row.getLong("cancels")),
+                new Counters(row.getLong("signals_sent"), row.getLong("cancels")),
+                new Deaths(row.getInt("lapses"), row.getInt("crashes")),
                 Sql.nullableLong(row, "deadline"),
+                row.getLong("updated"),
                 row.getLong("now"));
     }
 
     public boolean hasRefused(Summary run) {
-        return run.refusedBy().contains(worker);
+        return run.stuckOn().contains(worker);
     }
 
     /** The milliseconds until a run is next due. */
     public Optional<Long> nextDue(Collection<String> workflows) throws SQLException {
         String sql = "SELECT due - " + now + " FROM weft_run WHERE due IS NOT NULL AND workflow IN "
                 + Sql.marks(workflows) + " ORDER BY due LIMIT 1";
-        Database.Work<List<Long>> query = connection -> Sql.query(connection, sql, row -> row.getLong(1), workflows);
-        // On PostgreSQL, the worker's own connection is the one that is sure to use the index.
-        return (database.isShared() ? database.writeOne(query) : database.read(query))
-                .stream().findFirst();
+        return readAsWorker(connection -> Sql.query(connection, sql, row -> row.getLong(1), workflows)).stream()
+                .findFirst();
     }
 
     /** Empty if the lease has ended. */
     public Optional<Counters> counters(Lease lease) throws SQLException {
-        String sql = "SELECT signals, cancels FROM weft_run" + HOLDS;
+        String sql = "SELECT signals_sent, cancels FROM weft_run" + HOLDS;
         Sql.Reader<Counters> reader = row -> new Counters(row.getLong(1), row.getLong(2));
         return database.read(connection -> Sql.query(connection, sql, reader, lease.id(), lease.epoch())).stream()
                 .findFirst();
     }
 
-    /** The oldest signal of a name that was sent before a time, other than one that has been taken. */
-    public Optional<Signal> oldestSignal(String id, String name, @Nullable Long before, @Nullable Long taken)
-            throws SQLException {
-        String sql =
-                "SELECT sequence, name, payload FROM weft_signal WHERE run = ? AND name = ? AND payload IS NOT NULL"
-                        + " AND sent < ? AND sequence <> ? ORDER BY sequence LIMIT 1";
-        long limit = before == null ? Long.MAX_VALUE : before;
-        return database
-                .read(connection ->
-                        Sql.query(connection, sql, Runs::signalOf, id, name, limit, taken == null ? -1 : taken))
-                .stream()
-                .findFirst();
+    /** Those of the leases that have ended, because their runs were terminated or taken over. */
+    public Set<Lease> ended(Collection<Lease> leases) throws SQLException {
+        Set<Lease> ended = new HashSet<>(leases);
+        for (List<String> ids : Sql.pages(ended.stream().map(Lease::id).toList())) {
+            String sql = "SELECT id, lease_epoch FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND status = 'RUNNING'";
+            readAsWorker(connection -> Sql.query(connection, sql, row -> new Lease(row.getString(1), row.getLong(2)), ids))
+                    .forEach(ended::remove);
+        }
+        return ended;
+    }
+
+    /** On PostgreSQL, the worker's own connection is sure to use an index, and need not wait for the pool. */
+    private <T> T readAsWorker(Database.Work<T> query) throws SQLException {
+        return database.isShared() ? database.writeOne(query) : database.read(query);
+    }
+
+    /**
+     * Records whether a run is the only one that its worker is executing, and so is to blame if the worker dies. Returns
+     * false if the lease has ended.
+     */
+    public boolean markAlone(Lease lease, boolean alone) throws SQLException {
+        String sql = "UPDATE weft_run SET alone = " + (alone ? "1, updated = " + now : "0") + HOLDS;
+        return database.writeOne(connection -> Sql.update(connection, sql, lease.id(), lease.epoch())) > 0;
     }
 
     /**
@@ -113,9 +128,19 @@ public final class Leases {
      * @param delay for a run that is to be {@code READY}, how soon
      */
     public boolean abandon(Lease lease, Status status, long delay, @Nullable String error) throws SQLException {
-        String sql = "UPDATE weft_run SET status = ?, error = ?, updated = " + now + ", due = "
+        return abandon(lease, status, delay, error, "");
+    }
+
+    /** Fails a run whose stored step has thrown. It gets a deadline, which says that the step is not in flight. */
+    public boolean failAfterStep(Lease lease, String error) throws SQLException {
+        return abandon(lease, Status.FAILED, 0, error, "deadline = " + now + ", ");
+    }
+
+    private boolean abandon(Lease lease, Status status, long delay, @Nullable String error, String assignments)
+            throws SQLException {
+        String sql = "UPDATE weft_run SET " + assignments + "status = ?, error = ?, alone = 0, updated = " + now + ", due = "
                 + (status == Status.READY ? now + " + " + delay : "NULL")
-                + ", refused_by = substr(? || refused_by, 1, " + REFUSALS * worker.length() + ")" + HOLDS;
+                + ", stuck_on = substr(? || stuck_on, 1, " + REFUSALS * worker.length() + ")" + HOLDS;
         String refusal = status == Status.STUCK ? worker : "";
         return database.writeOne(
                         connection -> Sql.update(connection, sql, status, error, refusal, lease.id(), lease.epoch()))

@@ -1,12 +1,11 @@
 package dev.weft.durable.store;
 
+import dev.weft.durable.store.PostgresCheckpoints.Preamble;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,10 +27,16 @@ public final class Postgres implements Database {
     private static final Schema.Dialect DIALECT = new Schema.Dialect(
             "COLLATE \"C\"", "BYTEA", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "WITH (fillfactor = 70)");
 
-    /** Lost connections, rollbacks, lack of resources, shutdowns, I/O errors, idling too long, and a standby. */
-    private static final List<String> TRANSIENT = List.of("08", "40", "53", "57P", "58", "25P03", "25006");
+    /**
+     * The prefixes of the states for a lost connection, a conflict, a lack of disk, memory or connections, a shutdown, an
+     * I/O error, idling too long, and a standby. Their neighbours 40002 (a constraint), 53400 (a configured limit) and 58P
+     * (a file that a statement names) are the statement's own fault.
+     */
+    private static final List<String> TRANSIENT = List.of(
+            "08", "40000", "40001", "40003", "40P01", "530", "531", "532", "533", "57P", "580", "25P03", "25006");
 
     private static final long SCHEMA_LOCK = 0x7765_6674;
+    private static final String LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")";
 
     private final DataSource source;
     private final long leaseMillis;
@@ -40,6 +45,7 @@ public final class Postgres implements Database {
     private final Heartbeat heartbeat;
     private final ReentrantLock writing = new ReentrantLock(true);
     private final GroupCommit<Change, Optional<Counters>> commits;
+    private volatile int version;
 
     private Postgres(DataSource source, long leaseMillis) {
         this.source = source;
@@ -49,25 +55,40 @@ public final class Postgres implements Database {
         this.checkpoints = new PostgresCheckpoints(leaseMillis);
         this.commits = new GroupCommit<>(
                 writing,
-                group -> writer.use(connection -> checkpoints.write(connection, group)),
-                failure -> !isTransient(failure));
+                group -> writer.use(connection -> checkpoints.write(connection, Preamble.NONE, group)),
+                failure -> !isTransient(failure, false));
     }
 
     /** Creates the tables, in the connections' current schema, if they are missing. */
     public static Postgres open(DataSource source, long leaseMillis) throws SQLException {
         Postgres database = new Postgres(source, leaseMillis);
-        database.write(connection -> {
+        database.version = database.write(connection -> {
             String encoding = Sql.query(connection, "SHOW server_encoding", row -> row.getString(1))
                     .get(0);
             if (!encoding.equals("UTF8") && !encoding.equals("SQL_ASCII")) {
                 throw new SQLException("its encoding is " + encoding + ", and the engine needs UTF8");
             }
-            Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
+            Sql.execute(connection, LOCK_SCHEMA);
             String find = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'weft_schema'";
-            return Schema.install(
+            return Schema.open(
                     connection, !Sql.query(connection, find, row -> 1).isEmpty(), DIALECT);
         });
         return database;
+    }
+
+    @Override
+    public int version() {
+        return version;
+    }
+
+    @Override
+    public void upgrade() throws SQLException {
+        if (version < Schema.LATEST) {
+            version = write(connection -> {
+                Sql.execute(connection, LOCK_SCHEMA);
+                return Schema.upgrade(connection, DIALECT);
+            });
+        }
     }
 
     @Override
@@ -138,15 +159,15 @@ public final class Postgres implements Database {
     @Override
     public Optional<Counters> transact(Lease lease, Work<Change> work) throws SQLException {
         return inTransaction(connection -> {
-            if (!beginAsReadCommitted(connection)) {
+            PostgresSession session = new PostgresSession(connection, limitIdling());
+            if (!session.isReadCommitted()) {
                 // Any renewal or signal from here on would fail the checkpoint, so a long body could never commit.
-                String lock = "SELECT 1 FROM weft_run WHERE id = ? AND epoch = ? FOR NO KEY UPDATE";
+                String lock = "SELECT 1 FROM weft_run WHERE id = ? AND lease_epoch = ? FOR NO KEY UPDATE";
                 Sql.query(connection, lock, row -> 1, lease.id(), lease.epoch());
             }
-            Change change =
-                    GuardedConnection.lend(connection, TransactionControl.POSTGRES, GuardedConnection.Watch.NONE, work);
+            Change change = lend(connection, session, work);
             Optional<Counters> counters =
-                    checkpoints.write(connection, List.of(change)).get(0);
+                    checkpoints.write(connection, session.restore(), List.of(change)).get(0);
             if (counters.isEmpty()) {
                 connection.rollback();
             }
@@ -154,13 +175,16 @@ public final class Postgres implements Database {
         });
     }
 
-    /** Begins a transaction at the pool's own isolation level, and says whether that is the usual one. */
-    private boolean beginAsReadCommitted(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SHOW transaction_isolation; " + limitIdling());
-            try (ResultSet level = statement.getResultSet()) {
-                return level.next() && level.getString(1).startsWith("read ");
+    /** If the connection was lost, that is the outcome, whatever the body made of it. */
+    private Change lend(Connection connection, PostgresSession session, Work<Change> work) throws SQLException {
+        try {
+            return GuardedConnection.lend(connection, TransactionControl.POSTGRES, session, work);
+        } catch (RuntimeException thrown) {
+            SQLException fatal = session.fatalFailure();
+            if (fatal != null && isTransient(fatal, false)) {
+                throw fatal;
             }
+            throw thrown;
         }
     }
 
@@ -178,19 +202,19 @@ public final class Postgres implements Database {
             } catch (SQLException | RuntimeException | Error failure) {
                 try {
                     connection.rollback();
-                } catch (SQLException lost) {
-                    throw new SQLException("the connection was lost: " + failure.getMessage(), "08006", failure);
+                } catch (SQLException closed) {
+                    // The server rolls back when a connection closes, and the first failure says why this one did.
                 }
                 throw failure;
             }
         }
     }
 
-    /** Without a state, the server did not answer. */
+    /** A failure with no state comes from the pool, or else was made up by the body. */
     @Override
-    public boolean isTransient(SQLException failure) {
+    public boolean isTransient(SQLException failure, boolean inBody) {
         String state = failure.getSQLState();
-        return state == null || TRANSIENT.stream().anyMatch(state::startsWith);
+        return state == null ? !inBody : TRANSIENT.stream().anyMatch(state::startsWith);
     }
 
     @Override

@@ -20,11 +20,21 @@ final class PostgresCheckpoints {
     /** The server sets up every part of a statement each time, so the common cases have leaner ones. */
     private record Statements(String plain, String consuming) {}
 
+    /** Statements to send ahead of the checkpoints, each with a semicolon after it, and their parameters. */
+    record Preamble(String sql, List<Object> values) {
+        static final Preamble NONE = new Preamble("", List.of());
+
+        int statements() {
+            return (int) sql.chars().filter(c -> c == ';').count();
+        }
+    }
+
     private final Statements one;
     private final Statements many;
 
     PostgresCheckpoints(long leaseMillis) {
-        // The heartbeat passes over locked rows, so a busy run renews its own lease; but seldom, since due is indexed.
+        // The heartbeat skips locked rows, so a checkpoint renews its own lease. It does so only once half of the lease
+        // has passed, because changing the indexed column makes the write slower.
         String due = "CASE WHEN due < %1$s + %2$d THEN %1$s + %3$d ELSE due END"
                 .formatted(Postgres.NOW, leaseMillis / 2, leaseMillis);
         String names = " AS c(" + list(Column::name) + ")";
@@ -37,29 +47,32 @@ final class PostgresCheckpoints {
     }
 
     private static Statements statements(String source, String due) {
-        String update = CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals, cancels";
+        String update = CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals_sent, cancels";
         return new Statements(update, """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
                   dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
                   emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
                     WHERE sequence = ANY (numbers) AND once IS NOT NULL)
-                SELECT id, epoch, signals, cancels FROM written""".formatted(update));
+                SELECT id, epoch, signals_sent, cancels FROM written""".formatted(update));
     }
 
     /** For each change, its run's counters; or nothing, if its lease has ended. */
-    List<Optional<Counters>> write(Connection connection, List<Change> group) throws SQLException {
-        @Nullable Object[] values = new Object[CheckpointSql.COLUMNS.size()];
-        for (int i = 0; i < values.length; i++) {
-            Column column = CheckpointSql.COLUMNS.get(i);
+    List<Optional<Counters>> write(Connection connection, Preamble preamble, List<Change> group) throws SQLException {
+        @Nullable Object[] values = new Object[1 + CheckpointSql.COLUMNS.size()];
+        values[0] = preamble.values;
+        for (int i = 1; i < values.length; i++) {
+            Column column = CheckpointSql.COLUMNS.get(i - 1);
             values[i] = group.size() == 1 ? column.value().apply(group.get(0)) : array(connection, column, group);
         }
         Statements statements = group.size() == 1 ? one : many;
         boolean consumes = group.stream().anyMatch(change -> change.consumed() != null);
         Map<Lease, Counters> written = new HashMap<>();
-        Sql.query(
+        String sql = consumes ? statements.consuming : statements.plain;
+        Sql.queryAfter(
+                        preamble.statements(),
                         connection,
-                        consumes ? statements.consuming : statements.plain,
+                        preamble.sql.isEmpty() ? sql : preamble.sql + sql,
                         row -> Map.entry(
                                 new Lease(row.getString(1), row.getLong(2)),
                                 new Counters(row.getLong(3), row.getLong(4))),

@@ -24,19 +24,18 @@ final class RollbackWatch implements SQLiteCommitListener, GuardedConnection.Wat
         RollbackWatch watch = new RollbackWatch();
         sqlite.addCommitListener(watch);
         try {
-            T result = GuardedConnection.lend(connection, TransactionControl.SQLITE, watch, work);
-            watch.check();
-            return result;
+            return GuardedConnection.lend(connection, TransactionControl.SQLITE, watch, work);
         } finally {
             sqlite.removeCommitListener(watch);
         }
     }
 
     @Override
-    public void failed(SQLException failure) {
+    public SQLException failed(SQLException failure) {
         if (rolledBack && cause == null) {
             cause = failure;
         }
+        return failure;
     }
 
     @Override

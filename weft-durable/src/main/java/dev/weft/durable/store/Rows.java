@@ -15,7 +15,8 @@ public final class Rows {
         STUCK,
         DONE,
         FAILED,
-        CANCELLED
+        CANCELLED,
+        TERMINATED
     }
 
     /** The right to write a run. Each claim raises the epoch, and so ends all earlier leases. */
@@ -38,7 +39,8 @@ public final class Rows {
      * A run that a worker now holds.
      *
      * @param nonce tells it from an earlier run that had its id
-     * @param deadline when the wait that it was stored in ends
+     * @param deadline when the wait that it was stored in ends. A step with none may have begun
+     * @param updated when it was last written, or last started alone
      */
     public record Claim(
             Lease lease,
@@ -47,8 +49,18 @@ public final class Rows {
             byte[] state,
             Progress progress,
             Counters counters,
+            Deaths deaths,
             @Nullable Long deadline,
+            long updated,
             long now) {}
+
+    /**
+     * How many workers have died while they held a run, since it last made progress.
+     *
+     * @param lapses all of them
+     * @param crashes those that were executing no other run
+     */
+    public record Deaths(int lapses, int crashes) {}
 
     /**
      * What ends a wait, besides a cancellation.
@@ -62,16 +74,21 @@ public final class Rows {
             @Nullable String signal,
             long signalsSeen) {
         public static final Wake NONE = new Wake(null, null, null, 0);
+
+        /** A deadline of now. On a run that is not waiting, it records that the stored call is not in flight. */
+        public static final Wake NOW = new Wake(null, 0L, null, 0);
     }
 
     /**
      * One checkpoint. Writing it twice does no harm. Any status but {@code RUNNING} ends the lease.
      *
+     * @param number rises with each write under one lease. A write that arrives after one with a higher number is refused
      * @param state null to keep the one that is stored
      * @param consumed the signal that the run has taken since its last checkpoint
      */
     public record Change(
             Lease lease,
+            long number,
             Status status,
             byte @Nullable [] state,
             Progress progress,
@@ -79,8 +96,15 @@ public final class Rows {
             @Nullable Long consumed,
             @Nullable String error) {}
 
-    /** A signal that has not been consumed. */
-    public record Signal(long sequence, String name, byte[] payload) {}
+    /**
+     * A signal that has not been consumed.
+     *
+     * @param refusedAs the type that the run was waiting for when it set the signal aside
+     */
+    public record Signal(long sequence, String name, byte[] payload, long sent, @Nullable String refusedAs) {}
+
+    /** How many signals a run has not taken, and how many of those it has set aside. */
+    public record Backlog(long signals, long setAside) {}
 
     /** A run as anyone may see it. {@code due} is when a worker should next claim it. */
     public record Summary(
@@ -93,7 +117,7 @@ public final class Rows {
             @Nullable Long deadline,
             @Nullable Long due,
             @Nullable String error,
-            String refusedBy,
+            String stuckOn,
             long signals,
             long created,
             long updated,

@@ -1,9 +1,7 @@
 package dev.weft.durable.store;
 
-import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,20 +11,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** What anyone may do to runs, without a lease. Each write locks its run's row first, and so is ordered with the rest. */
 public final class Runs {
-    private static final int PAGE = 500;
-    private static final String ENDED = "('DONE', 'FAILED', 'CANCELLED')";
+    private static final String ENDED = "('DONE', 'FAILED', 'CANCELLED', 'TERMINATED')";
 
-    /** What became of a signal. */
-    public enum Delivery {
-        STORED,
-        REPEATED,
-        RUN_HAS_ENDED,
-        NO_SUCH_RUN
-    }
+    /** The statuses that a run never leaves. A failed run can be retried. */
+    static final String FINAL = "('DONE', 'CANCELLED', 'TERMINATED')";
+
+    /** The runs that are waiting for a signal with no timeout. */
+    private static final String UNTIMED = "status = 'WAITING' AND awaits IS NOT NULL AND due IS NULL";
+
+    /** A call at which runs wait for a signal with no timeout, and the ids of one or two of them. */
+    public record UntimedWait(String place, List<String> samples) {}
 
     private final Database database;
     private final String now;
@@ -39,53 +36,13 @@ public final class Runs {
     /** Returns false if the id is taken. */
     public boolean start(String id, String workflow, byte[] state) throws SQLException {
         // Epochs start at random, so that a lease on a purged run is not taken for one on its namesake.
-        String sql = "INSERT INTO weft_run (id, workflow, nonce, status, state, due, created, updated, epoch)"
+        String sql = "INSERT INTO weft_run (id, workflow, nonce, status, state, due, created, updated, lease_epoch)"
                 + " VALUES (?, ?, ?, 'READY', ?, %1$s, %1$s, %1$s, ?) ON CONFLICT DO NOTHING".formatted(now);
         UUID nonce = UUID.randomUUID();
         long epoch = nonce.getLeastSignificantBits() & (Long.MAX_VALUE >> 2);
+        database.upgrade();
         return database.insert(connection -> Sql.update(connection, sql, id, workflow, nonce.toString(), state, epoch))
                 > 0;
-    }
-
-    /** It wakes a run that awaits any signal, since a deploy may have changed which one the code asks for. */
-    public Delivery signal(String id, String name, byte[] payload, @Nullable String once) throws SQLException {
-        return database.write(connection -> {
-            List<String> status = Sql.query(
-                    connection,
-                    "UPDATE weft_run SET signals = signals + 1, due = CASE WHEN status = 'WAITING' AND awaits IS NOT NULL"
-                            + " AND (due IS NULL OR due > %1$s) THEN %1$s ELSE due END WHERE id = ? RETURNING status"
-                                    .formatted(now),
-                    row -> row.getString(1),
-                    id);
-            if (status.isEmpty()) {
-                return Delivery.NO_SUCH_RUN;
-            }
-            if (once != null && wasSent(connection, id, once)) {
-                return Delivery.REPEATED;
-            }
-            if (status.get(0).equals("DONE") || status.get(0).equals("CANCELLED")) {
-                return Delivery.RUN_HAS_ENDED;
-            }
-            String insert = "INSERT INTO weft_signal (run, name, once, payload, sent) VALUES (?, ?, ?, ?, " + now + ")";
-            Sql.update(connection, insert, id, name, once, payload);
-            return Delivery.STORED;
-        });
-    }
-
-    private static boolean wasSent(Connection connection, String id, String once) throws SQLException {
-        return !Sql.query(connection, "SELECT 1 FROM weft_signal WHERE run = ? AND once = ?", row -> 1, id, once)
-                .isEmpty();
-    }
-
-    /** The signals that a run has yet to take, oldest first, from after a sequence number. */
-    public List<Signal> inbox(String id, long after, int limit) throws SQLException {
-        String sql = "SELECT sequence, name, payload FROM weft_signal WHERE run = ? AND payload IS NOT NULL"
-                + " AND sequence > ? ORDER BY sequence LIMIT ?";
-        return database.read(connection -> Sql.query(connection, sql, Runs::signalOf, id, after, limit));
-    }
-
-    static Signal signalOf(ResultSet row) throws SQLException {
-        return new Signal(row.getLong(1), row.getString(2), Objects.requireNonNullElse(row.getBytes(3), new byte[0]));
     }
 
     /** Returns false if the run has ended, or there is none. */
@@ -96,13 +53,49 @@ public final class Runs {
                 id);
     }
 
-    /** Returns false unless the run has failed or is stuck. One that failed starts its last operation afresh. */
+    /** Ends a run, and with it any lease. Returns false if there is none, or its status is final. */
+    public boolean terminate(String id, String reason) throws SQLException {
+        return change("""
+                UPDATE weft_run SET status = 'TERMINATED', due = NULL, deadline = NULL, awaits = NULL, updated = %s,
+                  error = ? || coalesce(? || error, '')
+                WHERE id = ? AND status NOT IN %s""".formatted(now, FINAL), reason, "\nIts last error: ", id);
+    }
+
+    /**
+     * Returns false unless the run has failed or is stuck. One that failed gets its attempts and its timeout again. A step
+     * keeps its deadline, which says that it is not in flight, so that a cancellation is thrown before it is taken.
+     */
     public boolean retry(String id) throws SQLException {
         return change("""
-                UPDATE weft_run SET status = 'READY', due = %1$s, updated = %1$s, error = NULL, refused_by = '',
+                UPDATE weft_run SET status = 'READY', due = %1$s, updated = %1$s, error = NULL, stuck_on = '', crashes = 0,
                   attempts = CASE WHEN status = 'FAILED' THEN 0 ELSE attempts END,
-                  deadline = CASE WHEN status = 'FAILED' THEN NULL ELSE deadline END
+                  deadline = CASE WHEN status = 'FAILED' AND awaits IS NOT NULL THEN NULL ELSE deadline END
                 WHERE id = ? AND status IN ('FAILED', 'STUCK')""".formatted(now), id);
+    }
+
+    /** The calls at which a workflow's runs wait for a signal with no timeout. It reads the whole table. */
+    public List<UntimedWait> untimedWaits(String workflow) throws SQLException {
+        String sql = "SELECT place, min(id), max(id) FROM weft_run WHERE workflow = ? AND " + UNTIMED + " GROUP BY place";
+        Sql.Reader<UntimedWait> reader =
+                row -> new UntimedWait(row.getString(1), List.of(row.getString(2), row.getString(3)));
+        return database.read(connection -> Sql.query(connection, sql, reader, workflow));
+    }
+
+    /** Makes the runs due that wait at one call with no timeout, and counts them. */
+    public long wakeUntimed(String workflow, String place) throws SQLException {
+        return wake("workflow = ? AND place = ? AND " + UNTIMED, List.of(workflow, place));
+    }
+
+    /** Makes the runs due that have set aside a signal of the name that they wait for, and counts them. */
+    public long wakeWithSignalsSetAside(String workflow) throws SQLException {
+        return wake(
+                "workflow = ? AND status = 'WAITING' AND (id, awaits) IN (SELECT run, name FROM weft_signal"
+                        + " WHERE payload IS NOT NULL AND refused_as IS NOT NULL)",
+                List.of(workflow));
+    }
+
+    private long wake(String condition, List<?> values) throws SQLException {
+        return changeInPages("UPDATE weft_run SET due = " + now, condition, values);
     }
 
     /** Returns false unless the run has ended or is stuck. */
@@ -110,29 +103,33 @@ public final class Runs {
         return change("DELETE FROM weft_run WHERE id = ? AND (status = 'STUCK' OR status IN " + ENDED + ")", id);
     }
 
-    /** Deletes the runs that were done or cancelled at least so long ago, a page to a transaction. */
+    /** Deletes the runs whose status has been final for at least so long, and counts them. */
     public long purge(long ageMillis) throws SQLException {
-        String old = "status IN ('DONE', 'CANCELLED') AND updated <= " + now + " - ?";
-        long purged = 0;
+        return changeInPages(
+                "DELETE FROM weft_run", "status IN " + FINAL + " AND updated <= " + now + " - ?", List.of(ageMillis));
+    }
+
+    /** Applies a statement to the runs that meet a condition, in short transactions. */
+    private long changeInPages(String statement, String condition, List<?> values) throws SQLException {
+        database.upgrade();
+        String find = "SELECT id FROM weft_run WHERE id > ? AND " + condition + " ORDER BY id LIMIT " + Sql.PAGE;
+        long changed = 0;
         for (String after = ""; ; ) {
             String from = after;
-            List<String> ids = database.read(connection -> Sql.query(
-                    connection,
-                    "SELECT id FROM weft_run WHERE id > ? AND " + old + " ORDER BY id LIMIT " + PAGE,
-                    row -> row.getString(1),
-                    from,
-                    ageMillis));
+            List<String> ids =
+                    database.read(connection -> Sql.query(connection, find, row -> row.getString(1), from, values));
             if (ids.isEmpty()) {
-                return purged;
+                return changed;
             }
-            String delete = "DELETE FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND " + old;
-            purged += database.write(connection -> Sql.update(connection, delete, ids, ageMillis));
+            String change = statement + " WHERE id IN " + Sql.marks(ids) + " AND " + condition;
+            changed += database.write(connection -> Sql.update(connection, change, ids, values));
             after = ids.get(ids.size() - 1);
         }
     }
 
-    private boolean change(String sql, String id) throws SQLException {
-        return database.write(connection -> Sql.update(connection, sql, id)) > 0;
+    private boolean change(String sql, Object... values) throws SQLException {
+        database.upgrade();
+        return database.write(connection -> Sql.update(connection, sql, values)) > 0;
     }
 
     public Optional<Summary> find(String id) throws SQLException {
@@ -147,8 +144,8 @@ public final class Runs {
     /** Those of the runs that have ended, are stuck, or are gone. */
     public List<String> settled(List<String> ids) throws SQLException {
         List<String> settled = new ArrayList<>();
-        for (int from = 0; from < ids.size(); from += PAGE) {
-            List<String> page = new ArrayList<>(ids.subList(from, Math.min(ids.size(), from + PAGE)));
+        for (List<String> some : Sql.pages(ids)) {
+            List<String> page = new ArrayList<>(some);
             String sql = "SELECT id FROM weft_run WHERE id IN " + Sql.marks(page) + " AND status NOT IN " + ENDED
                     + (database.isShared() ? "" : " AND status <> 'STUCK'");
             page.removeAll(new HashSet<>(
@@ -159,10 +156,9 @@ public final class Runs {
     }
 
     private List<Summary> select(String condition, Object... values) throws SQLException {
-        String sql =
-                "SELECT id, workflow, status, state, place, attempts, deadline, due, error, refused_by, signals, created, updated, "
-                        + now + " AS now FROM weft_run WHERE " + condition;
-        return database.read(connection -> Sql.query(connection, sql, Runs::summary, values));
+        String columns = "SELECT id, workflow, status, state, place, attempts, deadline, due, error, stuck_on,"
+                + " signals_sent, created, updated, " + now + " AS now FROM ";
+        return Schema.query(database, tables -> columns + tables.runs() + " WHERE " + condition, Runs::summary, values);
     }
 
     private static Summary summary(ResultSet row) throws SQLException {
@@ -176,8 +172,8 @@ public final class Runs {
                 Sql.nullableLong(row, "deadline"),
                 Sql.nullableLong(row, "due"),
                 row.getString("error"),
-                row.getString("refused_by"),
-                row.getLong("signals"),
+                row.getString("stuck_on"),
+                row.getLong("signals_sent"),
                 row.getLong("created"),
                 row.getLong("updated"),
                 row.getLong("now"));

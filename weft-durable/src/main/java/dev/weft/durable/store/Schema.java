@@ -3,6 +3,7 @@ package dev.weft.durable.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 
 /** The tables. A later version appends its statements to {@link #VERSIONS}, and leaves the earlier ones as they are. */
 final class Schema {
@@ -41,26 +42,83 @@ final class Schema {
               payload  {bytes},
               UNIQUE (run, once)
             )""",
-            "CREATE INDEX weft_signal_inbox ON weft_signal (run, name, sequence) WHERE payload IS NOT NULL"));
+            "CREATE INDEX weft_signal_inbox ON weft_signal (run, name, sequence) WHERE payload IS NOT NULL"),
+            List.of(
+                    // A process of version 1 may still be running. Each statement with which it would start, claim,
+                    // write, retry or signal a run names one of these three columns, and so now fails.
+                    "ALTER TABLE weft_run RENAME COLUMN epoch TO lease_epoch",
+                    "ALTER TABLE weft_run RENAME COLUMN signals TO signals_sent",
+                    "ALTER TABLE weft_run RENAME COLUMN refused_by TO stuck_on",
+                    "ALTER TABLE weft_run ADD COLUMN lease_writes BIGINT NOT NULL DEFAULT 0",
+                    "ALTER TABLE weft_run ADD COLUMN lapses INTEGER NOT NULL DEFAULT 0",
+                    "ALTER TABLE weft_run ADD COLUMN alone INTEGER NOT NULL DEFAULT 0",
+                    "ALTER TABLE weft_run ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0",
+                    "ALTER TABLE weft_signal ADD COLUMN refused_as TEXT"));
+
+    static final int LATEST = VERSIONS.size();
+
+    /** What to select from, to read the tables in the shape of the latest version. */
+    record Tables(String runs, String signals) {
+        static Tables of(int version) {
+            return version == LATEST
+                    ? new Tables("weft_run", "weft_signal")
+                    : new Tables(
+                            "(SELECT *, signals AS signals_sent, refused_by AS stuck_on FROM weft_run) AS weft_run",
+                            "(SELECT *, CAST(NULL AS TEXT) AS refused_as FROM weft_signal) AS weft_signal");
+        }
+    }
 
     /** How one database spells the placeholders. */
     record Dialect(String binary, String bytes, String serial, String roomy) {}
 
     private Schema() {}
 
-    /** Brings the tables up to date. The caller is in a transaction that no other can be doing the same in. */
-    static int install(Connection connection, boolean exists, Dialect dialect) throws SQLException {
+    /**
+     * Creates the tables if they are missing, and returns their version. Older ones are left as they are. The caller is in
+     * a transaction that excludes others who create or upgrade them.
+     */
+    static int open(Connection connection, boolean exists, Dialect dialect) throws SQLException {
         if (!exists) {
             Sql.execute(connection, "CREATE TABLE weft_schema (version INTEGER NOT NULL)");
             Sql.execute(connection, "INSERT INTO weft_schema VALUES (0)");
+            upgrade(connection, dialect);
         }
+        return version(connection);
+    }
+
+    /** Reads tables of any version without upgrading them, so that looking at runs never stops older workers. */
+    static <T> List<T> query(Database database, Function<Tables, String> sql, Sql.Reader<T> reader, Object... values)
+            throws SQLException {
+        return database.read(connection -> {
+            int version = database.version() == LATEST ? LATEST : version(connection);
+            try {
+                return Sql.query(connection, sql.apply(Tables.of(version)), reader, values);
+            } catch (SQLException failure) {
+                if (version == LATEST || version(connection) == version) {
+                    throw failure;
+                }
+                // Another process upgraded the tables between the two statements.
+                return Sql.query(connection, sql.apply(Tables.of(LATEST)), reader, values);
+            }
+        });
+    }
+
+    static int version(Connection connection) throws SQLException {
         int version = Sql.query(connection, "SELECT max(version) FROM weft_schema", row -> row.getInt(1))
                 .get(0);
-        if (version > VERSIONS.size()) {
-            throw new SQLException("its schema has version " + version + ", and this release of Weft knows only up to "
-                    + VERSIONS.size());
+        if (version > LATEST) {
+            throw new SQLException(
+                    "its schema has version " + version + ", and this release of Weft knows only up to " + LATEST);
         }
-        for (List<String> statements : VERSIONS.subList(version, VERSIONS.size())) {
+        return version;
+    }
+
+    /**
+     * Brings the tables up to date, in the caller's transaction, which excludes others who do the same. Both databases
+     * roll back changes to tables, so a process that dies halfway leaves the old version whole.
+     */
+    static int upgrade(Connection connection, Dialect dialect) throws SQLException {
+        for (List<String> statements : VERSIONS.subList(version(connection), LATEST)) {
             for (String statement : statements) {
                 Sql.execute(
                         connection,
@@ -72,6 +130,6 @@ final class Schema {
             }
             Sql.execute(connection, "UPDATE weft_schema SET version = version + 1");
         }
-        return version;
+        return LATEST;
     }
 }

@@ -11,25 +11,51 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The little of JDBC that the stores use. Values are always parameters; a collection stands for its elements. */
+/** Runs statements through JDBC. Values are always parameters; a collection stands for its elements. */
 final class Sql {
     interface Reader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
+    /** The most ids that one statement is given. */
+    static final int PAGE = 500;
+
     private Sql() {}
 
     static <T> List<T> query(Connection connection, String sql, Reader<T> reader, @Nullable Object... values)
             throws SQLException {
+        return queryAfter(0, connection, sql, reader, values);
+    }
+
+    /** Sends several statements together, and reads the rows of the one that follows the first {@code skipped}. */
+    static <T> List<T> queryAfter(
+            int skipped, Connection connection, String sql, Reader<T> reader, @Nullable Object... values)
+            throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             List<T> rows = new ArrayList<>();
-            try (ResultSet results = bind(statement, values).executeQuery()) {
+            try (ResultSet results = result(bind(statement, values), skipped)) {
                 while (results.next()) {
                     rows.add(reader.read(results));
                 }
             }
             return rows;
         }
+    }
+
+    private static ResultSet result(PreparedStatement statement, int skipped) throws SQLException {
+        if (skipped == 0) {
+            return statement.executeQuery();
+        }
+        statement.execute();
+        for (int i = 0; i < skipped; i++) {
+            statement.getMoreResults();
+        }
+        return statement.getResultSet();
+    }
+
+    /** A new exception with the same meaning, for a failure that is reported more than once. Callers may add to it. */
+    static SQLException copy(SQLException cause) {
+        return new SQLException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), cause);
     }
 
     static int update(Connection connection, String sql, @Nullable Object... values) throws SQLException {
@@ -42,6 +68,14 @@ final class Sql {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
+    }
+
+    static <T> List<List<T>> pages(List<T> values) {
+        List<List<T>> pages = new ArrayList<>();
+        for (int from = 0; from < values.size(); from += PAGE) {
+            pages.add(values.subList(from, Math.min(values.size(), from + PAGE)));
+        }
+        return pages;
     }
 
     /** Such as {@code (?, ?, ?)}. */

@@ -3,8 +3,6 @@ package dev.weft.durable.store;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,7 +15,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteException;
@@ -30,8 +27,14 @@ public final class Sqlite implements Database {
     private static final int BUSY_MILLIS = 10_000;
     private static final int BUSY = 5;
 
-    /** Busy, no memory, read-only, I/O error, corrupt, full, cannot open, locking protocol. */
-    private static final Set<Integer> TRANSIENT = Set.of(BUSY, 7, 8, 10, 11, 13, 14, 15);
+    /** Busy, no memory, I/O error, corrupt, full, and locking protocol. */
+    private static final Set<Integer> TRANSIENT = Set.of(BUSY, 7, 10, 11, 13, 15);
+
+    /**
+     * Read-only and cannot open. The engine's file is open and writable by the time that a body runs, so in a body these
+     * concern a file that it has named.
+     */
+    private static final Set<Integer> INACCESSIBLE = Set.of(8, 14);
 
     private static final String CHECKPOINT = CheckpointSql.update(
                     CheckpointSql.COLUMNS.stream()
@@ -39,9 +42,10 @@ public final class Sqlite implements Database {
                             .collect(Collectors.joining(", ", "(SELECT ", ") AS c")),
                     NOW,
                     "NULL")
-            + "RETURNING signals, cancels";
+            + "RETURNING signals_sent, cancels";
 
-    private final Path file;
+    private final Path path;
+    private final SqliteFile file;
 
     /** The writer, without its cache: a user may close a statement twice, or leave it open. */
     private final Connection forUsers;
@@ -52,9 +56,11 @@ public final class Sqlite implements Database {
     private final ReentrantLock reading = new ReentrantLock();
     private final GroupCommit<Work<?>, Object> commits =
             new GroupCommit<>(writing, this::writeAll, failure -> !isBusy(failure));
-    private @Nullable WorkerLock workerLock;
+    private volatile int version;
 
-    private Sqlite(Path file, Connection writer, Connection reader) {
+    private Sqlite(Path path, SqliteFile file, int version, Connection writer, Connection reader) {
+        this.path = path;
+        this.version = version;
         this.file = file;
         this.forUsers = writer;
         this.writer = StatementCache.around(writer);
@@ -63,21 +69,23 @@ public final class Sqlite implements Database {
 
     /** Creates the file, its folder and the tables if they are missing. */
     public static Sqlite open(Path path, LongSupplier clock) throws SQLException {
-        Path file = path.toAbsolutePath();
+        SqliteFile file = SqliteFile.reserve(path.toAbsolutePath());
         try {
-            if (file.getParent() != null && !Files.isDirectory(file.getParent())) {
-                Files.createDirectories(file.getParent());
-            }
-        } catch (IOException e) {
-            throw new SQLException("its folder cannot be made: " + e, e);
+            return open(path.toAbsolutePath(), file, clock);
+        } catch (SQLException | RuntimeException | Error e) {
+            file.release();
+            throw e;
         }
-        Connection writer = connect(file, clock);
+    }
+
+    private static Sqlite open(Path path, SqliteFile file, LongSupplier clock) throws SQLException {
+        Connection writer = connect(path, clock);
         try {
             Sql.execute(writer, "BEGIN IMMEDIATE");
             String find = "SELECT 1 FROM sqlite_schema WHERE name = 'weft_schema'";
-            Schema.install(writer, !Sql.query(writer, find, row -> 1).isEmpty(), DIALECT);
+            int version = Schema.open(writer, !Sql.query(writer, find, row -> 1).isEmpty(), DIALECT);
             Sql.execute(writer, "COMMIT");
-            return new Sqlite(file, writer, connect(file, clock));
+            return new Sqlite(path, file, version, writer, connect(path, clock));
         } catch (SQLException e) {
             writer.close();
             throw e;
@@ -120,6 +128,28 @@ public final class Sqlite implements Database {
 
     private static boolean isBusy(SQLException failure) {
         return (failure.getErrorCode() & 0xFF) == BUSY;
+    }
+
+    @Override
+    public int version() {
+        return version;
+    }
+
+    /** A worker of this release upgrades before it takes the lock, so whoever holds it on older tables is older. */
+    @Override
+    public void upgrade() throws SQLException {
+        if (version < Schema.LATEST) {
+            version = write(connection -> {
+                if (Schema.version(connection) < Schema.LATEST) {
+                    if (!file.tryLock()) {
+                        throw new SQLException("a worker of an earlier release of Weft is running the workflows of " + path
+                                + ". Stop it first, since it cannot use the tables once this release has written to them");
+                    }
+                    file.unlock();
+                }
+                return Schema.upgrade(connection, DIALECT);
+            });
+        }
     }
 
     @Override
@@ -234,21 +264,23 @@ public final class Sqlite implements Database {
     }
 
     @Override
-    public boolean isTransient(SQLException failure) {
-        return failure instanceof SQLiteException && TRANSIENT.contains(failure.getErrorCode() & 0xFF);
+    public boolean isTransient(SQLException failure, boolean inBody) {
+        int code = failure.getErrorCode() & 0xFF;
+        return failure instanceof SQLiteException
+                && (TRANSIENT.contains(code) || (!inBody && INACCESSIBLE.contains(code)));
     }
 
     @Override
     public void enlist(Set<Lease> held) throws SQLException {
         writing.lock();
         try {
-            if (workerLock == null) {
-                workerLock = WorkerLock.take(file);
+            if (!file.tryLock()) {
+                throw new IllegalStateException("Another engine is running the workflows of " + path
+                        + ". A SQLite file has one worker; others may start and signal runs without registering any."
+                        + " For several workers, use Engine.postgres");
             }
-            write(connection -> Sql.update(
-                    connection, "UPDATE weft_run SET status = 'READY', due = updated WHERE status = 'RUNNING'"));
-        } catch (IOException e) {
-            throw new SQLException("its lock file cannot be taken: " + e, e);
+            // Their leases have lapsed, so they are claimed as those of a dead worker are on PostgreSQL.
+            write(connection -> Sql.update(connection, "UPDATE weft_run SET due = updated WHERE status = 'RUNNING'"));
         } finally {
             writing.unlock();
         }
@@ -268,12 +300,8 @@ public final class Sqlite implements Database {
             try (writer) {
                 reader.close();
             } finally {
-                if (workerLock != null) {
-                    workerLock.release();
-                }
+                file.release();
             }
-        } catch (IOException e) {
-            throw new SQLException("its lock file cannot be freed: " + e, e);
         } finally {
             reading.unlock();
             writing.unlock();

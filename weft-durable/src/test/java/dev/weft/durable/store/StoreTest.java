@@ -30,6 +30,7 @@ class StoreTest {
     private TestDatabase server;
     private Database database;
     private Runs runs;
+    private Signals signals;
     private Leases leases;
     private Claim claim;
 
@@ -43,6 +44,7 @@ class StoreTest {
         database =
                 sqlite ? Sqlite.open(server.file(), System::currentTimeMillis) : Postgres.open(server.pool(), 60_000);
         runs = new Runs(database);
+        signals = new Signals(database);
         leases = new Leases(database);
         runs.start("a", "flow", BYTES);
         claim = leases.claim(FLOWS, 9).get(0);
@@ -58,14 +60,14 @@ class StoreTest {
 
     private boolean write(Status status, Wake wake, Long consumed) throws SQLException {
         return database.checkpoint(
-                        new Change(claim.lease(), status, null, new Progress("", 1, 0, 0), wake, consumed, null))
+                        new Change(claim.lease(), 1, status, null, new Progress("", 1, 0, 0), wake, consumed, null))
                 .isPresent();
     }
 
     @Test
     void aSignalBetweenTheLookAndTheCheckpointWakesTheRun() throws SQLException {
-        assertThat(leases.oldestSignal("a", "go", null, null)).isEmpty();
-        runs.signal("a", "go", BYTES, null);
+        assertThat(signals.oldest("a", "go", "type", null, null)).isEmpty();
+        signals.send("a", "go", BYTES, null);
         write(Status.WAITING, new Wake(null, null, "go", claim.counters().signals()), null);
         assertThat(leases.claim(FLOWS, 9)).hasSize(1);
     }
@@ -80,25 +82,25 @@ class StoreTest {
     @Test
     void aSignalDoesNotEndASleep() throws SQLException {
         write(Status.WAITING, new Wake(null, 60_000L, null, 0), null);
-        runs.signal("a", "stop", BYTES, null);
+        signals.send("a", "stop", BYTES, null);
         assertThat(leases.claim(FLOWS, 9)).isEmpty();
         assertThat(leases.nextDue(FLOWS).orElseThrow()).isBetween(1L, 60_000L);
     }
 
     @Test
     void aStaleLeaseWritesNothingAndConsumesNoSignal() throws SQLException {
-        runs.signal("a", "go", BYTES, null);
-        long signal = leases.oldestSignal("a", "go", null, null).orElseThrow().sequence();
+        signals.send("a", "go", BYTES, null);
+        long signal = signals.oldest("a", "go", "type", null, null).orElseThrow().sequence();
         server.sql("UPDATE weft_run SET due = 0");
         assertThat(new Leases(database).claim(FLOWS, 9)).hasSize(1);
         assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
         assertThat(leases.abandon(claim.lease(), Status.FAILED, 0, "late")).isFalse();
         assertThat(database.transact(claim.lease(), connection -> {
                     Sql.execute(connection, "DELETE FROM weft_signal");
-                    return new Change(claim.lease(), Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null);
+                    return new Change(claim.lease(), 1, Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null);
                 }))
                 .isEmpty();
-        assertThat(leases.oldestSignal("a", "go", null, null)).isPresent();
+        assertThat(signals.oldest("a", "go", "type", null, null)).isPresent();
         assertThat(runs.find("a").orElseThrow().status()).isEqualTo(Status.RUNNING);
     }
 
@@ -115,9 +117,24 @@ class StoreTest {
     void aCheckpointThatIsSentTwiceDoesNotUndoAWakeUp() throws SQLException {
         Wake wake = new Wake(null, null, "go", 0);
         assertThat(write(Status.WAITING, wake, null)).isTrue();
-        runs.signal("a", "go", BYTES, null);
+        signals.send("a", "go", BYTES, null);
         assertThat(write(Status.WAITING, wake, null)).isFalse();
         assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+    }
+
+    @Test
+    void aCheckpointThatArrivesLateDoesNotReplaceALaterOne() throws SQLException {
+        Change first = numbered(1, 1);
+        assertThat(database.checkpoint(first)).isPresent();
+        assertThat(database.checkpoint(first)).as("sent again, for want of an answer").isPresent();
+        assertThat(database.transact(claim.lease(), connection -> numbered(2, 2))).isPresent();
+        assertThat(database.checkpoint(first)).isEmpty();
+        assertThat(runs.find("a").orElseThrow().state()).containsExactly(2);
+    }
+
+    private Change numbered(long number, int state) {
+        return new Change(
+                claim.lease(), number, Status.RUNNING, new byte[] {(byte) state}, claim.progress(), Wake.NONE, null, null);
     }
 
     @Test

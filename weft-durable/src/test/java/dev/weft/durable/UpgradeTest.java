@@ -1,0 +1,114 @@
+package dev.weft.durable;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.Blocking;
+import dev.weft.durable.RunInfo.Status;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tables that release 0.1.0 left when it was killed, with a run in each status. The fixtures are never written again. */
+@Blocking
+@ParameterizedClass(name = "{0}")
+@ValueSource(strings = {"SQLite", "PostgreSQL"})
+class UpgradeTest {
+    private final boolean sqlite;
+    private final Flows flows = new Flows();
+    private TestDatabase database;
+    private Engine engine;
+
+    UpgradeTest(String kind) {
+        sqlite = kind.equals("SQLite");
+    }
+
+    @BeforeEach
+    void restore(@TempDir Path folder) throws Exception {
+        database = sqlite ? TestDatabase.sqlite(folder) : TestDatabase.postgres();
+        if (sqlite) {
+            try (var in = getClass().getResourceAsStream("/version1/statuses.db")) {
+                Files.copy(in, database.file());
+            }
+        } else {
+            database.sql(Build.resource("version1/statuses.sql"));
+        }
+        // The fixture's times are those of the day that it was written, which may lie ahead of this machine's clock.
+        database.sql("UPDATE weft_run SET due = 0, updated = 0 WHERE id IN ('ready', 'running', 'pausing')");
+        database.sql("UPDATE weft_run SET deadline = 0 WHERE id = 'pausing'");
+        engine = database.open(flows.snapshots, Engine.Options.DEFAULT);
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        if (database != null) {
+            database.close();
+        }
+    }
+
+    @Test
+    void readingLeavesTheTablesToOlderWorkers() throws Exception {
+        assertThat(database.sql("SELECT DISTINCT status FROM weft_run"))
+                .containsExactlyInAnyOrder("READY", "RUNNING", "WAITING", "STUCK", "DONE", "FAILED", "CANCELLED");
+        assertThat(engine.check()).isEmpty();
+        assertThat(engine.list()).hasSize(8);
+        assertThat(engine.signals("ready")).hasSize(2);
+        assertThat(engine.<List<String>>result("done")).hasSize(1);
+        assertThat(database.sql("SELECT version FROM weft_schema")).containsExactly("1");
+    }
+
+    @Test
+    void everyRunFinishes() throws Exception {
+        String key = database.sql("SELECT nonce || '-' || sequence FROM weft_run WHERE id = 'running'")
+                .get(0);
+        Engine reader = database.open(flows.snapshots, Engine.Options.DEFAULT);
+        flows.gate.release();
+        flows.registeredOn(engine);
+        assertThat(reader.find("failed").orElseThrow().status()).isEqualTo(Status.FAILED);
+        engine.retry("failed");
+        engine.signal("waiting", "other", "sent twice", "key");
+        engine.signal("waiting", "answer", "yes");
+
+        assertThat(engine.<List<Integer>>result("ready")).containsExactly(1, 2);
+        assertThat(engine.<List<Integer>>result("stuck")).containsExactly(7);
+        assertThat(engine.<String>result("running")).isEqualTo("in!");
+        assertThat(engine.<String>result("waiting")).isEqualTo("yes");
+        assertThat(engine.<Integer>result("pausing")).isEqualTo(42);
+        assertThat(engine.<Integer>result("failed")).isEqualTo(42);
+        assertThatThrownBy(() -> engine.result("cancelled")).isInstanceOf(CancellationException.class);
+        assertThat(engine.signals("waiting")).map(SignalInfo::payload).singleElement().asString().contains("kept");
+        assertThat(flows.events).contains(key).doesNotContain("first", "undone");
+    }
+
+    /** Each of the old release's statements that start, claim, write, retry or signal a run names one of these. */
+    @Test
+    void theOldReleaseCanNoLongerWrite() throws Exception {
+        List<String> updates = List.of("epoch = epoch", "signals = signals", "refused_by = refused_by");
+        for (String update : updates) {
+            database.sql("UPDATE weft_run SET " + update);
+        }
+        engine.cancel("waiting");
+        for (String update : updates) {
+            assertThatThrownBy(() -> database.sql("UPDATE weft_run SET " + update))
+                    .isInstanceOf(SQLException.class);
+        }
+    }
+
+    /** A column in the way stops the upgrade at its last statement, with all the others uncommitted. */
+    @Test
+    void anUpgradeThatStopsHalfwayLeavesTheOldTablesWhole() throws Exception {
+        database.sql("ALTER TABLE weft_signal ADD COLUMN refused_as TEXT");
+        assertThatThrownBy(() -> engine.cancel("waiting")).isInstanceOf(DatabaseException.class);
+        assertThat(database.sql("SELECT epoch FROM weft_run")).hasSize(8);
+        database.sql("ALTER TABLE weft_signal DROP COLUMN refused_as");
+        everyRunFinishes();
+    }
+}
