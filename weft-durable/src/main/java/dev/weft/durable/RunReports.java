@@ -131,7 +131,10 @@ final class RunReports {
         List<SignalInfo> all = new ArrayList<>();
         firstInInbox(id, signal -> {
             all.add(new SignalInfo(
-                    signal.name(), Instant.ofEpochMilli(signal.sent()), printer.apply(signal.payload()), signal.refusedAs()));
+                    signal.name(),
+                    Instant.ofEpochMilli(signal.sent()),
+                    printer.apply(signal.payload()),
+                    signal.refusedAs()));
             return null;
         });
         return all;
@@ -161,7 +164,9 @@ final class RunReports {
                 status,
                 run.place(),
                 run.attempts(),
-                run.deadline() == null || !UNFINISHED.contains(run.status()) ? null : Instant.ofEpochMilli(run.deadline()),
+                run.deadline() == null || !UNFINISHED.contains(run.status())
+                        ? null
+                        : Instant.ofEpochMilli(run.deadline()),
                 error,
                 Instant.ofEpochMilli(run.created()),
                 Instant.ofEpochMilli(run.updated()));

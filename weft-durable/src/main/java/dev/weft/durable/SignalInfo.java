@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param payload what it carries, as {@link Snapshots#describe} shows it
  * @param setAsideBy the name of the type that the run was waiting for when it set this signal aside, or null if it has not
  */
-public record SignalInfo(String name, Instant sent, String payload, @Nullable String setAsideBy) {}
+public record SignalInfo(
+        String name, Instant sent, String payload, @Nullable String setAsideBy) {}

@@ -45,14 +45,14 @@ class DeployTest {
                 "return run.awaitSignal(\"old\", String.class);",
                 "return run.awaitSignal(\"go\", String.class, Duration.ofHours(1));",
                 "run.transactionDo(\"count\", connection -> {}); throw new Exception();",
-"return run.awaitSignal(\"go\", String.class);",
-"return run.awaitSignal(\"go\", String.class);");
+                "return run.awaitSignal(\"go\", String.class);",
+                "return run.awaitSignal(\"go\", String.class);");
         String second = SOURCE.formatted(
                 "return run.awaitSignal(\"new\", String.class);",
                 "return run.awaitSignal(\"go\", String.class);",
                 "return run.transaction(\"count\", connection -> 7);",
-"return run.awaitSignal(\"go\", String.class, Duration.ofHours(1));",
-"return run.awaitSignal(\"go\", Integer.class);");
+                "return run.awaitSignal(\"go\", String.class, Duration.ofHours(1));",
+                "return run.awaitSignal(\"go\", Integer.class);");
         before = Build.of(builds.resolve("before"), "App", first).load();
         after = Build.of(builds.resolve("after"), "App", second).load();
     }

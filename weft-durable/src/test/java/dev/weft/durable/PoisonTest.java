@@ -80,7 +80,10 @@ class PoisonTest {
                 assertThat(status).isEqualTo(HALTED);
                 assertThat(keys).hasSizeLessThan(8);
                 Process worker = Build.java(
-                                Build.CLASS_PATH, "-Dorg.sqlite.tmpdir=" + folder, getClass().getName(), database.url)
+                                Build.CLASS_PATH,
+                                "-Dorg.sqlite.tmpdir=" + folder,
+                                getClass().getName(),
+                                database.url)
                         .redirectError(ProcessBuilder.Redirect.DISCARD)
                         .start();
                 keys.addAll(worker.inputReader().lines().toList());
@@ -91,7 +94,9 @@ class PoisonTest {
             assertThat(poison.place()).isEqualTo("render: render");
             assertThat(poison.attempts()).isZero();
             client.retry("poison");
-            assertThat(keys).hasSizeGreaterThanOrEqualTo(5).containsOnly(worker(database).<String>result("poison"));
+            assertThat(keys)
+                    .hasSizeGreaterThanOrEqualTo(5)
+                    .containsOnly(worker(database).<String>result("poison"));
         }
     }
 }

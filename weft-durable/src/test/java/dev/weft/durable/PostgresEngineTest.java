@@ -173,7 +173,13 @@ class PostgresEngineTest extends EngineContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"LOCAL search_path = other", "search_path = other", "LOCAL ROLE pg_monitor", "LOCAL SESSION AUTHORIZATION pg_monitor"})
+    @ValueSource(
+            strings = {
+                "LOCAL search_path = other",
+                "search_path = other",
+                "LOCAL ROLE pg_monitor",
+                "LOCAL SESSION AUTHORIZATION pg_monitor"
+            })
     void aBodysSettingsReachNeitherItsCheckpointNorThePool(String setting) throws Exception {
         engine.start("sql", "a", List.of(insert("a") + "; SET " + setting, insert("b")));
         assertThat(engine.<List<String>>result("a")).containsExactly("0", "1");

@@ -111,11 +111,16 @@ class SqliteEngineTest extends EngineContract {
         };
         try (var loader = new URLClassLoader(path.toArray(URL[]::new), parent)) {
             var main = loader.loadClass(SecondWorker.class.getName()).getMethod("main", String[].class);
-            assertThatThrownBy(() -> main.invoke(null, (Object) new String[] {database.file().toString()}))
+            assertThatThrownBy(() -> main.invoke(
+                            null, (Object) new String[] {database.file().toString()}))
                     .cause()
-                    .hasMessageContaining(sharesDriver ? "Another engine is running" : "another copy of the SQLite driver");
+                    .hasMessageContaining(
+                            sharesDriver ? "Another engine is running" : "another copy of the SQLite driver");
         }
-        Process other = Build.java(Build.CLASS_PATH, SecondWorker.class.getName(), database.file().toString())
+        Process other = Build.java(
+                        Build.CLASS_PATH,
+                        SecondWorker.class.getName(),
+                        database.file().toString())
                 .redirectErrorStream(true)
                 .start();
         assertThat(other.inputReader().lines()).anyMatch(line -> line.contains("Another engine is running"));
@@ -172,10 +177,10 @@ class SqliteEngineTest extends EngineContract {
         engine.start("sql", "limit", List.of("PRAGMA max_page_count = 1"));
         engine.result("limit");
 
-        assertThatThrownBy(() -> engine.start("keys", "new", large))
+        assertThatThrownBy(() -> engine.start("keys", "new", large + large))
                 .isInstanceOf(DatabaseException.class)
                 .hasMessageContaining("disk is full");
-        assertThatThrownBy(() -> engine.signal("running", "big", large)).isInstanceOf(DatabaseException.class);
+        assertThatThrownBy(() -> engine.signal("running", "big", large + large)).isInstanceOf(DatabaseException.class);
         flows.gate.release(); // Its next checkpoint is twice as large, and must wait.
         engine.start("sql", "fill", List.of("INSERT INTO ledger VALUES (hex(zeroblob(100000)))"));
         assertThat(until("fill", run -> run.error() != null).error()).contains("disk is full");

@@ -84,7 +84,11 @@ class UpgradeTest {
         assertThat(engine.<Integer>result("pausing")).isEqualTo(42);
         assertThat(engine.<Integer>result("failed")).isEqualTo(42);
         assertThatThrownBy(() -> engine.result("cancelled")).isInstanceOf(CancellationException.class);
-        assertThat(engine.signals("waiting")).map(SignalInfo::payload).singleElement().asString().contains("kept");
+        assertThat(engine.signals("waiting"))
+                .map(SignalInfo::payload)
+                .singleElement()
+                .asString()
+                .contains("kept");
         assertThat(flows.events).contains(key).doesNotContain("first", "undone");
     }
 

@@ -105,7 +105,9 @@ public final class Main {
         }
     }
 
-    @Command(name = "show", description = "Show where a run is suspended, its variables, and the signals that it has not taken.")
+    @Command(
+            name = "show",
+            description = "Show where a run is suspended, its variables, and the signals that it has not taken.")
     void show(
             @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
             @Parameters(index = "1", paramLabel = "ID", description = "The run's id.") String id) {

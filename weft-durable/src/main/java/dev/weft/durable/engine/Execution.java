@@ -59,8 +59,11 @@ final class Execution {
     @Suspends
     static void run(Worker worker, Claim claim, Journal journal, Registration workflow) {
         if (claim.deaths().crashes() >= Isolation.CRASH_LIMIT) {
-            fail(claim, journal, "Its worker died " + claim.deaths().crashes() + " times while executing no other run."
-                    + " Find what kills the JVM at this call or after it, and then retry the run");
+            fail(
+                    claim,
+                    journal,
+                    "Its worker died " + claim.deaths().crashes() + " times while executing no other run."
+                            + " Find what kills the JVM at this call or after it, and then retry the run");
             return;
         }
         RunStrand strand;
@@ -74,7 +77,10 @@ final class Execution {
             new Execution(worker, claim, journal, strand).drive(workflow);
         } catch (Throwable failure) { // Saving and retrying call the user's codecs and predicates.
             if (!journal.revoked && !worker.isClosed()) {
-                fail(claim, journal, failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
+                fail(
+                        claim,
+                        journal,
+                        failure instanceof Refusal ? ErrorText.cannot("save", failure) : ErrorText.trace(failure));
             }
         }
     }
@@ -94,7 +100,8 @@ final class Execution {
 
     private static void warn(Claim claim, String news) {
         ThrottledLog.LOG.log(
-                Level.WARNING, "Run " + claim.lease().id() + " " + news.lines().findFirst().orElse(""));
+                Level.WARNING,
+                "Run " + claim.lease().id() + " " + news.lines().findFirst().orElse(""));
     }
 
     @Suspends
@@ -293,7 +300,8 @@ final class Execution {
             return true;
         }
         Throwable reason = outage == null ? thrown : outage;
-        boolean conflict = outage == null || String.valueOf(outage.getSQLState()).startsWith("40");
+        boolean conflict =
+                outage == null || String.valueOf(outage.getSQLState()).startsWith("40");
         journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(reason));
         if (outage != null) {
             worker.log.report("Run " + claim.lease().id() + " will be loaded again", outage);
@@ -324,7 +332,8 @@ final class Execution {
         if (failure == null) {
             journal.leave(Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
         } else if (failure instanceof Cancelled && journal.wasCancelled()) {
-            journal.leave(Status.CANCELLED, null, failure.getSuppressed().length == 0 ? null : ErrorText.trace(failure));
+            journal.leave(
+                    Status.CANCELLED, null, failure.getSuppressed().length == 0 ? null : ErrorText.trace(failure));
         } else {
             fail(claim, journal, ErrorText.trace(failure));
         }

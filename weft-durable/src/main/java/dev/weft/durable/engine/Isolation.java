@@ -35,9 +35,8 @@ final class Isolation {
     private static final long SETTLE_MILLIS = 2_000;
 
     /** The likeliest culprit is first, and then whichever has gone longest without a trial. */
-    private static final Comparator<Claim> ORDER = Comparator.<Claim>comparingInt(
-                    claim -> -claim.deaths().crashes())
-            .thenComparingLong(Claim::updated);
+    private static final Comparator<Claim> ORDER =
+            Comparator.<Claim>comparingInt(claim -> -claim.deaths().crashes()).thenComparingLong(Claim::updated);
 
     private final Leases leases;
     private final long leaseMillis;

@@ -101,7 +101,8 @@ final class Journal {
 
     @Suspends
     Optional<Signal> oldestSignal(Request.Await await, @Nullable Long before) {
-        return persist(() -> signals.oldest(claim.lease().id(), await.name(), await.type().getName(), before, consumed));
+        return persist(() ->
+                signals.oldest(claim.lease().id(), await.name(), await.type().getName(), before, consumed));
     }
 
     @Suspends

@@ -234,7 +234,9 @@ public final class Worker {
         }
         wantsRoom = false;
         Optional<Long> next = leases.nextDue(names);
-        return Math.min(pause, next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE));
+        return Math.min(
+                pause,
+                next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE));
     }
 
     private int room() {
@@ -410,7 +412,8 @@ public final class Worker {
                 database.hint();
             }
         } catch (SQLException e) {
-            ThrottledLog.LOG.log(Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
+            ThrottledLog.LOG.log(
+                    Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
         }
     }
 

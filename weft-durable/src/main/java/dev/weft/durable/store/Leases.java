@@ -101,8 +101,10 @@ public final class Leases {
     public Set<Lease> ended(Collection<Lease> leases) throws SQLException {
         Set<Lease> ended = new HashSet<>(leases);
         for (List<String> ids : Sql.pages(ended.stream().map(Lease::id).toList())) {
-            String sql = "SELECT id, lease_epoch FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND status = 'RUNNING'";
-            readAsWorker(connection -> Sql.query(connection, sql, row -> new Lease(row.getString(1), row.getLong(2)), ids))
+            String sql =
+                    "SELECT id, lease_epoch FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND status = 'RUNNING'";
+            readAsWorker(connection ->
+                            Sql.query(connection, sql, row -> new Lease(row.getString(1), row.getLong(2)), ids))
                     .forEach(ended::remove);
         }
         return ended;
@@ -138,9 +140,10 @@ public final class Leases {
 
     private boolean abandon(Lease lease, Status status, long delay, @Nullable String error, String assignments)
             throws SQLException {
-        String sql = "UPDATE weft_run SET " + assignments + "status = ?, error = ?, alone = 0, updated = " + now + ", due = "
-                + (status == Status.READY ? now + " + " + delay : "NULL")
-                + ", stuck_on = substr(? || stuck_on, 1, " + REFUSALS * worker.length() + ")" + HOLDS;
+        String sql =
+                "UPDATE weft_run SET " + assignments + "status = ?, error = ?, alone = 0, updated = " + now + ", due = "
+                        + (status == Status.READY ? now + " + " + delay : "NULL")
+                        + ", stuck_on = substr(? || stuck_on, 1, " + REFUSALS * worker.length() + ")" + HOLDS;
         String refusal = status == Status.STUCK ? worker : "";
         return database.writeOne(
                         connection -> Sql.update(connection, sql, status, error, refusal, lease.id(), lease.epoch()))

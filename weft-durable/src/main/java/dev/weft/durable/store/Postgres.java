@@ -166,8 +166,9 @@ public final class Postgres implements Database {
                 Sql.query(connection, lock, row -> 1, lease.id(), lease.epoch());
             }
             Change change = lend(connection, session, work);
-            Optional<Counters> counters =
-                    checkpoints.write(connection, session.restore(), List.of(change)).get(0);
+            Optional<Counters> counters = checkpoints
+                    .write(connection, session.restore(), List.of(change))
+                    .get(0);
             if (counters.isEmpty()) {
                 connection.rollback();
             }

@@ -47,7 +47,8 @@ final class PostgresCheckpoints {
     }
 
     private static Statements statements(String source, String due) {
-        String update = CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals_sent, cancels";
+        String update =
+                CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals_sent, cancels";
         return new Statements(update, """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),

@@ -33,8 +33,9 @@ final class PostgresSession implements GuardedConnection.Watch {
      * which undoes a plain {@code SET} as well as a {@code SET LOCAL}, and so leaves the pool's connection as it was.
      */
     private static final String RESTORE = SETTINGS.stream()
-            .map(name -> "CASE WHEN pg_catalog.current_setting('%1$s') <> was[%2$d] THEN pg_catalog.set_config('%1$s', was[%2$d], false) END"
-                    .formatted(name, SETTINGS.indexOf(name) + 1))
+            .map(name ->
+                    "CASE WHEN pg_catalog.current_setting('%1$s') <> was[%2$d] THEN pg_catalog.set_config('%1$s', was[%2$d], false) END"
+                            .formatted(name, SETTINGS.indexOf(name) + 1))
             .collect(Collectors.joining(
                     ", ", "SET CONSTRAINTS ALL IMMEDIATE; SELECT ", " FROM (SELECT ?::text[]) AS settings(was); "));
 

@@ -101,7 +101,12 @@ public final class Rows {
      *
      * @param refusedAs the type that the run was waiting for when it set the signal aside
      */
-    public record Signal(long sequence, String name, byte[] payload, long sent, @Nullable String refusedAs) {}
+    public record Signal(
+            long sequence,
+            String name,
+            byte[] payload,
+            long sent,
+            @Nullable String refusedAs) {}
 
     /** How many signals a run has not taken, and how many of those it has set aside. */
     public record Backlog(long signals, long setAside) {}

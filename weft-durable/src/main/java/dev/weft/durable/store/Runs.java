@@ -75,7 +75,8 @@ public final class Runs {
 
     /** The calls at which a workflow's runs wait for a signal with no timeout. It reads the whole table. */
     public List<UntimedWait> untimedWaits(String workflow) throws SQLException {
-        String sql = "SELECT place, min(id), max(id) FROM weft_run WHERE workflow = ? AND " + UNTIMED + " GROUP BY place";
+        String sql =
+                "SELECT place, min(id), max(id) FROM weft_run WHERE workflow = ? AND " + UNTIMED + " GROUP BY place";
         Sql.Reader<UntimedWait> reader =
                 row -> new UntimedWait(row.getString(1), List.of(row.getString(2), row.getString(3)));
         return database.read(connection -> Sql.query(connection, sql, reader, workflow));

@@ -7,8 +7,9 @@ import java.util.function.Function;
 
 /** The tables. A later version appends its statements to {@link #VERSIONS}, and leaves the earlier ones as they are. */
 final class Schema {
-    private static final List<List<String>> VERSIONS = List.of(List.of(
-            """
+    private static final List<List<String>> VERSIONS = List.of(
+            List.of(
+                    """
             CREATE TABLE weft_run (
               id           TEXT {binary} NOT NULL PRIMARY KEY,
               workflow     TEXT NOT NULL,
@@ -30,9 +31,9 @@ final class Schema {
               error        TEXT,
               state        {bytes} NOT NULL
             ) {roomy}""",
-            "CREATE INDEX weft_run_due ON weft_run (due) WHERE due IS NOT NULL",
-            "CREATE INDEX weft_run_stuck ON weft_run (id) WHERE status = 'STUCK'",
-            """
+                    "CREATE INDEX weft_run_due ON weft_run (due) WHERE due IS NOT NULL",
+                    "CREATE INDEX weft_run_stuck ON weft_run (id) WHERE status = 'STUCK'",
+                    """
             CREATE TABLE weft_signal (
               sequence {serial},
               run      TEXT {binary} NOT NULL REFERENCES weft_run (id) ON DELETE CASCADE,
@@ -42,7 +43,7 @@ final class Schema {
               payload  {bytes},
               UNIQUE (run, once)
             )""",
-            "CREATE INDEX weft_signal_inbox ON weft_signal (run, name, sequence) WHERE payload IS NOT NULL"),
+                    "CREATE INDEX weft_signal_inbox ON weft_signal (run, name, sequence) WHERE payload IS NOT NULL"),
             List.of(
                     // A process of version 1 may still be running. Each statement with which it would start, claim,
                     // write, retry or signal a run names one of these three columns, and so now fails.

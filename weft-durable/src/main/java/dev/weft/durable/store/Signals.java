@@ -87,7 +87,8 @@ public final class Signals {
     /** A page of the signals that a run has not taken, oldest first, from after a sequence number. */
     public List<Signal> inbox(String id, long after, int limit) throws SQLException {
         String condition = " WHERE run = ? AND payload IS NOT NULL AND sequence > ? ORDER BY sequence LIMIT ?";
-        return Schema.query(database, tables -> SELECT + tables.signals() + condition, Signals::signal, id, after, limit);
+        return Schema.query(
+                database, tables -> SELECT + tables.signals() + condition, Signals::signal, id, after, limit);
     }
 
     /** The backlogs of those of the runs that have one. */

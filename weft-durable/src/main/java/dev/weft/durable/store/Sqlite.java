@@ -142,8 +142,9 @@ public final class Sqlite implements Database {
             version = write(connection -> {
                 if (Schema.version(connection) < Schema.LATEST) {
                     if (!file.tryLock()) {
-                        throw new SQLException("a worker of an earlier release of Weft is running the workflows of " + path
-                                + ". Stop it first, since it cannot use the tables once this release has written to them");
+                        throw new SQLException(
+                                "a worker of an earlier release of Weft is running the workflows of " + path
+                                        + ". Stop it first, since it cannot use the tables once this release has written to them");
                     }
                     file.unlock();
                 }

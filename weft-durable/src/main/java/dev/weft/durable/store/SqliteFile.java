@@ -51,7 +51,10 @@ final class SqliteFile {
         }
         String driver = "driver " + System.identityHashCode(SQLiteConnection.class) + " ";
         Object users = System.getProperties()
-                .merge(file.openProperty, driver + "+", (old, one) -> old.toString().startsWith(driver) ? old + "+" : old);
+                .merge(
+                        file.openProperty,
+                        driver + "+",
+                        (old, one) -> old.toString().startsWith(driver) ? old + "+" : old);
         if (!String.valueOf(users).startsWith(driver)) {
             throw new SQLException("an engine in another class loader has it open, through another copy of the SQLite"
                     + " driver. Close that engine first, or load sqlite-jdbc from a class loader that both share");

@@ -90,7 +90,8 @@ class StoreTest {
     @Test
     void aStaleLeaseWritesNothingAndConsumesNoSignal() throws SQLException {
         signals.send("a", "go", BYTES, null);
-        long signal = signals.oldest("a", "go", "type", null, null).orElseThrow().sequence();
+        long signal =
+                signals.oldest("a", "go", "type", null, null).orElseThrow().sequence();
         server.sql("UPDATE weft_run SET due = 0");
         assertThat(new Leases(database).claim(FLOWS, 9)).hasSize(1);
         assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
@@ -126,15 +127,25 @@ class StoreTest {
     void aCheckpointThatArrivesLateDoesNotReplaceALaterOne() throws SQLException {
         Change first = numbered(1, 1);
         assertThat(database.checkpoint(first)).isPresent();
-        assertThat(database.checkpoint(first)).as("sent again, for want of an answer").isPresent();
-        assertThat(database.transact(claim.lease(), connection -> numbered(2, 2))).isPresent();
+        assertThat(database.checkpoint(first))
+                .as("sent again, for want of an answer")
+                .isPresent();
+        assertThat(database.transact(claim.lease(), connection -> numbered(2, 2)))
+                .isPresent();
         assertThat(database.checkpoint(first)).isEmpty();
         assertThat(runs.find("a").orElseThrow().state()).containsExactly(2);
     }
 
     private Change numbered(long number, int state) {
         return new Change(
-                claim.lease(), number, Status.RUNNING, new byte[] {(byte) state}, claim.progress(), Wake.NONE, null, null);
+                claim.lease(),
+                number,
+                Status.RUNNING,
+                new byte[] {(byte) state},
+                claim.progress(),
+                Wake.NONE,
+                null,
+                null);
     }
 
     @Test
