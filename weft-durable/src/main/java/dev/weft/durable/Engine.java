@@ -175,7 +175,7 @@ public final class Engine implements AutoCloseable {
      *
      * @throws IllegalStateException if another engine is the worker of this SQLite file
      */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NullAway"}) // The input is null only if the run was started with null.
     public <I extends @Nullable Object, O extends @Nullable Object> void register(
             String name, Workflow<I, O> workflow) {
         register(name, workflow, (run, input) -> workflow.run((Run) run, (I) input), true);
@@ -186,7 +186,7 @@ public final class Engine implements AutoCloseable {
      *
      * @throws IllegalStateException if another engine is the worker of this SQLite file
      */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "NullAway"}) // The input is null only if the run was started with null.
     public <I extends @Nullable Object> void registerDo(String name, VoidWorkflow<I> workflow) {
         Registration.Body body = (run, input) -> {
             workflow.run((Run) run, (I) input);

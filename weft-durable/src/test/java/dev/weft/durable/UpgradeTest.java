@@ -2,12 +2,17 @@ package dev.weft.durable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.weft.Blocking;
+import dev.weft.Weft;
 import dev.weft.durable.RunInfo.Status;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.AfterEach;
@@ -67,6 +72,10 @@ class UpgradeTest {
 
     @Test
     void everyRunFinishes() throws Exception {
+        finishEveryRun();
+    }
+
+    private void finishEveryRun() throws Exception {
         String key = database.sql("SELECT nonce || '-' || sequence FROM weft_run WHERE id = 'running'")
                 .get(0);
         Engine reader = database.open(flows.snapshots, Engine.Options.DEFAULT);
@@ -113,6 +122,26 @@ class UpgradeTest {
         assertThatThrownBy(() -> engine.cancel("waiting")).isInstanceOf(DatabaseException.class);
         assertThat(database.sql("SELECT epoch FROM weft_run")).hasSize(8);
         database.sql("ALTER TABLE weft_signal DROP COLUMN refused_as");
-        everyRunFinishes();
+        finishEveryRun();
+    }
+
+    /** A lock on the signals holds the upgrade before its last statement. SQLite has no lock that would do that. */
+    @Test
+    void anUpgradeWhoseSessionIsKilledHalfwayLeavesTheOldTablesWhole() throws Exception {
+        assumeFalse(sqlite);
+        try (Connection other = database.pool().getConnection();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute("LOCK weft_signal IN ACCESS SHARE MODE");
+            var upgrade = Weft.future(() -> engine.cancel("waiting"));
+            String kill = "SELECT pg_terminate_backend(pid) FROM pg_locks"
+                    + " WHERE relation = 'weft_signal'::regclass AND mode = 'AccessExclusiveLock' AND NOT granted";
+            while (database.sql(kill).isEmpty()) {
+                Weft.sleep(Duration.ofMillis(5));
+            }
+            assertThatThrownBy(upgrade::join).hasCauseInstanceOf(DatabaseException.class);
+        }
+        assertThat(database.sql("SELECT epoch FROM weft_run")).hasSize(8);
+        finishEveryRun();
     }
 }
