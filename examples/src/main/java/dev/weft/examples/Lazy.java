@@ -7,7 +7,6 @@ import dev.weft.SuspendingSupplier;
 import dev.weft.Weft;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A coroutine type made with {@link Promise}: a task that starts when it is awaited, as in C++. Control passes to it and
@@ -17,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> its result
  */
+@SuppressWarnings("NullAway") // The weft command runs this file without JSpecify, so it cannot mark what may be null.
 public final class Lazy<T> extends Promise<T> implements Awaitable<T> {
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private final AtomicBoolean started = new AtomicBoolean();
-    private @Nullable Handle awaiter;
+    private Handle awaiter;
 
     Lazy(SuspendingSupplier<T, ?> body) {
         super(body);
@@ -52,7 +52,7 @@ public final class Lazy<T> extends Promise<T> implements Awaitable<T> {
     }
 
     @Override
-    protected @Nullable Handle onEnd() {
+    protected Handle onEnd() {
         return awaiter;
     }
 
