@@ -224,9 +224,9 @@ public final class Worker {
             if (names.isEmpty() || isolation.isActive()) {
                 return pause;
             }
-            claim(names);
+            boolean full = claim(names);
             pause = isolation.advance(held);
-            if (room() == 0 || isolation.isActive()) {
+            if (full || isolation.isActive()) {
                 return pause; // Each run wakes the loop as it ends.
             }
         } finally {
@@ -243,16 +243,18 @@ public final class Worker {
         return concurrency - held.size();
     }
 
-    private void claim(List<String> names) throws SQLException {
+    /** Returns whether it filled all the room that there was. */
+    private boolean claim(List<String> names) throws SQLException {
         int room = room();
         if (stuckUntried && room > 0) {
             List<Claim> stuck = leases.claimStuck(names, room);
             stuckUntried = stuck.size() == room || names.size() != workflows.size();
             admit(stuck);
         }
-        if (room() > 0) {
-            admit(leases.claim(names, room()));
-        }
+        room = room();
+        List<Claim> due = room == 0 ? List.of() : leases.claim(names, room);
+        admit(due);
+        return due.size() == room;
     }
 
     /** All are held before any is launched. If the engine has closed meanwhile, launching fails, and all are handed back. */
