@@ -29,6 +29,7 @@ public final class Code {
 
     final String resumerName;
     final @Nullable Loops loops;
+    final @Nullable DeadReferences deadReferences;
     private final Lookup lookup;
     private final MethodHandle resume;
     private final String name;
@@ -47,7 +48,8 @@ public final class Code {
             String name,
             String descriptor,
             String sourceFile,
-            List<String> points) {
+            List<String> points,
+            @Nullable DeadReferences deadReferences) {
         this.lookup = lookup;
         this.resume = resume;
         this.resumerName = resumerName;
@@ -56,6 +58,7 @@ public final class Code {
         this.sourceFile = sourceFile;
         this.points = points;
         this.loops = Loops.of(points);
+        this.deadReferences = deadReferences;
         this.origin = this;
     }
 
@@ -68,6 +71,7 @@ public final class Code {
         this.sourceFile = origin.sourceFile;
         this.points = origin.points;
         this.loops = origin.loops;
+        this.deadReferences = origin.deadReferences;
         this.origin = origin;
     }
 

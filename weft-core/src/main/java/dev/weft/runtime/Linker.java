@@ -21,21 +21,25 @@ public final class Linker {
      * with typed parameters it first generates an adapter.
      *
      * @param constants the version of the ABI; the handle of the method that resumes a frame; the method's name; its source
-     *     file; how many parts its descriptor comes in; those parts; and the text of each {@link Point}
+     *     file; its number of reference fields if it needs {@link DeadReferences}, or else 0; how many parts its descriptor
+     *     comes in; those parts; and the text of each {@link Point}
      */
     public static CallSite method(Lookup lookup, String resumerName, MethodType type, Object... constants) {
         if ((Integer) constants[0] != AbiVersion.CURRENT) {
             throw AbiVersion.mismatch(lookup.lookupClass().getName(), (Integer) constants[0]);
         }
-        int firstPoint = 5 + (Integer) constants[4];
+        int references = (Integer) constants[4];
+        int firstPoint = 6 + (Integer) constants[5];
+        List<String> points = List.of(Arrays.copyOfRange(constants, firstPoint, constants.length, String[].class));
         Code code = new Code(
                 lookup,
                 (MethodHandle) constants[1],
                 resumerName,
                 (String) constants[2],
-                String.join("", Arrays.copyOfRange(constants, 5, firstPoint, String[].class)),
+                String.join("", Arrays.copyOfRange(constants, 6, firstPoint, String[].class)),
                 (String) constants[3],
-                List.of(Arrays.copyOfRange(constants, firstPoint, constants.length, String[].class)));
+                points,
+                references == 0 ? null : new DeadReferences(points, references));
         return new ConstantCallSite(MethodHandles.constant(Code.class, code));
     }
 

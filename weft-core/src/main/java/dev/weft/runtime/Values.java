@@ -74,7 +74,7 @@ public final class Values {
         return frame;
     }
 
-    private static boolean isReference(Point.Value value) {
+    static boolean isReference(Point.Value value) {
         return value.descriptor().length() > 1;
     }
 

@@ -57,6 +57,7 @@ public final class WeftAgent implements ClassFileTransformer {
                 return null;
             }
             WeaveResult woven = new Weaver(resolver.toleratingAbsent()).weave(classFile);
+            woven.warnings().forEach(warning -> System.err.println("weft: " + warning.message()));
             return woven.changed() ? woven.bytes() : null;
         } catch (RuntimeException e) {
             // The JVM would drop the exception, and load the class as it is, without a word.

@@ -51,6 +51,10 @@ final class WeaveCommand {
                 err.println("weft: the signature of " + in + " does not cover the woven classes, so " + target
                         + " is unsigned");
             }
+            if (!stress) {
+                command.woven.forEach(
+                        type -> type.warnings().forEach(warning -> err.println("weft: " + warning.message())));
+            }
             Reports.summarise(command.woven, stress, out);
         } catch (IOException e) {
             throw CommandFailure.cannot("close the class path", e);

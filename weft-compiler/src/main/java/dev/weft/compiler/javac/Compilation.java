@@ -100,7 +100,11 @@ final class Compilation implements TaskListener {
         ModuleElement module = task.getElements().getModuleOf(source.element());
         Path file = output.locate(symbols.internalName(source.element()), module, unit.getSourceFile());
         try {
-            weave(file, weavers.computeIfAbsent(module, from -> new Weaver(durables.extend(symbols.resolver(from)))));
+            WeaveResult woven = weave(
+                    file, weavers.computeIfAbsent(module, from -> new Weaver(durables.extend(symbols.resolver(from)))));
+            for (WeaveResult.Warning warning : woven.warnings()) {
+                trees.printMessage(Diagnostic.Kind.WARNING, warning.message(), source.treeAt(warning.line()), unit);
+            }
             durables.index(symbols.internalName(source.element()), file);
         } catch (WeaveException e) {
             fail(unit, source, String.valueOf(e.getMessage()), e.line());
@@ -110,7 +114,7 @@ final class Compilation implements TaskListener {
     }
 
     /** Whatever goes wrong, no unwoven file stays behind for an incremental build to take as up to date. */
-    private void weave(Path file, Weaver weaver) throws IOException {
+    private WeaveResult weave(Path file, Weaver weaver) throws IOException {
         boolean done = false;
         try {
             WeaveResult woven = weaver.weave(Files.readAllBytes(file));
@@ -119,6 +123,7 @@ final class Compilation implements TaskListener {
             }
             done = true;
             observer.accept(woven);
+            return woven;
         } finally {
             if (!done) {
                 Files.deleteIfExists(file);

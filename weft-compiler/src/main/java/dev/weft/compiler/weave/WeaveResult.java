@@ -12,12 +12,14 @@ public final class WeaveResult {
     private final byte[] bytes;
     private final boolean changed;
     private final List<Method> methods;
+    private final List<Warning> warnings;
 
-    WeaveResult(String className, byte[] bytes, boolean changed, List<Method> methods) {
+    WeaveResult(String className, byte[] bytes, boolean changed, List<Method> methods, List<Warning> warnings) {
         this.className = className;
         this.bytes = bytes;
         this.changed = changed;
         this.methods = List.copyOf(methods);
+        this.warnings = List.copyOf(warnings);
     }
 
     /** The internal name of the class. */
@@ -38,6 +40,17 @@ public final class WeaveResult {
     public List<Method> methods() {
         return methods;
     }
+
+    public List<Warning> warnings() {
+        return warnings;
+    }
+
+    /**
+     * Something that works, but that the author should change.
+     *
+     * @param line the source line, or 0 if none is known
+     */
+    public record Warning(int line, String message) {}
 
     /**
      * One method.

@@ -90,26 +90,28 @@ public final class Weaver {
         ClassInfo info = ClassFiles.describe(node, true);
         if (info.abi() != ClassInfo.NOT_WOVEN) {
             Abi.requireCompatible(info);
-            return new WeaveResult(node.name, classFile, false, List.of());
+            return new WeaveResult(node.name, classFile, false, List.of(), List.of());
         }
         CallLinker calls = policy.linkerFor(info, resolver);
         if ((node.version & 0xFFFF) < Opcodes.V1_7 && node.methods.stream().anyMatch(calls::suspends)) {
             input = ClassUpgrader.upgrade(input, resolver);
             node = ClassFiles.read(input);
         }
+        SizeCheck sizes = new SizeCheck(node);
         int methodsBefore = node.methods.size();
         List<WeaveResult.Method> report = weaveMethods(node, calls, policy);
         // A root method is the one kind that is woven without adding another.
         if (node.methods.size() == methodsBefore
                 && node.methods.stream().noneMatch(method -> ClassFiles.has(method, AnnotationNames.ROOT))) {
-            return new WeaveResult(node.name, classFile, false, report);
+            return new WeaveResult(node.name, classFile, false, report, List.of());
         }
         node.visitAnnotation(AnnotationNames.descriptor(AnnotationNames.WOVEN), false)
                 .visit("abi", Abi.VERSION);
         // Starting from the old constant pool keeps the attributes of other languages, which point into it, valid.
         ClassWriter writer = new ClassWriter(new ClassReader(input), ClassWriter.COMPUTE_MAXS);
+        sizes.markEnds();
         node.accept(writer);
-        return new WeaveResult(node.name, writer.toByteArray(), true, report);
+        return new WeaveResult(node.name, writer.toByteArray(), true, report, sizes.warnings());
     }
 
     private static List<WeaveResult.Method> weaveMethods(ClassNode node, CallLinker calls, WeavingPolicy policy) {
@@ -130,7 +132,7 @@ public final class Weaver {
         int line = ClassFiles.read(classFile).methods.stream()
                 .filter(method -> method.name.equals(cause.getMethodName())
                         && Abi.twin(method.desc).equals(cause.getDescriptor()))
-                .mapToInt(method -> Instructions.line(Instructions.executed(method.instructions.getFirst())))
+                .mapToInt(Instructions::firstLine)
                 .findFirst()
                 .orElse(0);
         return new WeaveException(
@@ -138,7 +140,7 @@ public final class Weaver {
                         + " is too large: as a state machine"
                         + " it takes " + cause.getCodeSize() + " bytes, and the JVM allows 64 KB. Split it into smaller"
                         + " @Suspends methods",
-                Math.max(0, line),
+                line,
                 cause);
     }
 }

@@ -103,6 +103,10 @@ public final class Abi {
         return MARK + "$" + owner.methods.indexOf(method);
     }
 
+    public static MethodInsnNode clearDeadReferences() {
+        return invoke(RUNTIME + "DeadReferences", "clear", Type.VOID_TYPE, FRAME_TYPE);
+    }
+
     public static MethodInsnNode requireVersion() {
         return invoke(RUNTIME + "AbiVersion", "require", Type.VOID_TYPE, Type.INT_TYPE);
     }

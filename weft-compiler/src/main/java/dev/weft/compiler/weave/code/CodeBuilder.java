@@ -3,6 +3,8 @@ package dev.weft.compiler.weave.code;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -13,6 +15,7 @@ import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -106,6 +109,25 @@ public final class CodeBuilder {
         int last = cases.size() - 1;
         return add(new TableSwitchInsnNode(
                 0, last - 1, cases.get(last), cases.subList(0, last).toArray(LabelNode[]::new)));
+    }
+
+    /** Jumps to the case for the number on the stack, by the shortest instruction that can. */
+    public CodeBuilder switchOn(SortedMap<Integer, LabelNode> cases, LabelNode otherwise) {
+        int first = cases.firstKey();
+        int last = cases.lastKey();
+        if (first == last) {
+            return push(first)
+                    .jump(IF_ICMPNE, otherwise)
+                    .jump(GOTO, cases.values().iterator().next());
+        }
+        if (last - first < 2 * cases.size()) {
+            LabelNode[] labels = IntStream.rangeClosed(first, last)
+                    .mapToObj(key -> cases.getOrDefault(key, otherwise))
+                    .toArray(LabelNode[]::new);
+            return add(new TableSwitchInsnNode(first, last, otherwise, labels));
+        }
+        int[] keys = cases.keySet().stream().mapToInt(Integer::intValue).toArray();
+        return add(new LookupSwitchInsnNode(otherwise, keys, cases.values().toArray(LabelNode[]::new)));
     }
 
     public CodeBuilder pop(Type type) {

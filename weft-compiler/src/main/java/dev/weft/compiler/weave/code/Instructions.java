@@ -64,6 +64,16 @@ public final class Instructions {
         return -1;
     }
 
+    /** The line on which a method's code starts, or 0 if there are no line numbers. */
+    public static int firstLine(MethodNode method) {
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn instanceof LineNumberNode line) {
+                return line.line;
+            }
+        }
+        return 0;
+    }
+
     /** The handlers that cover an instruction, in the order that the JVM tries them. */
     public static List<TryCatchBlockNode> handlers(MethodNode method, AbstractInsnNode insn) {
         return method.tryCatchBlocks.stream()

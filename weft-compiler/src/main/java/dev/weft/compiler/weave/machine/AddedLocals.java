@@ -27,8 +27,13 @@ public record AddedLocals(int strand, int loops) {
     }
 
     /** Extends the locals of one of the method's stack map frames with the added ones. */
-    public List<Object> extend(List<Object> locals) {
-        List<Object> extended = Types.withLocals(locals, strand, Abi.STRAND, Abi.FRAME);
+    List<Object> extend(List<Object> locals) {
+        return extend(locals, Abi.FRAME);
+    }
+
+    /** Extends the locals of a stack map frame at a place where the frame is known to be of the given class. */
+    List<Object> extend(List<Object> locals, String frameClass) {
+        List<Object> extended = Types.withLocals(locals, strand, Abi.STRAND, frameClass);
         for (int i = 0; i < loops; i++) {
             extended.addAll(List.of("java/lang/Object", Opcodes.INTEGER));
         }

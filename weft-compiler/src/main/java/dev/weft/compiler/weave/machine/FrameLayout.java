@@ -2,8 +2,12 @@ package dev.weft.compiler.weave.machine;
 
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.ForEachLoop;
+import dev.weft.compiler.weave.flow.TypeFlow;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
@@ -18,6 +22,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * @param extraArguments values of types that the class may not cast to. A frame holds only {@code Object}s, so these
  *     return to the twin as extra arguments, through a call that the runtime links without an access check.
  * @param loops the for-each loops that have a suspension point inside
+ * @param sharedLocals in a large method, the locals of each point, from which a {@link LocalTree} is built. It is empty in a
+ *     small method, where each point has its own code to save and restore them.
  */
 public record FrameLayout(
         FrameClass frame,
@@ -26,7 +32,8 @@ public record FrameLayout(
         List<ExtraArgument> extraArguments,
         List<ForEachLoop> loops,
         AddedLocals slots,
-        List<Point> points) {
+        List<Point> points,
+        List<List<LocalTree.Local>> sharedLocals) {
 
     /** As in the runtime's {@code Point.Role}. */
     public enum Role {
@@ -105,5 +112,28 @@ public record FrameLayout(
 
     boolean isFixed(Value value) {
         return value.role() == Role.LOCAL && fixed.stream().anyMatch(each -> each.position() == value.position());
+    }
+
+    boolean sharesCode() {
+        return !sharedLocals.isEmpty();
+    }
+
+    /** Whether shared code may leave a reference in a field that is dead at some point. */
+    boolean clearsDeadReferences() {
+        return sharesCode()
+                && points.stream()
+                        .anyMatch(point -> point.values().stream()
+                                        .filter(value -> Types.isReference(value.type()))
+                                        .count()
+                                < references);
+    }
+
+    /** The locals of a stack map frame in which only these are set, and the frame has been cast to its class. */
+    List<Object> stackMapLocals(List<LocalTree.Local> locals) {
+        List<Object> bySlot = new ArrayList<>(Collections.nCopies(slots.strand(), Opcodes.TOP));
+        locals.stream()
+                .filter(local -> local.slot() < bySlot.size())
+                .forEach(local -> bySlot.set(local.slot(), local.type()));
+        return slots.extend(TypeFlow.compact(bySlot), frame.name());
     }
 }

@@ -33,9 +33,24 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Lays out a method's frame: finds what is live at each suspension point, and gives it a field. Fixed parameters
  * and extra arguments have one field throughout the method; the other fields are reused from point to point.
+ *
+ * <p>In a large method each local keeps one field too, so that the points can share the code that saves and restores it.
  */
 public final class FramePlanner {
     private static final int UNPLACED = -1;
+
+    /**
+     * The most slots, summed over all points, for which each point gets code of its own. That code is the faster, but takes
+     * about ten bytes for each slot. The limit also keeps the arguments of a point's save method within the JVM's 255.
+     */
+    private static final int MAX_UNSHARED_SLOTS = 200;
+
+    /** A local slot of a large method has one field for its references, and another for its primitives. */
+    private record SlotUse(int slot, boolean reference) {
+        SlotUse(int slot, Type type) {
+            this(slot, Types.isReference(type));
+        }
+    }
 
     private final ClassNode owner;
     private final MethodNode method;
@@ -44,6 +59,7 @@ public final class FramePlanner {
     private final IntFunction<BitSet> liveness;
     private final Map<Integer, Value> fixed = new LinkedHashMap<>();
     private final List<ExtraArgument> extraArguments = new ArrayList<>();
+    private final Map<SlotUse, Integer> sharedFields = new HashMap<>();
     private final Fields reserved = new Fields(0, 0);
 
     /** Hands out field indices. */
@@ -74,10 +90,17 @@ public final class FramePlanner {
                 .filter(loop -> states.keySet().stream().anyMatch(call -> isInside(loop, call)))
                 .toList();
         AddedLocals slots = new AddedLocals(method.maxLocals, loops.size());
-        fixParameters();
+        boolean shared = states.values().stream()
+                        .mapToInt(state -> slotsHeld(state) + 2 * loops.size())
+                        .sum()
+                > MAX_UNSHARED_SLOTS;
+        fixParameters(shared);
         List<Point> points = new ArrayList<>();
         states.forEach((call, state) -> points.add(survey(points.size(), (MethodInsnNode) call, state, loops, slots)));
 
+        if (shared) {
+            points.forEach(point -> point.values().replaceAll(this::inSharedField));
+        }
         Fields most = new Fields(reserved.references, reserved.primitives);
         for (Point point : points) {
             Fields fields = new Fields(reserved.references, reserved.primitives);
@@ -87,13 +110,65 @@ public final class FramePlanner {
             most.primitives = Math.max(most.primitives, fields.primitives);
         }
         FrameClass frame = FrameClass.holding(most.references, most.primitives);
+        List<List<LocalTree.Local>> sharedLocals =
+                shared ? points.stream().map(this::sharedLocals).toList() : List.of();
         return new FrameLayout(
-                frame, most.references, List.copyOf(fixed.values()), extraArguments, loops, slots, points);
+                frame,
+                most.references,
+                List.copyOf(fixed.values()),
+                extraArguments,
+                loops,
+                slots,
+                points,
+                sharedLocals);
     }
 
-    private void fixParameters() {
+    private static int slotsHeld(State state) {
+        return state.locals().size()
+                + state.stack().stream().mapToInt(Types::slots).sum();
+    }
+
+    private Value inSharedField(Value value) {
+        if (value.field() != UNPLACED || value.role() == Role.OPERAND) {
+            return value;
+        }
+        return at(
+                sharedFields.computeIfAbsent(
+                        new SlotUse(value.position(), value.type()), use -> reserved.next(value.type())),
+                value);
+    }
+
+    /** A local that is dead at a point is given the field that it has elsewhere, so that it needs no code of its own. */
+    private List<LocalTree.Local> sharedLocals(Point point) {
+        List<LocalTree.Local> locals = new ArrayList<>();
+        for (int slot = 0; slot < point.locals().size(); slot++) {
+            Object local = point.locals().get(slot);
+            if (Opcodes.TOP.equals(local) || fixed.containsKey(slot)) {
+                continue;
+            }
+            Type type = Types.fromVerification(local);
+            Value live = point.local(slot);
+            int field = LocalTree.NO_FIELD;
+            if (live != null) {
+                field = live.field();
+            } else if (!Opcodes.NULL.equals(local) && Types.isNameable(type, hierarchy)) {
+                field = sharedFields.getOrDefault(new SlotUse(slot, type), LocalTree.NO_FIELD);
+            }
+            locals.add(new LocalTree.Local(slot, local, field));
+        }
+        for (Value value : point.values()) {
+            if (value.role() == Role.SOURCE || value.role() == Role.COUNT) {
+                locals.add(new LocalTree.Local(value.position(), Types.toVerification(value.type()), value.field()));
+            }
+        }
+        return locals;
+    }
+
+    /** Each point passes the fixed parameters to {@code open}, so a large method fixes only its receiver. */
+    private void fixParameters(boolean onlyReceiver) {
+        List<Type> parameters = Types.parameters(owner, method);
         int next = 0;
-        for (Type type : Types.parameters(owner, method)) {
+        for (Type type : onlyReceiver ? parameters.subList(0, Types.isStatic(method) ? 0 : 1) : parameters) {
             int slot = next;
             next += type.getSize();
             boolean assigned =

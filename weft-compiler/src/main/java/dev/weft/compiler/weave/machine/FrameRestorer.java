@@ -10,8 +10,10 @@ import dev.weft.compiler.weave.machine.FrameLayout.ExtraArgument;
 import dev.weft.compiler.weave.machine.FrameLayout.Point;
 import dev.weft.compiler.weave.machine.FrameLayout.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -23,7 +25,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 /**
  * Emits the way back into a suspended method. A synthetic {@code resume} method calls the twin with its fixed parameters
  * and its frame; there a switch restores everything else and jumps to just after the call. That code has no line number,
- * so resuming hits no breakpoint.
+ * so resuming hits no breakpoint. In a large method it follows a {@link LocalTree} from the root, restoring one local at each
+ * node, and switches on the point wherever the tree branches.
  */
 final class FrameRestorer {
     private final ClassNode owner;
@@ -95,13 +98,15 @@ final class FrameRestorer {
                 .aload(slots.frame())
                 .cast(layout.frame().type())
                 .astore(slots.frame());
+        if (layout.sharesCode()) {
+            restoreShared(LocalTree.of(layout.sharedLocals()), afterCalls, code);
+            return code;
+        }
         if (afterCalls.size() == 1) {
             return code.add(restore(layout.points().get(0), afterCalls.get(0)));
         }
-        List<Object> locals = slots.extend(Types.toVerification(parameters));
-        locals.set(locals.size() - 2 * slots.loops() - 1, layout.frame().name());
-        layout.extraArguments().forEach(extra -> locals.add(extra.type().getInternalName()));
-
+        List<Object> locals = withExtraArguments(
+                slots.extend(Types.toVerification(parameters), layout.frame().name()));
         List<LabelNode> cases =
                 afterCalls.stream().map(label -> new LabelNode()).toList();
         code.aload(slots.frame()).add(FrameClass.point(GETFIELD)).switchOnIndex(cases);
@@ -110,6 +115,53 @@ final class FrameRestorer {
             code.add(restore(point, afterCalls.get(point.index())));
         }
         return code;
+    }
+
+    private List<Object> withExtraArguments(List<Object> locals) {
+        layout.extraArguments().forEach(extra -> locals.add(extra.type().getInternalName()));
+        return locals;
+    }
+
+    /** One of the ways on from a node: to a child, or to the end of a point that has all its locals. */
+    private record Branch(LabelNode label, List<Integer> points, Runnable emit) {}
+
+    /** Emits all that follows once the locals on the path to {@code node} have been restored. */
+    private void restoreShared(LocalTree node, List<LabelNode> afterCalls, CodeBuilder code) {
+        List<Branch> branches = new ArrayList<>();
+        for (int point : node.points) {
+            branches.add(new Branch(
+                    new LabelNode(),
+                    List.of(point),
+                    () -> code.add(restoreStack(layout.points().get(point), afterCalls.get(point)))));
+        }
+        for (LocalTree child : node.children.values()) {
+            branches.add(new Branch(child.label, child.pointsBelow, () -> {
+                LocalTree.Local local = child.local();
+                code.add(fetch(local.field(), local.asType())).store(local.asType(), local.slot());
+                restoreShared(child, afterCalls, code);
+            }));
+        }
+        if (branches.size() == 1) {
+            branches.get(0).emit().run();
+            return;
+        }
+        // The branch with the most points is the default, so that a long chain does not list them again at each node.
+        branches.sort(Comparator.comparingInt(branch -> branch.points().size()));
+        TreeMap<Integer, LabelNode> cases = new TreeMap<>();
+        branches.subList(0, branches.size() - 1)
+                .forEach(branch -> branch.points().forEach(point -> cases.put(point, branch.label())));
+        code.aload(layout.slots().frame()).add(FrameClass.point(GETFIELD));
+        code.switchOn(cases, branches.get(branches.size() - 1).label());
+
+        List<LocalTree.Local> restored = new ArrayList<>(node.path);
+        layout.fixed()
+                .forEach(value -> restored.add(
+                        new LocalTree.Local(value.position(), Types.toVerification(value.type()), value.field())));
+        List<Object> locals = withExtraArguments(layout.stackMapLocals(restored));
+        for (Branch branch : branches) {
+            code.target(branch.label(), locals, List.of());
+            branch.emit().run();
+        }
     }
 
     private CodeBuilder restore(Point point, LabelNode afterCall) {
@@ -127,6 +179,12 @@ final class FrameRestorer {
                 code.add(fetch(value, value.type())).store(value.type(), value.position());
             }
         }
+        return code.add(restoreStack(point, afterCall));
+    }
+
+    /** Pushes the pending operands and the result of the call, and jumps to just after the call. */
+    private CodeBuilder restoreStack(Point point, LabelNode afterCall) {
+        CodeBuilder code = new CodeBuilder();
         for (int i = 0; i < point.operands().size(); i++) {
             code.add(fetch(
                     point.operand(i), Types.fromVerification(point.operands().get(i))));
@@ -152,16 +210,20 @@ final class FrameRestorer {
     }
 
     private CodeBuilder fetch(@Nullable Value value, Type type) {
-        if (value == null) {
+        return fetch(value == null ? LocalTree.NO_FIELD : value.field(), type);
+    }
+
+    private CodeBuilder fetch(int field, Type type) {
+        if (field == LocalTree.NO_FIELD) {
             return new CodeBuilder().zero(type);
         }
-        int extra = layout.extraArguments().indexOf(new ExtraArgument(type, value.field(), -1));
+        int extra = layout.extraArguments().indexOf(new ExtraArgument(type, field, -1));
         if (extra >= 0) {
             return new CodeBuilder().aload(layout.slots().firstTemporary() + extra);
         }
         CodeBuilder code = new CodeBuilder()
                 .aload(layout.slots().frame())
-                .add(layout.frame().get(type, value.field()));
+                .add(layout.frame().get(type, field));
         return Types.isReference(type) ? code.cast(type) : code;
     }
 }

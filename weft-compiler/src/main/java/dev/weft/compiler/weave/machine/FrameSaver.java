@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -21,16 +22,17 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Emits the way out of a suspending method. The work is done in synthetic methods, so that the user's stays small
- * enough to inline: {@code open} makes the frame if there is none, and a {@code save} for each point fills it in.
+ * enough to inline: {@code open} makes the frame if there is none, and a {@code save} for each point fills it in. A
+ * large method has no {@code save} methods: its points jump to the code of a {@link SharedSaver}.
  */
 final class FrameSaver {
-    private static final int MAX_ARGUMENT_SLOTS = 255;
 
     private final ClassNode owner;
     private final FrameLayout layout;
     private final Type result;
     private final String suffix;
     private final MethodNode open;
+    private final @Nullable SharedSaver shared;
 
     /** Adds {@code open} to the class. {@code source} is the method as it was written. */
     FrameSaver(ClassNode owner, MethodNode source, FrameLayout layout, MethodNode resume, String suffix) {
@@ -39,7 +41,13 @@ final class FrameSaver {
         this.result = Type.getReturnType(source.desc);
         this.suffix = suffix;
         this.open = open(source, resume);
+        this.shared = layout.sharesCode() ? new SharedSaver(layout, result) : null;
         owner.methods.add(open);
+    }
+
+    /** The code that the points jump to, if any. It belongs in the twin, where nothing falls through into it. */
+    CodeBuilder sharedCode() {
+        return shared == null ? new CodeBuilder() : shared.code();
     }
 
     private MethodNode open(MethodNode source, MethodNode resume) {
@@ -73,6 +81,7 @@ final class FrameSaver {
                 new Handle(H_INVOKESTATIC, owner.name, resume.name, resume.desc, Types.isInterface(owner)),
                 source.name,
                 owner.sourceFile == null ? "" : owner.sourceFile,
+                layout.clearsDeadReferences() ? layout.references() : 0,
                 descriptor.size()));
         constants.addAll(descriptor);
         layout.points().forEach(point -> constants.add(point.describe()));
@@ -84,6 +93,9 @@ final class FrameSaver {
     CodeBuilder saveAndReturn(Point point) {
         List<Type> stack = new ArrayList<>();
         point.operands().forEach(type -> stack.add(Types.erase(Types.fromVerification(type))));
+        if (shared != null) {
+            return openAndJump(point, stack, shared.entry(point));
+        }
         if (point.result().getSize() > 0) {
             stack.add(Types.erase(point.result()));
         }
@@ -95,13 +107,6 @@ final class FrameSaver {
         int frameSlot = Types.size(parameters);
         AddedLocals slots = layout.slots();
 
-        if (frameSlot + 2 > MAX_ARGUMENT_SLOTS) {
-            int spilled = slots.firstTemporary();
-            ToIntFunction<Value> slotOf = value -> value.role() == Role.OPERAND
-                    ? spilled + Types.size(stack.subList(0, value.position()))
-                    : value.position();
-            return new CodeBuilder().storeAll(stack, spilled).add(fill(point, slotOf, slots.frame(), slots.strand()));
-        }
         ToIntFunction<Value> slotOf = value -> Types.size(parameters.subList(
                 0, value.role() == Role.OPERAND ? value.position() : stack.size() + locals.indexOf(value)));
         String descriptor = Abi.append(Types.descriptor(result, parameters), List.of(Abi.FRAME_TYPE, Abi.STRAND_TYPE));
@@ -117,8 +122,25 @@ final class FrameSaver {
                 .returning(result);
     }
 
-    private CodeBuilder fill(Point point, ToIntFunction<Value> slotOf, int frameSlot, int strandSlot) {
-        FrameClass frame = layout.frame();
+    private CodeBuilder openAndJump(Point point, List<Type> operands, LabelNode sharedCode) {
+        AddedLocals slots = layout.slots();
+        CodeBuilder code = new CodeBuilder().pop(point.result()).storeAll(operands, slots.firstTemporary());
+        code.add(openAt(point, Value::position, slots.frame(), slots.strand()));
+        for (Value value : point.values()) {
+            if (value.role() == Role.OPERAND) {
+                code.add(store(value, slots.firstTemporary() + Types.size(operands.subList(0, value.position()))));
+            }
+        }
+        return code.astore(slots.frame()).jump(GOTO, sharedCode);
+    }
+
+    /** Stores the value in a slot in the frame on the stack, which stays there. */
+    private CodeBuilder store(Value value, int slot) {
+        return layout.frame().update(value.type(), value.field(), new CodeBuilder().load(value.type(), slot));
+    }
+
+    /** Pushes the method's frame, made if there is none, with its point set. */
+    private CodeBuilder openAt(Point point, ToIntFunction<Value> slotOf, int frameSlot, int strandSlot) {
         CodeBuilder code = new CodeBuilder().aload(frameSlot).aload(strandSlot);
         for (Value parameter : layout.fixed()) {
             Value live = point.local(parameter.position());
@@ -132,6 +154,12 @@ final class FrameSaver {
         if (layout.points().size() > 1) {
             code.op(DUP).push(point.index()).add(FrameClass.point(PUTFIELD));
         }
+        return code;
+    }
+
+    private CodeBuilder fill(Point point, ToIntFunction<Value> slotOf, int frameSlot, int strandSlot) {
+        FrameClass frame = layout.frame();
+        CodeBuilder code = openAt(point, slotOf, frameSlot, strandSlot);
         BitSet stale = new BitSet();
         stale.set(0, layout.references());
         for (Value value : point.values()) {
@@ -139,8 +167,7 @@ final class FrameSaver {
                 stale.clear(value.field());
             }
             if (!layout.isFixed(value)) {
-                code.add(frame.update(
-                        value.type(), value.field(), new CodeBuilder().load(value.type(), slotOf.applyAsInt(value))));
+                code.add(store(value, slotOf.applyAsInt(value)));
             }
         }
         // What an earlier point left behind must not outlive its last use.

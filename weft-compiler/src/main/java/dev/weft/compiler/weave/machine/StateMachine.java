@@ -97,7 +97,10 @@ public final class StateMachine {
                     .map(point -> checkAfter(point, saver))
                     .toList();
             LabelNode body = new LabelNode();
-            entry.aload(slots.frame()).jump(IFNULL, body).add(restorer.dispatch(afterCalls));
+            entry.aload(slots.frame())
+                    .jump(IFNULL, body)
+                    .add(restorer.dispatch(afterCalls))
+                    .add(saver.sharedCode());
             entry.target(body, slots.extend(Types.toVerification(parameters)), List.of())
                     .apartFrom(code.getFirst());
         }
