@@ -2,13 +2,9 @@ package dev.weft.internal.env;
 
 import org.jspecify.annotations.Nullable;
 
-/** One of Weft's own threads. It never keeps the JVM alive, and plain code may not wait on it. */
-public class DispatcherThread extends Thread {
+/** One of Weft's threads that other work is queued behind, so that plain code may not simply block it in a wait. */
+public class DispatcherThread extends WeftThread {
     public DispatcherThread(String name, @Nullable Runnable loop) {
-        super(null, loop, name, 0, false);
-        setDaemon(true);
-        // It outlives whichever thread happened to start it, so it must not take after that one.
-        setPriority(NORM_PRIORITY);
-        setContextClassLoader(DispatcherThread.class.getClassLoader());
+        super(name, loop);
     }
 }

@@ -11,10 +11,7 @@ import org.jspecify.annotations.Nullable;
 public class Environment {
     public static final Environment REAL = new Environment();
 
-    /** Holds the service, so that its thread starts with the first timer. */
-    private static final class Timers {
-        static final TimerService SERVICE = TimerService.start();
-    }
+    private static final Timers TIMERS = new Timers(Runtime.getRuntime().availableProcessors());
 
     private static final ThreadLocal<@Nullable Environment> CURRENT = new ThreadLocal<>();
 
@@ -49,12 +46,12 @@ public class Environment {
 
     /** Runs a timer's action once, after a positive delay. */
     public void schedule(Timer timer, long delayNanos) {
-        Timers.SERVICE.schedule(timer, delayNanos);
+        TIMERS.schedule(timer, delayNanos);
     }
 
     /** Returns true if the action will now never run, and false if it has run or is about to. */
     public boolean cancel(Timer timer) {
-        return Timers.SERVICE.cancel(timer);
+        return TIMERS.cancel(timer);
     }
 
     /** What really runs the tasks that are given to a dispatcher. */

@@ -2,9 +2,13 @@ package dev.weft.internal.env;
 
 import org.jspecify.annotations.Nullable;
 
-/** An action that an {@link Environment} runs once, later. The fields belong to the {@link TimerWheel} that holds it. */
+/** An action that an {@link Environment} runs once, later. The fields belong to the {@link TimerService} that holds it. */
 public final class Timer {
     public final Runnable action;
+
+    /** The service that it was last given to. */
+    @Nullable
+    TimerService service;
 
     long due;
     int slot;

@@ -13,6 +13,12 @@ public final class Uncaught {
         }
     }
 
+    /** Runs the next task of one of Weft's threads, which must not see an interrupt that was meant for an earlier one. */
+    public static void runAfresh(Runnable task) {
+        Thread.interrupted();
+        run(task);
+    }
+
     /** Runs a task for a thread that must outlive it. */
     public static void run(Runnable task) {
         try {

@@ -3,9 +3,7 @@ package dev.weft.internal.job;
 import dev.weft.internal.env.DispatcherThread;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.pool.ElasticPool;
-import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeoutCanceller {
     private static final int MAX_THREADS = 64;
-    private static final AtomicInteger THREADS = new AtomicInteger();
     private static final Executor POOL = new ElasticPool(
-            loop -> new DispatcherThread("weft-expiry-" + THREADS.incrementAndGet(), loop),
-            MAX_THREADS,
-            Duration.ofSeconds(60));
+            "weft-expiry", DispatcherThread::new, MAX_THREADS, MAX_THREADS, DispatcherThread.KEEP_ALIVE_NANOS);
 
     private TimeoutCanceller() {}
 

@@ -30,7 +30,17 @@ final class WorkQueue {
         return (int) Math.max(0, tail - head);
     }
 
-    /** Ends with a volatile write, so a read of the pool's idle state that follows cannot move ahead of it. */
+    /** Makes sure that the next {@link #push} needs no memory, so that a task taken from elsewhere cannot be lost. */
+    void reserve() {
+        if (tail - swept >= slots.length) {
+            makeRoom(tail);
+        }
+    }
+
+    /**
+     * If this throws, the task is not queued. It ends with a volatile write, so a read of the pool's idle state that
+     * follows cannot move ahead of it.
+     */
     void push(Runnable task) {
         long position = tail;
         @Nullable Runnable[] array = slots;
@@ -101,8 +111,8 @@ final class WorkQueue {
     /** Gives back the memory of a burst that is over. */
     void trim() {
         if (isEmpty() && slots.length > INITIAL_CAPACITY) {
-            swept = head;
             slots = new Runnable[INITIAL_CAPACITY];
+            swept = head;
         }
         sweep();
     }

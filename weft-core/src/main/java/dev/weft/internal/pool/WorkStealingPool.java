@@ -1,6 +1,7 @@
 package dev.weft.internal.pool;
 
 import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.WeftThread;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -8,20 +9,45 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scheduler behind {@code Dispatchers.cpu()}. Work that a {@link Worker} creates stays with that worker unless an
- * idle one steals it; work from other threads goes through one shared queue. {@link IdleWorkers} decides who is awake.
+ * The scheduler behind {@code Dispatchers.cpu()}. It has a fixed number of {@link Worker}s, and as many threads as it
+ * takes to keep them going. Work that a worker creates stays with that worker unless an idle one steals it; work from
+ * other threads goes through one shared queue. {@link IdleWorkers} decides who is awake, and the {@link StallMonitor}
+ * replaces a worker whose thread is stuck.
+ *
+ * <p>Each method that queues a task either throws and has not queued it, or returns and the task will run. That holds
+ * even when the caller's stack or the heap runs out part of the way through.
  */
 public final class WorkStealingPool implements Executor {
+    final String name;
+    final long keepAliveNanos;
     final Queue<Runnable> shared = new ConcurrentLinkedQueue<>();
-    final Worker[] workers;
+    final AbandonedWorkers abandoned = new AbandonedWorkers();
     final IdleWorkers idle;
+    final StallMonitor monitor;
+
+    /** The array is never changed, only replaced. */
+    volatile Worker[] workers;
+
+    private final int size;
+
+    /** Under the lock of {@link #idle}. */
+    private int threadsStarted;
 
     public WorkStealingPool(String name, int size) {
-        workers = new Worker[size];
+        this(name, size, WeftThread.KEEP_ALIVE_NANOS, StallMonitor.MAX_DISPLACED);
+    }
+
+    WorkStealingPool(String name, int size, long keepAliveNanos, int maxDisplaced) {
+        this.name = name;
+        this.size = size;
+        this.keepAliveNanos = keepAliveNanos;
+        Worker[] first = new Worker[size];
         for (int i = 0; i < size; i++) {
-            workers[i] = new Worker(this, name + "-" + (i + 1), i);
+            first[i] = new Worker(this, i);
         }
-        idle = new IdleWorkers(workers);
+        workers = first;
+        idle = new IdleWorkers(this, first);
+        monitor = new StallMonitor(this, maxDisplaced);
     }
 
     /** Queues a task behind those that are ready. */
@@ -29,14 +55,20 @@ public final class WorkStealingPool implements Executor {
     public void execute(Runnable task) {
         Objects.requireNonNull(task, "task");
         Worker worker = currentWorker();
-        if (worker == null) {
-            if (Environment.divert(this, task)) {
-                return;
-            }
-            shared.add(task);
-            idle.signal();
-        } else {
+        if (worker != null) {
             worker.offer(task, worker.ready);
+        } else if (!Environment.divert(this, task)) {
+            executeShared(task);
+        }
+    }
+
+    void executeShared(Runnable task) {
+        monitor.keepAlive();
+        shared.add(task);
+        try {
+            idle.signal();
+        } catch (Error noWakeUp) {
+            // The task is queued, so this call has succeeded. The monitor will wake a worker.
         }
     }
 
@@ -71,38 +103,56 @@ public final class WorkStealingPool implements Executor {
     }
 
     public int size() {
-        return workers.length;
+        return size;
     }
 
     /** How many workers are running or looking for work. Like the next count, it is an estimate. */
     public int awakeCount() {
-        int awake = 0;
-        for (Worker worker : workers) {
-            awake += worker.asleep ? 0 : 1;
-        }
-        return awake;
+        return size - idle.asleepCount();
     }
 
     public long queuedCount() {
-        long queued = shared.size();
+        long queued = shared.size() + abandoned.queuedCount();
         for (Worker worker : workers) {
-            queued += worker.ready.size() + worker.spawned.size() + (worker.hasRunNext() ? 1L : 0L);
+            queued += worker.queuedCount();
         }
         return queued;
     }
 
+    /** The worker of the current thread, unless that has none in this pool or has been displaced. */
     private @Nullable Worker currentWorker() {
-        return Thread.currentThread() instanceof Worker worker && worker.pool == this ? worker : null;
+        Worker worker = Thread.currentThread() instanceof WorkerThread thread ? thread.worker : null;
+        return worker != null && worker.pool == this && !worker.retired ? worker : null;
     }
 
-    /** Whether any queue holds a task. Run-next slots do not count. */
+    /** Takes a task that belongs to no worker. */
+    @Nullable
+    Runnable pollShared() {
+        Runnable task = shared.poll();
+        return task != null ? task : abandoned.pollNewest();
+    }
+
+    /** Wakes a worker if a task is waiting that nobody may be about to take. This never throws. */
+    void signalLeftovers() {
+        try {
+            if (hasQueuedWork()) {
+                idle.signal();
+            } else if (hasRunNext()) {
+                idle.signalRunNext();
+            }
+        } catch (Error noWakeUp) {
+            // The monitor will try again.
+        }
+    }
+
+    /** Whether any queue holds a task. The run-next slots of workers that are awake do not count. */
     boolean hasQueuedWork() {
         for (Worker worker : workers) {
-            if (!worker.ready.isEmpty() || !worker.spawned.isEmpty()) {
+            if (worker.hasQueued() || (worker.hasRunNext() && worker.thread == null)) {
                 return true;
             }
         }
-        return !shared.isEmpty();
+        return !shared.isEmpty() || !abandoned.isEmpty();
     }
 
     boolean hasRunNext() {
@@ -112,5 +162,27 @@ public final class WorkStealingPool implements Executor {
             }
         }
         return false;
+    }
+
+    /** Retires a worker whose thread is stuck, and has another take its place. Returns false if it is no longer stuck. */
+    boolean displace(Worker stuck) {
+        if (!idle.retire(stuck, new Worker(this, stuck.index))) {
+            return false;
+        }
+        abandoned.add(stuck);
+        signalLeftovers();
+        return true;
+    }
+
+    /** Only {@link IdleWorkers} calls this and the next method, under its lock. */
+    void replace(Worker successor) {
+        Worker[] changed = workers.clone();
+        changed[successor.index] = successor;
+        workers = changed;
+    }
+
+    WorkerThread startThread() {
+        String threadName = name + "-" + ++threadsStarted;
+        return WeftThread.startDetached(() -> new WorkerThread(this, threadName));
     }
 }

@@ -2,39 +2,55 @@ package dev.weft.internal.util;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A lock for a few pointer moves: one compare-and-set to take, one plain store to give back. It is not reentrant, and
  * whoever holds it must neither block nor call code that is not Weft's.
+ *
+ * <p>A thread that has to wait spins at first, and then parks for longer and longer, because the holder must have lost
+ * its core and needs one to finish. It parks on a timer, so that unlocking never has to look for waiters.
  */
 public final class SpinLock {
     private static final VarHandle HELD = Handles.field(MethodHandles.lookup(), "held", boolean.class);
     private static final int MIN_PAUSES = 32;
     private static final int MAX_PAUSES = 256;
+    private static final long MIN_PARK_NANOS = 10_000;
+    private static final long MAX_PARK_NANOS = 1_000_000;
 
     private volatile boolean held;
 
+    /** If this throws, the lock has not been taken. */
     public void lock() {
         if (!HELD.compareAndSet(this, false, true)) {
             contend();
         }
     }
 
+    /** This needs less stack than {@link #lock} did, and no memory. */
     public void unlock() {
-        HELD.setRelease(this, false);
+        try {
+            HELD.setRelease(this, false);
+        } catch (Throwable noStackOrMemory) {
+            held = false;
+        }
     }
 
-    /** Backing off lets the holder keep the cache line. A longer wait means that it has lost its core. */
+    /** Backing off lets the holder keep the cache line. */
     private void contend() {
         int pauses = MIN_PAUSES;
+        long parkNanos = MIN_PARK_NANOS;
         do {
-            if (pauses > MAX_PAUSES) {
-                Thread.yield();
-            } else {
+            if (pauses <= MAX_PAUSES) {
                 for (int i = 0; i < pauses; i++) {
                     Thread.onSpinWait();
                 }
                 pauses *= 2;
+            } else if (Thread.currentThread().isInterrupted()) {
+                Thread.yield(); // Parking would return at once.
+            } else {
+                LockSupport.parkNanos(this, parkNanos);
+                parkNanos = Math.min(2 * parkNanos, MAX_PARK_NANOS);
             }
         } while (held || !HELD.compareAndSet(this, false, true));
     }

@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.NoLeaks;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -75,18 +73,5 @@ class WorkStealingPoolTest {
         if (!stop.get()) {
             way.submit(ONE, () -> hog(way, stop));
         }
-    }
-
-    @Test
-    void idleWorkersParkWithoutATimer() {
-        CompletableFuture.runAsync(() -> THREE.wake(() -> {}), THREE).join();
-        while (!Arrays.stream(THREE.workers).allMatch(WorkStealingPoolTest::isAtRest)) {
-            Thread.yield();
-        }
-        assertThat(THREE.workers).allMatch(Thread::isDaemon);
-    }
-
-    private static boolean isAtRest(Worker worker) {
-        return worker.asleep && (worker.getState() == Thread.State.WAITING || worker.getState() == Thread.State.NEW);
     }
 }

@@ -1,0 +1,38 @@
+package dev.weft.internal.env;
+
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Weft's own platform threads. It never keeps the JVM alive. It outlives whichever thread happened to start it,
+ * so it takes nothing from that one that could keep an application's class loader reachable.
+ */
+public class WeftThread extends Thread {
+    /**
+     * How long a shared thread waits for work before it ends. Weft has no call that shuts it down, so this is also how
+     * soon after its last task an application that bundles Weft can be unloaded.
+     */
+    public static final long KEEP_ALIVE_NANOS = 10_000_000_000L;
+
+    /** Before Java 24, a new thread remembers the class loaders of all the code on its maker's stack. */
+    private static final int FIRST_JAVA_WITHOUT_ACCESS_CONTROL = 24;
+
+    public WeftThread(String name, @Nullable Runnable loop) {
+        super(null, loop, name, 0, false);
+        setDaemon(true);
+        setPriority(NORM_PRIORITY);
+        setContextClassLoader(WeftThread.class.getClassLoader());
+    }
+
+    /** Constructs a thread that does not refer to the caller's code, and starts it. */
+    @SuppressWarnings("removal")
+    public static <T extends WeftThread> T startDetached(Supplier<T> constructor) {
+        T thread = Runtime.version().feature() < FIRST_JAVA_WITHOUT_ACCESS_CONTROL
+                ? AccessController.doPrivileged((PrivilegedAction<T>) constructor::get)
+                : constructor.get();
+        thread.start();
+        return thread;
+    }
+}

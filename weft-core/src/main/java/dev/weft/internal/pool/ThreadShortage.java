@@ -1,0 +1,15 @@
+package dev.weft.internal.pool;
+
+/** Tells the user why tasks are not running, when a pool has as many blocked threads as it may or can have. */
+final class ThreadShortage {
+    private ThreadShortage() {}
+
+    static void warn(String pool, int blocked) {
+        System.getLogger("dev.weft")
+                .log(
+                        System.Logger.Level.WARNING,
+                        pool + " can start no more threads, and " + blocked + " of its threads are blocked. Its other"
+                                + " tasks wait until one of those goes on. A thread dump shows where they block: use a"
+                                + " call that suspends there, or bound the calls with a Semaphore");
+    }
+}
