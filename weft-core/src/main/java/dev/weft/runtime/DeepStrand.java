@@ -1,7 +1,7 @@
 package dev.weft.runtime;
 
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -100,22 +100,24 @@ public final class DeepStrand extends Strand {
         return found;
     }
 
+    /** The nearest class that implements the method; failing that, the most specific interface with a default for it. */
     private static Class<?> select(Class<?> receiver, long method) {
-        for (Class<?> type = receiver; type != null; type = type.getSuperclass()) {
-            if (declarerAmong(type.getDeclaredMethods(), method) != null) {
-                return type;
+        Class<?> selected = null;
+        for (Class<?> type : PlainOverrides.supertypes(receiver)) {
+            if (implementsMethod(type, method) && (selected == null || takesPrecedence(type, selected))) {
+                selected = type;
             }
         }
-        return Objects.requireNonNullElse(declarerAmong(receiver.getMethods(), method), receiver);
+        return Objects.requireNonNullElse(selected, receiver);
     }
 
-    private static @Nullable Class<?> declarerAmong(Method[] candidates, long method) {
-        for (Method each : candidates) {
-            if (!Modifier.isAbstract(each.getModifiers()) && MethodIds.of(each) == method) {
-                return each.getDeclaringClass();
-            }
-        }
-        return null;
+    private static boolean takesPrecedence(Class<?> type, Class<?> other) {
+        return type.isInterface() == other.isInterface() ? other.isAssignableFrom(type) : other.isInterface();
+    }
+
+    private static boolean implementsMethod(Class<?> type, long method) {
+        return Arrays.stream(DeclaredMethods.of(type))
+                .anyMatch(each -> !Modifier.isAbstract(each.getModifiers()) && MethodIds.of(each) == method);
     }
 
     /** Drives the frames that the first run left to their end. */

@@ -27,11 +27,9 @@ final class PlainOverrides {
     private static final ClassValue<Unwoven[]> UNWOVEN_SUPERTYPES = new ClassValue<>() {
         @Override
         protected Unwoven[] computeValue(Class<?> type) {
-            Set<Class<?>> supertypes = new LinkedHashSet<>();
-            collect(type, supertypes);
             List<Unwoven> unwoven = new ArrayList<>();
-            for (Class<?> supertype : supertypes) {
-                Method[] methods = supertype.getDeclaredMethods();
+            for (Class<?> supertype : supertypes(type)) {
+                Method[] methods = DeclaredMethods.of(supertype);
                 if (Arrays.stream(methods).noneMatch(PlainOverrides::isTwin)) {
                     unwoven.add(new Unwoven(supertype, identities(methods)));
                 }
@@ -52,6 +50,13 @@ final class PlainOverrides {
         return false;
     }
 
+    /** A class and all its supertypes, except the JDK's, in which nothing is woven. */
+    static Set<Class<?>> supertypes(Class<?> type) {
+        Set<Class<?>> supertypes = new LinkedHashSet<>();
+        collect(type, supertypes);
+        return supertypes;
+    }
+
     private static void collect(Class<?> type, Set<Class<?>> supertypes) {
         if (type.getName().startsWith("java.") || !supertypes.add(type)) {
             return;
@@ -66,7 +71,7 @@ final class PlainOverrides {
 
     private static boolean isTwin(Method method) {
         int count = method.getParameterCount();
-        return count >= 2 && method.getParameterTypes()[count - 1] == Frame.class;
+        return count >= 2 && method.getParameterTypes()[count - 1].getName().equals(Frame.class.getName());
     }
 
     private static long[] identities(Method[] methods) {

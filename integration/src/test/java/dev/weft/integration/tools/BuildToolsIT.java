@@ -4,16 +4,22 @@ import static dev.weft.integration.tools.Workspace.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses Weft from outside: a copy of the sources is installed, and projects are built as the manual says. */
 class BuildToolsIT {
@@ -42,7 +48,7 @@ class BuildToolsIT {
                 }
             }
         }
-        maven(copy, "-pl", "weft-core", "-am", "-Dmaven.test.skip", "install");
+        maven(copy, "-pl", "weft-durable", "-am", "-Dmaven.test.skip", "install");
     }
 
     @BeforeEach
@@ -139,6 +145,105 @@ class BuildToolsIT {
 
         Files.writeString(checkout.resolve("weft-compiler/src/main/java/Broken.java"), "class Broken {");
         assertThat(hello().refusal()).contains("weft: building", "Broken.java", "weft: the build failed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aShadedJarWorksWithItsPackagesRelocated(boolean weftToo) throws Exception {
+        String relocation = "<relocation><pattern>%s.</pattern><shadedPattern>%s.</shadedPattern></relocation>";
+        packageShop(relocation.formatted("shop", "moved.store")
+                + (weftToo ? relocation.formatted("dev.weft", "moved.weft") : ""));
+
+        assertShopRuns("target/shop-1.jar", "moved.store.Main");
+    }
+
+    @Test
+    void proGuardShrinksOptimisesAndRenamesUnderTheShippedRules() throws Exception {
+        packageShop("");
+        maven(
+                work,
+                "dependency:build-classpath",
+                "-f",
+                work.write("tool/pom.xml", pom("tool", """
+                <dependencies><dependency>
+                <groupId>com.guardsquare</groupId><artifactId>proguard-base</artifactId><version>7.8.0</version>
+                </dependency></dependencies>""")).toString(),
+                "-Dmdep.outputFile=classpath");
+        // Not every JDK has jmods, so the classes that Weft uses are taken from the running image.
+        try (var jdk = new ZipOutputStream(Files.newOutputStream(work.resolve("jdk.jar")));
+                var paths = Files.walk(
+                        FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules"))) {
+            jdk.setLevel(0);
+            for (Path file : paths.filter(each -> each.toString()
+                            .matches("/modules/[^/]+/(javax?|jdk/jfr|jdk/internal/event|org)/.*\\.class"))
+                    .toList()) {
+                jdk.putNextEntry(
+                        new ZipEntry(file.subpath(2, file.getNameCount()).toString()));
+                Files.copy(file, jdk);
+            }
+        }
+        work.write(
+                "shop.pro",
+                """
+                -injars target/shop-1.jar
+                -outjars small.jar
+                -libraryjars jdk.jar
+                -keep class shop.Main { public static void main(java.lang.String[]); }
+                -dontnote
+                """
+                        + snippet("proguard")
+                                .replace("app.jar", "target/shop-1.jar")
+                                .replace("com.example.Order", "shop.stock.Item"));
+
+        work.java("-cp", Files.readString(work.resolve("tool/classpath")), "proguard.ProGuard", "@shop.pro")
+                .output();
+
+        assertThat(Workspace.tool("jar", "tf", work.resolve("small.jar")).output())
+                .doesNotContain("PlainShelf");
+        assertShopRuns("small.jar", "shop.Main");
+    }
+
+    /** Builds the program in {@code resources/packaged} into one jar with Weft. */
+    private void packageShop(String relocations) throws Exception {
+        work.write(
+                "pom.xml",
+                pom(
+                        "shop",
+                        snippet("xml")
+                                .replace("weft-core", "weft-durable")
+                                .replace("</configuration>", """
+                </configuration>
+                <executions><execution>
+                  <id>plain</id><phase>process-classes</phase><goals><goal>compile</goal></goals>
+                  <configuration>
+                    <compileSourceRoots><root>src/plain</root></compileSourceRoots>
+                    <compilerArgs><arg>-Xplugin:Weft off</arg></compilerArgs>
+                  </configuration>
+                </execution></executions>""")
+                                .replace("</plugins>", """
+                <plugin>
+                  <artifactId>maven-shade-plugin</artifactId><version>3.6.2</version>
+                  <executions><execution><goals><goal>shade</goal></goals></execution></executions>
+                  <configuration><relocations>%s</relocations></configuration>
+                </plugin></plugins>""".formatted(relocations))));
+        Path sources = Path.of("src/test/resources/packaged");
+        try (var paths = Files.walk(sources)) {
+            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+                work.write("src/main/java/" + sources.relativize(file), Files.readString(file));
+            }
+        }
+        work.write(
+                "src/plain/shop/stock/PlainShelf.java",
+                Files.readString(sources.resolve("shop/stock/PlainShelf.java")));
+        maven(work, "package");
+    }
+
+    /** The second JVM has only the listing by which to find the stored method. */
+    private void assertShopRuns(String jar, String main) throws Exception {
+        List<String> printed = work.java("-cp", jar, main).output().lines().toList();
+
+        assertThat(printed).hasSize(4).startsWith("[tea, jam, held, label]", "refused", "task");
+        assertThat(work.java("-cp", jar, main, printed.get(3)).output()).isEqualTo("teapot\n");
     }
 
     private Outcome hello() {

@@ -39,12 +39,11 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * @param classes the internal names of all the classes that are woven in this way
  * @param tooLarge accepts the name and descriptor of each twin that has been found too large as a state machine
+ * @param classTooLarge whether the class has been found too large, so that none of its methods may be a state machine
  */
-record StressPolicy(Set<String> classes, Predicate<String> tooLarge) implements WeavingPolicy {
-    private static final Predicate<String> EVERY_TWIN = twin -> true;
-
+record StressPolicy(Set<String> classes, Predicate<String> tooLarge, boolean classTooLarge) implements WeavingPolicy {
     StressPolicy(Set<String> classes) {
-        this(Set.copyOf(classes), twin -> false);
+        this(Set.copyOf(classes), twin -> false, false);
     }
 
     @Override
@@ -104,12 +103,12 @@ record StressPolicy(Set<String> classes, Predicate<String> tooLarge) implements 
         String twin = overflow.getMethodName() + overflow.getDescriptor();
         return tooLarge.test(twin)
                 ? Optional.empty()
-                : Optional.of(new StressPolicy(classes, tooLarge.or(twin::equals)));
+                : Optional.of(new StressPolicy(classes, tooLarge.or(twin::equals), classTooLarge));
     }
 
     @Override
     public Optional<WeavingPolicy> afterOverflow(ClassTooLargeException overflow) {
-        return tooLarge == EVERY_TWIN ? Optional.empty() : Optional.of(new StressPolicy(classes, EVERY_TWIN));
+        return classTooLarge ? Optional.empty() : Optional.of(new StressPolicy(classes, twin -> true, true));
     }
 
     /** Why a method stays exactly as it is, or null. Callers in other classes must be able to tell the same. */

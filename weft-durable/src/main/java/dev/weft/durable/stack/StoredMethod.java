@@ -3,10 +3,12 @@ package dev.weft.durable.stack;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.runtime.Resumable;
 import dev.weft.runtime.Code;
+import dev.weft.runtime.DeclaredMethods;
 import dev.weft.runtime.Forwards;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Point;
 import dev.weft.runtime.Values;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -43,10 +45,10 @@ record StoredMethod(String name, Code code, List<Place> places, List<Place> retr
         @Override
         protected Declared computeValue(Class<?> type) {
             Declared declared = new Declared(new ArrayList<>(), new HashSet<>());
-            for (Method method : type.getDeclaredMethods()) {
+            for (Method method : DeclaredMethods.of(type)) {
                 Resumable description = method.getAnnotation(Resumable.class);
                 if (description != null) {
-                    declared.methods.add(read(method, description));
+                    declared.methods.add(read(type, method.getName(), description));
                 } else if (method.isAnnotationPresent(Forwards.class)) {
                     MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
                     declared.forwarders.add(method.getName() + signature.descriptorString());
@@ -92,28 +94,31 @@ record StoredMethod(String name, Code code, List<Place> places, List<Place> retr
         return code.descriptor().substring(code.descriptor().indexOf(')') + 1);
     }
 
-    private static StoredMethod read(Method getter, Resumable description) {
-        Class<?> owner = getter.getDeclaringClass();
-        if (!getter.trySetAccessible()) {
-            throw new Refusal("the module of " + owner.getName() + " must open its package to dev.weft.durable");
-        }
+    private static StoredMethod read(Class<?> owner, String getter, Resumable description) {
+        Code code = link(owner, getter);
+        Function<Resumable.At[], List<Place>> places = points -> Stream.of(points)
+                .map(at -> new Place(
+                        at.index(),
+                        code.point(at.index()).line(),
+                        at.label(),
+                        at.callee(),
+                        resolve(at.result(), owner),
+                        Stream.of(at.locals()).map(local -> slot(local, owner)).toList()))
+                .toList();
+        return new StoredMethod(
+                description.name(), code, places.apply(description.points()), places.apply(description.retries()));
+    }
+
+    private static Code link(Class<?> owner, String getter) {
+        StoredMethod.class.getModule().addReads(owner.getModule());
         try {
-            Code code = (Code) getter.invoke(null);
-            Function<Resumable.At[], List<Place>> places = points -> Stream.of(points)
-                    .map(at -> new Place(
-                            at.index(),
-                            code.point(at.index()).line(),
-                            at.label(),
-                            at.callee(),
-                            resolve(at.result(), owner),
-                            Stream.of(at.locals())
-                                    .map(local -> slot(local, owner))
-                                    .toList()))
-                    .toList();
-            return new StoredMethod(
-                    description.name(), code, places.apply(description.points()), places.apply(description.retries()));
-        } catch (ReflectiveOperationException e) {
-            throw new Refusal(owner.getName() + " cannot be linked: " + e.getCause(), e);
+            return (Code) MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+                    .findStatic(owner, getter, MethodType.methodType(Code.class))
+                    .invokeExact();
+        } catch (IllegalAccessException e) {
+            throw new Refusal("the module of " + owner.getName() + " must open its package to dev.weft.durable", e);
+        } catch (Throwable e) {
+            throw new Refusal(owner.getName() + " cannot be linked: " + e, e);
         }
     }
 

@@ -1,0 +1,3 @@
+package shop.stock;
+
+public record Item(String name) {}
