@@ -18,9 +18,9 @@ class PlainCallers {
     }
 
     @Suspends void lambdas(List<String> names, Generator.Out<String> out) {
-        names.forEach(out::yield); // error: this method reference implements Consumer, whose method is plain. Use a for loop
-        names.forEach(name -> {
-            out.yield(name); // error: this lambda implements Consumer, whose method is plain. Use a for loop
+        names.spliterator().forEachRemaining(out::yield); // error: this method reference implements Consumer, whose method is plain
+        names.spliterator().tryAdvance(name -> {
+            out.yield(name); // error: this lambda implements Consumer, whose method is plain
         });
         Supplier<Integer> later = PlainCallers::pause; // error: this method reference implements Supplier
         Object both = (Runnable & java.io.Serializable) () -> pause(); // error: this lambda implements an interface, whose method is plain

@@ -34,6 +34,7 @@ class ArchitectureTest {
             "internal.task",
             "internal.channel",
             "internal.generator",
+            "runtime.jdk",
             "internal.stream",
             "internal.simulation",
             "internal.monitor",

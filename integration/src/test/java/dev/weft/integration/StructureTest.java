@@ -79,7 +79,8 @@ class StructureTest {
     }
 
     private static boolean isAbi(Path classFile) {
-        return classFile.getParent().endsWith("runtime");
+        return classFile.getParent().endsWith("runtime")
+                || classFile.getParent().endsWith("runtime/jdk");
     }
 
     private static void assertListed(String name, Stream<String> lines, String advice) throws IOException {

@@ -80,8 +80,20 @@ public final class Loops {
         return known;
     }
 
+    private static boolean isInJdkCall(Frame frame) {
+        return frame.code.owner().getPackageName().equals(Loops.class.getPackageName() + ".jdk");
+    }
+
     private static IllegalStateException refusal(Frame frame) {
         Frame user = frame;
+        if (isInJdkCall(frame)) {
+            while (isInJdkCall(user) && user.caller != null) {
+                user = user.caller;
+            }
+            return new IllegalStateException("Cannot copy the call of a stream, collection or iterator at "
+                    + user.toStackTraceElement() + ": its position cannot be duplicated. Write it as a for-each loop"
+                    + " over a collection or an array");
+        }
         while (user.code.name().equals("yieldAll") && user.caller != null) {
             user = user.caller;
         }

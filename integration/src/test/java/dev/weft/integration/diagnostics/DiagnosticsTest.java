@@ -60,7 +60,7 @@ class DiagnosticsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"BlockingCode", "SuspendingCode"})
+    @ValueSource(strings = {"BlockingCode", "SuspendingCode", "JdkCode"})
     void properUseCompilesAndRuns(String name) throws Exception {
         work.compile("classes", SOURCES.resolve("accepted/" + name + ".java")).output();
 

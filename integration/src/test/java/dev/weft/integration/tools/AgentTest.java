@@ -37,7 +37,7 @@ class AgentTest {
         arguments.addAll(List.of("-proc:none", "-cp", CORE, "-d", "out", accepted));
         work.java(arguments.toArray()).output();
 
-        for (String program : List.of("SuspendingCode", "BlockingCode")) {
+        for (String program : List.of("SuspendingCode", "BlockingCode", "JdkCode")) {
             assertThat(work.java(agent, "-cp", path("out", CORE), program)).isEqualTo(new Outcome(0, "ok\n", ""));
         }
     }

@@ -12,6 +12,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.model.DurableMethod;
 import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
@@ -22,12 +23,12 @@ import javax.lang.model.type.DeclaredType;
 
 /** Checks where a suspending method may be called. Each check walks outwards from the call, and returns what is wrong with it. */
 final class CallRules {
-    private static final String OR_BLOCK = "mark the enclosing method @Blocking to make its thread wait";
-
     private final Trees trees;
     private final SuspendingMethods marks;
+    private final JdkCalls jdk;
 
-    CallRules(Trees trees, SuspendingMethods marks) {
+    CallRules(Trees trees, SuspendingMethods marks, JdkCalls jdk) {
+        this.jdk = jdk;
         this.trees = trees;
         this.marks = marks;
     }
@@ -43,7 +44,15 @@ final class CallRules {
             body = body.getParentPath();
         }
         if (!maySuspend(body)) {
-            return isBlocking(body) ? Optional.empty() : Optional.of(callee + " suspends, " + advice(body));
+            if (isBlocking(body)) {
+                return Optional.empty();
+            }
+            Optional<String> problem = body.getLeaf() instanceof LambdaExpressionTree
+                    ? checkPlainFunction(body, callee, "lambda")
+                    : Optional.of(callee + " suspends, " + advice(body));
+            if (problem.isPresent()) {
+                return problem;
+            }
         }
         if (locked || isSynchronizedMethod(body)) {
             return Optional.of(callee + " suspends, which is not allowed in a synchronized "
@@ -59,11 +68,31 @@ final class CallRules {
         if (marks.isSuspendingFunction(trees.getTypeMirror(reference)) || isBlocking(reference)) {
             return Optional.empty();
         }
-        return Optional.of(callee + " suspends, " + functionAdvice(reference, "method reference"));
+        return checkPlainFunction(reference, callee, "method reference");
+    }
+
+    /** A function whose interface is plain may suspend if the JDK call that takes it could be a suspending call. */
+    private Optional<String> checkPlainFunction(TreePath function, String callee, String what) {
+        Optional<TreePath> host = jdk.hostOf(function);
+        if (host.isEmpty()) {
+            return Optional.of(callee + " suspends, " + functionAdvice(function, callee, what));
+        }
+        TreePath body = host.get();
+        while (!isBody(body.getLeaf())) {
+            body = body.getParentPath();
+        }
+        if (body.getLeaf() instanceof MethodTree
+                && SuspendingMethods.has(trees.getElement(body), DurableMethod.ANNOTATION)) {
+            return Optional.of(callee + " suspends, but a @Durable method cannot store its place inside "
+                    + jdk.nameOf(host.get()) + ". Write it out as a for loop, or as an if");
+        }
+        return jdk.checkPipeline(host.get())
+                .map(problem -> callee + " suspends, " + problem)
+                .or(() -> checkCall(host.get(), callee));
     }
 
     /** Whether code directly under this tree runs as a method of its own. A class stands for its initialisers. */
-    private static boolean isBody(Tree tree) {
+    static boolean isBody(Tree tree) {
         return tree instanceof MethodTree || tree instanceof LambdaExpressionTree || tree instanceof ClassTree;
     }
 
@@ -123,9 +152,6 @@ final class CallRules {
     }
 
     private String advice(TreePath body) {
-        if (body.getLeaf() instanceof LambdaExpressionTree) {
-            return functionAdvice(body, "lambda");
-        }
         if (!(trees.getElement(body) instanceof ExecutableElement method)) {
             return "which is not allowed in an initialiser. Move the call to a @Suspends method, or mark the class"
                     + " @Blocking to make the thread wait";
@@ -144,12 +170,29 @@ final class CallRules {
                         + " @Suspends, or @Blocking to make its thread wait");
     }
 
-    private String functionAdvice(TreePath function, String what) {
+    private String functionAdvice(TreePath function, String callee, String what) {
+        Optional<TreePath> call = jdk.callTaking(function);
+        String taker = call.map(jdk::ownerOf).orElse("");
+        if (jdk.typeOf(function).equals("java.util.Comparator") || taker.equals("java.util.Comparator")) {
+            return "but a comparator cannot. Compute each key first, in a map stage or a loop, and compare the results";
+        }
+        if (taker.equals("java.util.stream.Collectors")) {
+            return "but a collector cannot. Make the call in a map stage, and collect its results";
+        }
         String type = trees.getTypeMirror(function) instanceof DeclaredType declared
                 ? declared.asElement().getSimpleName().toString()
                 : "";
+        boolean couldBePassed = call.isEmpty() && jdk.typeOf(function).startsWith("java.util.function.");
+        // A generator has no thread that could wait.
+        boolean yields = callee.endsWith(".yield") || callee.endsWith(".yieldAll");
         return "but this " + what + " implements " + (type.isEmpty() ? "an interface" : type)
-                + ", whose method is plain. Use a for loop in place of forEach or a stream, or an interface whose"
-                + " method is @Suspends; or " + OR_BLOCK;
+                + ", whose method is plain. "
+                + (couldBePassed
+                        ? "Write it directly in the call to a collection, map, Optional or stream; use"
+                        : "Use")
+                + " an interface whose method is @Suspends; or "
+                + (yields
+                        ? "use a stackful body, which yields from under any frame"
+                        : "move the " + what + " to a plain method marked @Blocking, to make its thread wait");
     }
 }

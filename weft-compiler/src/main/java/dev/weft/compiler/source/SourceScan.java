@@ -45,7 +45,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     private SourceScan(JavacTask task, Trees trees, SuspendingMethods marks, CompilationUnitTree unit) {
         this.trees = trees;
         this.marks = marks;
-        this.calls = new CallRules(trees, marks);
+        this.calls = new CallRules(trees, marks, new JdkCalls(trees, task.getElements()));
         this.declarations = new DeclarationRules(task.getTypes(), marks);
         this.unit = unit;
     }

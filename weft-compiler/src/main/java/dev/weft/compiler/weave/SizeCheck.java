@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
@@ -25,7 +24,7 @@ final class SizeCheck {
     /** The code of each method that was within the limit as written. It stays the same list when it moves to a twin. */
     private final Set<InsnList> compilable = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private final Map<MethodNode, Label> ends = new LinkedHashMap<>();
+    private final Map<MethodNode, LabelNode> ends = new LinkedHashMap<>();
 
     /** Measures a class that is about to be woven. */
     SizeCheck(ClassNode owner) {
@@ -45,7 +44,7 @@ final class SizeCheck {
             if (compilable.contains(method.instructions)) {
                 LabelNode end = new LabelNode();
                 method.instructions.add(end);
-                ends.put(method, end.getLabel());
+                ends.put(method, end);
             }
         }
     }
@@ -54,8 +53,9 @@ final class SizeCheck {
     List<WeaveResult.Warning> warnings() {
         List<WeaveResult.Warning> warnings = new ArrayList<>();
         ends.forEach((method, end) -> {
-            if (end.getOffset() > JIT_LIMIT) {
-                String message = owner.name.replace('/', '.') + "." + method.name + " takes " + end.getOffset()
+            int size = end.getLabel().getOffset();
+            if (size > JIT_LIMIT) {
+                String message = owner.name.replace('/', '.') + "." + method.name + " takes " + size
                         + " bytes once woven. HotSpot never compiles a method of over " + JIT_LIMIT
                         + ", so it would run many times slower. Split it into smaller methods";
                 warnings.add(new WeaveResult.Warning(Instructions.firstLine(method), message));

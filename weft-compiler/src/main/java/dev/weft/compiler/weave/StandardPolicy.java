@@ -7,6 +7,7 @@ import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.deep.DeepCalls;
 import dev.weft.compiler.weave.deep.DeepWeaver;
+import dev.weft.compiler.weave.jdk.JdkRedirector;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.FrameLayout;
 import dev.weft.compiler.weave.preempt.PollInserter;
@@ -26,6 +27,7 @@ final class StandardPolicy implements WeavingPolicy {
     @Override
     public void prepare(ClassNode owner, CallLinker calls) {
         DeepWeaver.check(owner, calls);
+        JdkRedirector.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);
     }
 

@@ -29,6 +29,7 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * <ol>
  *   <li>{@code link} finds the methods, lambdas and calls that suspend;
+ *   <li>{@code jdk} redirects the calls that pass a suspending function to the JDK;
  *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
  *   <li>{@code flow} finds the type and liveness of each value;
  *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;

@@ -27,6 +27,9 @@ public final class Abi {
     private static final Pattern DESCRIPTOR_PART = Pattern.compile("L[^;]+;|[^L]+");
     private static final String RUNTIME = "dev/weft/runtime/";
 
+    /** The package of the suspending versions of the JDK's methods. */
+    public static final String JDK = RUNTIME + "jdk/";
+
     public static final String STRAND = RUNTIME + "Strand";
     public static final String PLAIN_STRAND = RUNTIME + "PlainStrand";
     public static final String STRESS_STRAND = RUNTIME + "StressStrand";

@@ -51,7 +51,8 @@ public final class CallLinker {
         return hierarchy;
     }
 
-    void addLambdaBody(MethodNode method) {
+    /** Makes a private method of the class in hand suspend, as the body of a lambda that does. */
+    public void addLambdaBody(MethodNode method) {
         lambdaBodies.add(method.name + method.desc);
     }
 

@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Writes out a method reference as the lambda that it stands for, conversions included, so that it can be woven. */
-final class Forwarder {
+public final class Forwarder {
     private static final Map<Type, Type> BOXES = Map.of(
             Type.BOOLEAN_TYPE, Type.getType(Boolean.class),
             Type.CHAR_TYPE, Type.getType(Character.class),
@@ -30,7 +30,8 @@ final class Forwarder {
 
     private Forwarder() {}
 
-    static MethodNode make(
+    /** Makes a static method that takes what the site captures, and then the parameters of {@code signature}. */
+    public static MethodNode make(
             String name, InvokeDynamicInsnNode site, Handle target, Type signature, Hierarchy hierarchy) {
         List<Type> parameters = new ArrayList<>(Types.arguments(site.desc));
         parameters.addAll(List.of(signature.getArgumentTypes()));
@@ -52,11 +53,16 @@ final class Forwarder {
             }
             slot += parameters.get(i).getSize();
         }
-        code.add(new MethodInsnNode(
-                opcode(target), target.getOwner(), target.getName(), target.getDesc(), target.isInterface()));
+        code.add(callOf(target));
         Type result = signature.getReturnType();
         code.add(convert(produced, result, hierarchy)).returning(result);
         return code.toMethod(ACC_PRIVATE | ACC_STATIC, name, Types.descriptor(result, parameters));
+    }
+
+    /** The instruction that calls what a handle names. */
+    public static MethodInsnNode callOf(Handle target) {
+        return new MethodInsnNode(
+                opcode(target), target.getOwner(), target.getName(), target.getDesc(), target.isInterface());
     }
 
     private static int opcode(Handle target) {

@@ -110,7 +110,7 @@ public final class LambdaRewriter {
         List<Long> ids = recipe.signatures().stream()
                 .map(signature -> Abi.methodId(site.name, signature.getDescriptor()))
                 .toList();
-        Optional<MethodNode> lambda = lambdaBody(recipe.target);
+        Optional<MethodNode> lambda = bodyOf(owner, recipe.target);
         lambda.ifPresent(calls::addLambdaBody);
         // After a suspension, the body's result goes straight to the caller's frame, past the lambda class that would
         // box
@@ -131,7 +131,8 @@ public final class LambdaRewriter {
                                 calls.maySuspend(type.getInternalName(), site.name, signature.getDescriptor())));
     }
 
-    private Optional<MethodNode> lambdaBody(Handle target) {
+    /** The method that a handle names, if that is the body of one of the class's lambdas. */
+    public static Optional<MethodNode> bodyOf(ClassNode owner, Handle target) {
         int flags = ACC_PRIVATE | ACC_SYNTHETIC;
         return owner.methods.stream()
                 .filter(method -> target.getOwner().equals(owner.name)

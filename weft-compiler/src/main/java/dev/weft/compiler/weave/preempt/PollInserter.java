@@ -90,8 +90,9 @@ public final class PollInserter {
 
     private static void follow(ClassNode owner, String name, String descriptor, Set<MethodNode> covered) {
         owner.methods.stream()
+                .filter(each -> (each.access & ACC_SYNTHETIC) != 0 && each.name.equals(name))
                 .filter(each ->
-                        (each.access & ACC_SYNTHETIC) != 0 && each.name.equals(name) && each.desc.equals(descriptor))
+                        each.desc.equals(descriptor) || Abi.twin(each.desc).equals(descriptor))
                 .forEach(lambda -> addWithLambdas(owner, lambda, covered));
     }
 
