@@ -38,6 +38,12 @@ class SourceTest {
         }
     });
 
+    @Suspends
+    private static <T> T afterYielding(T value) {
+        Weft.yieldNow();
+        return value;
+    }
+
     /** Each leaves the elements as they are, and runs no further ahead than it must. */
     static Stream<Named<UnaryOperator<Source<Integer>>>> inStep() {
         return Stream.of(
@@ -48,7 +54,26 @@ class SourceTest {
                 Named.of("yieldAll", source -> Source.of(out -> out.yieldAll(source))),
                 Named.of("flatMap", source -> source.flatMap(n -> Source.from(List.of(n)))),
                 Named.of("flatMap(1)", source -> source.flatMap(1, n -> Source.from(List.of(n)))),
-                Named.of("merge", source -> Source.merge(source)),
+                Named.of("flatMap(1, 0)", source -> Source.just(source).flatMap(1, 0, inner -> inner)),
+                Named.of("map that suspends", source -> source.map(SourceTest::afterYielding)),
+                Named.of("filter that suspends", source -> source.filter(n -> afterYielding(true))),
+                Named.of("onEach", source -> source.onEach(n -> {})),
+                Named.of("takeWhile", source -> source.takeWhile(n -> true)),
+                Named.of("drop", source -> source.drop(0)),
+                Named.of("dropWhile", source -> source.dropWhile(n -> false)),
+                Named.of("distinctUntilChanged", Source::distinctUntilChanged),
+                Named.of("scan", source -> source.scan(-1, (last, n) -> n).drop(1)),
+                Named.of(
+                        "scan that suspends",
+                        source -> source.scan(-1, (last, n) -> afterYielding(n)).drop(1)),
+                Named.of("transform", source -> source.transform((n, out) -> out.yield(n))),
+                Named.of("concat", source -> Source.concat(Source.empty(), source, Source.empty())),
+                Named.of("onCompletion", source -> source.onCompletion(cause -> {})),
+                Named.of("retry", source -> source.retry(RetryPolicy.attempts(3).when(e -> false))),
+                Named.of("recover", source -> source.recover(ArithmeticException.class, e -> Source.empty())),
+                Named.of("timeout", source -> source.timeout(LONG)),
+                Named.of("rateLimit", source -> source.rateLimit(Integer.MAX_VALUE, LONG)),
+                Named.of("untimed batch", source -> source.batch(1).map(batch -> batch.get(0))),
                 Named.of("mapParallel(1)", source -> source.mapParallel(1, n -> n)),
                 Named.of("batch", source -> source.batch(1, LONG).map(batch -> batch.get(0))));
     }
@@ -57,6 +82,9 @@ class SourceTest {
         return Stream.concat(
                 inStep(),
                 Stream.of(
+                        Named.of("merge", source -> Source.merge(source)),
+                        Named.of("runOn", source -> source.runOn(Dispatchers.io())),
+                        Named.of("zip", source -> Source.zip(source, Source.range(0, Integer.MAX_VALUE), (n, i) -> n)),
                         Named.of("buffer", source -> source.buffer(3)),
                         Named.of("mapParallel", source -> source.mapParallel(4, n -> n))));
     }

@@ -18,7 +18,7 @@ public final class Builds {
     /** Returns the body, unless it is null or a lambda that cannot suspend. */
     public static <B> B requireWoven(B body) {
         Objects.requireNonNull(body, "body");
-        if (!(body instanceof WovenLambda)
+        if (!(body instanceof WovenLambda || body instanceof PlainLambda)
                 && body.getClass().isSynthetic()
                 && body.getClass().isHidden()) {
             throw new IllegalStateException(

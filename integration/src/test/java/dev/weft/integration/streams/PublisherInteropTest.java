@@ -49,12 +49,12 @@ class PublisherInteropTest {
     }
 
     @Test
-    void requestsOnlyWhatIsTakenFromReactor() {
+    void prefetchOfOneRequestsOnlyWhatIsTaken() {
         Flux<Integer> flux = Flux.range(1, 100)
                 .doOnRequest(count -> calls.add("request " + count))
                 .doOnCancel(() -> calls.add("cancel"));
         assertThat(Weft.call(() ->
-                        Source.from(publisherToFlowPublisher(flux)).take(2).toList()))
+                        Source.from(publisherToFlowPublisher(flux), 1).take(2).toList()))
                 .containsExactly(1, 2);
         assertThat(calls).containsExactly("request 1", "request 1", "cancel");
     }
@@ -74,7 +74,7 @@ class PublisherInteropTest {
     void errorThatCameBeforeTheConsumerStoppedIsNotDropped() {
         IOException broken = new IOException("broken");
         Source<Integer> source =
-                Source.from(publisherToFlowPublisher(Flux.just(1).concatWith(Flux.error(broken))));
+                Source.from(publisherToFlowPublisher(Flux.just(1).concatWith(Flux.error(broken))), 1);
         assertThatThrownBy(() -> Weft.call(() -> source.take(1).toList()))
                 .cause()
                 .isSameAs(broken);

@@ -148,9 +148,9 @@ class SourceTimingTest {
                     .take(2)
                     .forEach(batch -> assertThat(after(1, batched)).hasValue(batch.get(2)));
             AtomicInteger published = new AtomicInteger();
-            Source.from(counting(published).toPublisher())
+            Source.from(counting(published).toPublisher(), 1)
                     .take(5)
-                    .forEach(n -> assertThat(after(1, published)).hasValue(n));
+                    .forEach(n -> assertThat(after(1, published)).hasValue(n + 1));
         });
     }
 

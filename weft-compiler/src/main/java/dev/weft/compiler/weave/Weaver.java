@@ -10,6 +10,7 @@ import dev.weft.compiler.weave.code.ClassUpgrader;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.LambdaRewriter;
+import dev.weft.compiler.weave.plain.PlainLambdas;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,8 @@ import org.objectweb.asm.tree.MethodNode;
  *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
  *   <li>{@code flow} finds the type and liveness of each value;
  *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;
- *   <li>{@code link} writes the stub and gateway through which callers enter it.
+ *   <li>{@code link} writes the stub and gateway through which callers enter it;
+ *   <li>{@code plain} marks the lambdas that turned out to have no use for a strand.
  * </ol>
  *
  * <p>Each is a package below this one. {@link MethodWeaver} takes one method through them.
@@ -126,6 +128,7 @@ public final class Weaver {
                         .ifPresent(report::add);
             }
         }
+        PlainLambdas.markAll(node, lambdas.keySet());
         return report;
     }
 

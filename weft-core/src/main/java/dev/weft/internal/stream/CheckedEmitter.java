@@ -10,52 +10,95 @@ import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
 import dev.weft.internal.job.Region;
 import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.stream.chain.Driver;
+import dev.weft.internal.stream.chain.Producer;
+import dev.weft.internal.stream.chain.Rest;
+import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.chain.Stop;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes what a user's source body yields to the sink, for one run, and enforces the rules of {@link Producer} on that
+ * Passes what a user's source body yields to the sink, for one run, and enforces the rules of {@link Sink} on that
  * body. Any job but the body's own is refused at once, so the fields need no lock.
+ *
+ * <p>When the sink stops, the body is cancelled by way of a region of its own. A private exception would not do, since
+ * the body could catch it or retry it, or a scope could take it for a failure.
  */
 @Direct
 public final class CheckedEmitter<T extends @Nullable Object> {
-    private final SuspendingConsumer<? super T, ?> sink;
+    private final Driver<T> driver;
     private final Job job;
     private final Context consumerContext;
+
+    /** The region in which the body began. It is the body's own if the sink may stop. */
     private final @Nullable Region consumerRegion;
 
     private boolean open = true;
 
-    /** Whether the sink was cancelled: for good, or only by a timeout that the body put around its yield. */
+    /**
+     * Whether the sink has stopped or was cancelled: for good, or only by a timeout that the body put around its yield.
+     */
     private boolean interrupted;
 
     /** What the sink threw, other than {@link Cancelled}. The run fails with it even if the body catches it. */
     private @Nullable Throwable refusal;
 
-    public CheckedEmitter(SuspendingConsumer<? super T, ?> sink, Job job) {
-        this.sink = sink;
+    private @Nullable Stop stop;
+
+    private CheckedEmitter(Sink<T> sink, Job job) {
+        this.driver = new Driver<>(sink, job);
         this.job = job;
         this.consumerContext = job.context;
         this.consumerRegion = job.region;
     }
 
+    /** A producer of what a body yields. The body's argument is what {@code facade} makes of the emitter. */
+    public static <T extends @Nullable Object, O> Producer<T> producerOf(
+            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade) {
+        return (sink, job) -> () -> {
+            Job.checkpoint(Strand.current());
+            Region own = sink.mayStop() ? new Region(job, false) : null;
+            if (own != null) {
+                own.enter(job);
+            }
+            try {
+                if (own != null && own.isDeep()) {
+                    job.park(Pause.UNWIND);
+                }
+                CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, job);
+                Throwable failure = null;
+                try {
+                    body.accept(facade.apply(emitter));
+                } catch (Throwable thrown) {
+                    failure = thrown;
+                }
+                return emitter.close(failure);
+            } finally {
+                if (own != null) {
+                    own.exit(job);
+                }
+            }
+        };
+    }
+
     @Suspends
     public void deliver(T element) {
-        if (Job.of(Strand.current()) != job) {
-            throw new IllegalStateException("Only the task that runs a source's body may yield. From other tasks and"
-                    + " threads, send to a Channel that the body reads; or use Source.merge");
+        if (Job.of(Strand.current()) != job || !open || interrupted || refusal != null) {
+            requireUsable(Job.of(Strand.current()));
         }
-        if (!open) {
-            throw new IllegalStateException("This source's body has returned, or is yielding already");
-        }
-        requireWanted();
         open = false;
         try {
-            if (job.context == consumerContext && job.region == consumerRegion) {
-                sink.accept(element);
+            if (job.context != consumerContext || job.region != consumerRegion) {
+                stopIf(deliverAsConsumer(element));
             } else {
-                deliverAsConsumer(element);
+                Rest rest = driver.push(element);
+                if (rest != null) {
+                    stopIf(Rest.finish(rest));
+                }
             }
         } catch (Cancelled cancelled) {
             interrupted = true;
@@ -71,13 +114,32 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         job.<@Nullable Void>ready(null);
     }
 
-    private void requireWanted() {
+    private void stopIf(@Nullable Stop given) {
+        if (given != null) {
+            stop = given;
+            Cancellation.cancel(Objects.requireNonNull(consumerRegion));
+            throw new Cancelled();
+        }
+    }
+
+    private void requireUsable(Job caller) {
+        if (caller != job) {
+            throw new IllegalStateException("Only the task that runs a source's body may yield. From other tasks and"
+                    + " threads, send to a Channel that the body reads; or use Source.merge or Source.fromCallback");
+        }
+        if (!open) {
+            throw new IllegalStateException("This source's body has returned, or is yielding already");
+        }
         if (refusal != null) {
             throw Strand.<RuntimeException>rethrow(refusal);
         }
-        if (interrupted && Cancellation.isComingFor(job, consumerRegion)) {
+        if (isUnwanted()) {
             throw new Cancelled();
         }
+    }
+
+    private boolean isUnwanted() {
+        return interrupted && Cancellation.isComingFor(job, consumerRegion);
     }
 
     /**
@@ -86,7 +148,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
      * The shield must be lifted, or a sink that waits for a consumer which has gone could never be cancelled.
      */
     @Suspends
-    private void deliverAsConsumer(T element) throws Throwable {
+    private @Nullable Stop deliverAsConsumer(T element) throws Throwable {
         Context bodyContext = job.context;
         Region bodyRegion = job.region;
         Region shield = outermostShield();
@@ -95,7 +157,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         }
         try {
             moveTo(consumerContext);
-            sink.accept(element);
+            return Rest.finish(driver.push(element));
         } finally {
             if (shield != null) {
                 shield.enter(job);
@@ -127,19 +189,25 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         }
     }
 
-    /** The body returned. */
-    public void close() {
+    /** Ends the run, once the body has returned or thrown. */
+    private @Nullable Stop close(@Nullable Throwable thrown) throws Throwable {
         open = false;
-        requireWanted();
-    }
-
-    /** The body threw. Returns what the run fails with. */
-    public Throwable close(Throwable thrown) {
-        open = false;
-        if (refusal == null || refusal == thrown) {
-            return thrown;
+        Throwable real = Failures.absorb(thrown);
+        if (refusal != null) {
+            throw real == null || real.getCause() == refusal ? refusal : Failures.merge(refusal, real);
         }
-        Throwable other = Failures.absorb(thrown);
-        return other == null || other.getCause() == refusal ? refusal : Failures.merge(refusal, other);
+        if (stop != null) {
+            if (real != null) {
+                throw real;
+            }
+            return stop;
+        }
+        if (thrown != null) {
+            throw thrown;
+        }
+        if (isUnwanted()) {
+            throw new Cancelled();
+        }
+        return null;
     }
 }

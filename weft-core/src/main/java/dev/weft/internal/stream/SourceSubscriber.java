@@ -1,137 +1,206 @@
 package dev.weft.internal.stream;
 
-import dev.weft.Handle;
 import dev.weft.Suspends;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Reach;
 import dev.weft.internal.job.Failures;
-import dev.weft.internal.wait.AwaitableWait;
-import dev.weft.internal.wait.BuiltInAwaitable;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.stream.chain.Driver;
+import dev.weft.internal.stream.chain.Producer;
+import dev.weft.internal.stream.chain.Rest;
+import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.chain.Stop;
+import dev.weft.internal.stream.queue.Lane;
+import dev.weft.internal.stream.queue.Signal;
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Strand;
+import java.util.Iterator;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a source that comes from a publisher, and that run's wait for the next signal. It is a wait of its own kind so
- * that a simulation can tell that it depends on the outside. The numbers are those of the Reactive Streams rules.
+ * One run of a source that comes from a publisher. The numbers are those of the Reactive Streams rules.
  *
- * <p>Fields are written under the monitor, and nobody is called under it.
+ * <p>The publisher's signals are serial (1.3), so it is the one producer of a lane. An element that it sends from
+ * inside the task's own call to {@code request} skips the lane and goes straight to the sink, as long as nothing is
+ * ahead of it.
  */
-public final class SourceSubscriber<T> implements Flow.Subscriber<T>, BuiltInAwaitable<@Nullable T> {
+@Direct
+public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
+    private final Job job;
+    private final Driver<T> driver;
+    private final int prefetch;
+    private final Lane<T> lane = new Lane<>(0, new Signal("a publisher", this::reach));
+
+    // Written under the monitor.
     private volatile Flow.@Nullable Subscription subscription;
     private volatile @Nullable Throwable failure;
-    private @Nullable T element;
-    private @Nullable Handle waiter;
-
-    /** Whether the run has learned of the subscription. */
-    private boolean subscribed;
 
     /** Whether the publisher or the run has ended, after which signals are ignored. */
-    private boolean ended;
+    private volatile boolean ended;
+
+    /** How many elements have been requested in all. Only the task writes it. */
+    private volatile long requested;
+
+    /** How many elements the publisher has sent. Only its signals touch it. */
+    private long received;
+
+    /**
+     * The task's thread, while it is inside {@code request}. Another thread may read a stale value, but never itself.
+     */
+    private @Nullable Thread requesting;
+
+    // The task's.
+    private long pushedDirectly;
+    private boolean cancelled;
+
+    /** Whether the sink is in a push from {@code onNext}, or has not finished one. */
+    private boolean sinkBusy;
+
+    /** What such a push left for the task to do. */
+    private @Nullable Rest unfinished;
+
+    private SourceSubscriber(Sink<T> sink, Job job, int prefetch) {
+        this.job = job;
+        this.driver = new Driver<>(sink, job);
+        this.prefetch = prefetch;
+    }
+
+    /** A producer that keeps up to {@code prefetch} elements requested and not yet consumed. */
+    public static <T> Producer<T> producerOf(Flow.Publisher<? extends T> publisher, int prefetch) {
+        return (sink, job) -> () -> new SourceSubscriber<>(sink, job, prefetch).run(publisher);
+    }
 
     @Suspends
-    public static <T> void drain(Flow.Publisher<? extends T> publisher, CheckedEmitter<T> out) throws Throwable {
-        SourceSubscriber<T> subscriber = new SourceSubscriber<>();
+    private @Nullable Stop run(Flow.Publisher<? extends T> publisher) throws Throwable {
+        Job.checkpoint(Strand.current());
+        Stop stop;
         try {
-            publisher.subscribe(subscriber);
-            subscriber.drainTo(out);
+            publisher.subscribe(this);
+            stop = consume();
         } catch (Throwable thrown) {
-            Throwable ahead = subscriber.stop();
+            Throwable next = close();
             // That the publisher was cancelled too is nothing to a run that has stopped.
-            throw ahead == null || ahead instanceof CancellationException
+            throw next == null || next instanceof CancellationException
                     ? thrown
-                    : Failures.merge(thrown, Failures.wrap(ahead));
+                    : Failures.merge(thrown, Failures.wrap(next));
         }
-        Throwable failure = subscriber.stop();
-        if (failure != null) {
-            throw failure;
+        Throwable next = close();
+        if (next != null && !(stop != null && next instanceof CancellationException)) {
+            throw next;
         }
+        return stop;
     }
 
-    /** Only this task calls the subscription, so those calls are serial (2.7). */
+    /** Only the task calls the subscription, so those calls are serial (2.7). */
     @Suspends
-    private void drainTo(CheckedEmitter<T> out) {
-        AwaitableWait.await(this);
-        Flow.Subscription taken = subscription;
-        while (taken != null) {
-            taken.request(1);
-            T next = AwaitableWait.await(this);
-            if (next == null) {
-                break;
+    private @Nullable Stop consume() throws Throwable {
+        Iterator<T> untilRequestIsDue = new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !isRequestDue() && !lane.isEmpty();
             }
-            out.deliver(next);
+
+            @Override
+            public T next() {
+                return lane.next();
+            }
+        };
+        Stop stop = null;
+        while (stop == null) {
+            boolean closed = lane.isClosed();
+            Job.checkpoint(Strand.current());
+            Flow.Subscription current = subscription;
+            if (current != null && isRequestDue()) {
+                stop = driver.settle(requestMore(current));
+            } else if (!lane.isEmpty()) {
+                stop = driver.drain(untilRequestIsDue);
+            } else if (closed) {
+                break;
+            } else {
+                lane.filled().await();
+            }
         }
+        return stop;
     }
 
-    /** Returns the failure that came before this, if any. One that comes later may be the cancellation's own doing. */
-    private @Nullable Throwable stop() {
+    private long consumed() {
+        return pushedDirectly + lane.taken();
+    }
+
+    /** Asking again when three quarters have been consumed keeps requests few, and demand above zero. */
+    private boolean isRequestDue() {
+        return requested - consumed() <= prefetch / 4 && !ended;
+    }
+
+    /** Returns what the pushes made during the request have left to do. */
+    private @Nullable Rest requestMore(Flow.Subscription current) {
+        long total = consumed() + prefetch;
+        long count = total - requested;
+        requested = total;
+        sinkBusy = false;
+        // One element at a time gains nothing from the short cut, and then the consumer never runs under the publisher.
+        requesting = prefetch > 1 ? Thread.currentThread() : null;
+        try {
+            current.request(count);
+        } finally {
+            requesting = null;
+        }
+        Rest rest = unfinished;
+        unfinished = null;
+        return rest;
+    }
+
+    /** Nothing may be thrown at the publisher (2.13), so the sink's failure is left for the task to throw. */
+    private void pushDirectly(T element) {
+        sinkBusy = true;
+        pushedDirectly++;
+        try {
+            Rest rest = driver.push(element);
+            if (rest == null) {
+                // Once the job may be cancelled, the rest of the request waits in the lane until the task has looked.
+                sinkBusy = Driver.mustUnwind(job);
+                return;
+            }
+            unfinished = rest;
+            if (!(rest instanceof Stop)) {
+                return;
+            }
+        } catch (Throwable thrown) {
+            unfinished = () -> {
+                throw thrown;
+            };
+        }
+        cancel();
+    }
+
+    /** Ends the run. Returns the publisher's failure, if that is the next thing that the consumer would have met. */
+    private @Nullable Throwable close() {
+        cancel();
+        return lane.isEmpty() ? failure : null;
+    }
+
+    /** A failure that comes after this is ignored, since it may be the cancellation's own doing. */
+    private void cancel() {
+        if (cancelled) {
+            return;
+        }
+        cancelled = true;
         synchronized (this) {
             ended = true;
-            waiter = null;
         }
-        Flow.Subscription taken = subscription;
-        if (taken != null) {
-            taken.cancel();
+        Flow.Subscription current = subscription;
+        if (current != null) {
+            current.cancel();
         }
-        return failure;
     }
 
     /** The wait is inside a simulation only if the publisher is a source that runs in the same one. */
-    @Override
-    public Reach reach(Environment environment) {
+    private Reach reach(Environment environment) {
         return Reach.insideIf(subscription instanceof SourceSubscription<?> own && own.runsIn(environment));
     }
-
-    // The wait: first for the subscription, and then for each element. It gives null for anything but an element.
-
-    @Override
-    public synchronized boolean isReady() {
-        return ended || (subscribed ? element != null : subscription != null);
-    }
-
-    @Override
-    public void onSuspend(Handle handle) {
-        synchronized (this) {
-            waiter = handle;
-        }
-        wakeIfReady();
-    }
-
-    private void wakeIfReady() {
-        Handle woken;
-        synchronized (this) {
-            woken = waiter;
-            if (woken == null || !isReady()) {
-                return;
-            }
-            waiter = null;
-        }
-        woken.resume();
-    }
-
-    @Override
-    public synchronized @Nullable T onResume() {
-        if (!subscribed) {
-            subscribed = true;
-            return null;
-        }
-        T taken = element;
-        element = null;
-        return taken;
-    }
-
-    @Override
-    public boolean onCancel() {
-        return true;
-    }
-
-    @Override
-    public String toString() {
-        return "a publisher";
-    }
-
-    // The signals.
 
     /** One that comes after the run has ended is cancelled, as is a second (2.5). */
     @Override
@@ -145,26 +214,24 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T>, BuiltInAwa
             }
         }
         if (wanted) {
-            wakeIfReady();
+            lane.filled().raise();
         } else {
             offered.cancel();
         }
     }
 
     @Override
-    public void onNext(T next) {
-        Objects.requireNonNull(next, "element");
-        boolean overflows;
-        synchronized (this) {
-            overflows = element != null;
-            if (!overflows && !ended) {
-                element = next;
-            }
+    public void onNext(T element) {
+        Objects.requireNonNull(element, "element");
+        if (ended) {
+            return;
         }
-        if (overflows) {
+        if (++received > requested) {
             end(new IllegalStateException("The publisher sent more elements than were requested"));
+        } else if (requesting == Thread.currentThread() && !sinkBusy && lane.isEmpty()) {
+            pushDirectly(element);
         } else {
-            wakeIfReady();
+            lane.put(element);
         }
     }
 
@@ -180,11 +247,12 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T>, BuiltInAwa
 
     private void end(@Nullable Throwable thrown) {
         synchronized (this) {
-            if (!ended) {
-                ended = true;
-                failure = thrown;
+            if (ended) {
+                return;
             }
+            failure = thrown;
+            ended = true;
         }
-        wakeIfReady();
+        lane.close();
     }
 }

@@ -2,14 +2,16 @@ package dev.weft.internal.stream;
 
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
-import dev.weft.internal.channel.ChannelState;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Uncaught;
 import dev.weft.internal.job.Failures;
+import dev.weft.internal.stream.chain.Producer;
+import dev.weft.internal.stream.chain.Rest;
+import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.queue.Signal;
 import dev.weft.internal.task.ScopeState;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,13 +22,18 @@ import org.jspecify.annotations.Nullable;
  * One run of a source for a subscriber. The task starts after {@code onSubscribe} has returned and makes every {@code
  * onNext}, and the last signal follows the task's end; so signals are serial, and {@code request} never recurses. The
  * numbers are those of the Reactive Streams rules.
+ *
+ * <p>The task waits for demand with an element in hand, not before producing it. That is how it finds the source's end
+ * without a request for more.
  */
 public final class SourceSubscription<T extends @Nullable Object> implements Flow.Subscription {
     /** Null once it is to hear no more, so that it can be collected (3.13). */
     private final AtomicReference<Flow.@Nullable Subscriber<? super T>> subscriber;
 
+    /** How many elements have been requested in all. It stays at the largest long once it gets there. */
     private final AtomicLong demand = new AtomicLong();
-    private final ChannelState requested = ChannelState.conflated();
+
+    private final Signal requested = new Signal("a subscriber's request");
     private final ScopeState scope;
 
     /** Why the task was cancelled, for a subscriber that still listens. It is no failure of the source. */
@@ -58,13 +65,7 @@ public final class SourceSubscription<T extends @Nullable Object> implements Flo
     @Suspends
     private void run(Producer<T> producer) throws Throwable {
         try {
-            awaitDemand();
-            producer.run(element -> {
-                // There is demand already, unless the body timed its last yield out.
-                awaitDemand();
-                emit(Objects.requireNonNull(element, "A publisher cannot give a null element"));
-                awaitDemand();
-            });
+            Producer.run(producer, new Sender());
         } catch (Cancelled cancelled) {
             Throwable real = Failures.absorb(cancelled);
             if (real != null) {
@@ -77,43 +78,41 @@ public final class SourceSubscription<T extends @Nullable Object> implements Flo
         end(null);
     }
 
-    @Suspends
-    private void awaitDemand() {
-        while (demand.get() == 0 && !scope.isCancelled()) {
-            requested.receive();
-        }
-        if (scope.isCancelled()) {
-            throw new Cancelled();
-        }
-    }
+    /** Gives each element to the subscriber, once that has asked for it. */
+    private final class Sender extends Sink<T> {
+        private long sent;
 
-    private void emit(T element) {
-        demand.updateAndGet(left -> left == Long.MAX_VALUE ? left : left - 1);
-        Flow.Subscriber<? super T> target = subscriber.get();
-        if (target != null) {
+        @Override
+        public @Nullable Rest push(T element) {
+            Objects.requireNonNull(element, "A publisher cannot give a null element");
+            Flow.Subscriber<? super T> target = subscriber.get();
+            if (target == null || scope.isCancelled()) {
+                throw new Cancelled();
+            }
+            if (sent == demand.get()) {
+                return () -> {
+                    requested.await();
+                    return push(element);
+                };
+            }
+            sent++;
             try {
                 target.onNext(element);
             } catch (Throwable thrown) {
                 subscriberFailed(thrown);
             }
+            return null;
         }
     }
 
     private void end(@Nullable Throwable thrown) {
-        Throwable failure = thrown == null ? interruption : unwrap(thrown);
+        Throwable failure = thrown == null ? interruption : Recovery.unwrap(thrown);
         Flow.Subscriber<? super T> target = subscriber.getAndSet(null);
         if (target != null) {
             Uncaught.run(failure == null ? target::onComplete : () -> target.onError(failure));
         } else if (thrown != null) {
             Uncaught.report(thrown);
         }
-    }
-
-    private static Throwable unwrap(Throwable thrown) {
-        Throwable cause = thrown.getCause();
-        return thrown instanceof CompletionException && cause != null && thrown.getSuppressed().length == 0
-                ? cause
-                : thrown;
     }
 
     /** It may not throw (2.13), so there is nobody to tell but the thread. */
@@ -125,8 +124,8 @@ public final class SourceSubscription<T extends @Nullable Object> implements Flo
     @Override
     public void request(long count) {
         if (count > 0) {
-            demand.accumulateAndGet(count, (left, more) -> left + more < 0 ? Long.MAX_VALUE : left + more);
-            requested.trySend(true);
+            demand.accumulateAndGet(count, (total, more) -> total + more < 0 ? Long.MAX_VALUE : total + more);
+            requested.raise();
         } else {
             interruption = new IllegalArgumentException("A request must be positive (rule 3.9), but is " + count);
             scope.cancel();

@@ -1,4 +1,7 @@
-/** The inside of {@code Source}. Each operator makes one {@code Producer} from another; see {@code Operators}. */
+/**
+ * The inside of {@code Source}, {@code Broadcast} and {@code State}. Each operator makes one {@code Producer} from
+ * another, out of the sinks in {@code chain} and the queues in {@code queue}.
+ */
 @NullMarked
 package dev.weft.internal.stream;
 

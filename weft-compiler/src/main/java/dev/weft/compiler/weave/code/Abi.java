@@ -37,6 +37,7 @@ public final class Abi {
     public static final String SPILL = RUNTIME + "Spill";
     public static final String FRAME = RUNTIME + "Frame";
     public static final String WOVEN_LAMBDA = RUNTIME + "WovenLambda";
+    public static final String PLAIN_LAMBDA = RUNTIME + "PlainLambda";
     private static final String CARRIER = RUNTIME + "Carrier";
 
     public static final Type STRAND_TYPE = Type.getObjectType(STRAND);

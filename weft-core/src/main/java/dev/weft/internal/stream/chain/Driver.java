@@ -1,0 +1,127 @@
+package dev.weft.internal.stream.chain;
+
+import dev.weft.Cancelled;
+import dev.weft.Suspends;
+import dev.weft.internal.job.Job;
+import dev.weft.internal.job.Pause;
+import dev.weft.internal.job.ThreadJob;
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The head of a chain, for one run. It does the work that pushes leave, notices cancellation after each element, lets
+ * other tasks have their turns, and changes to the {@linkplain Sink#specialised specialised} chain once the run has
+ * proved long.
+ */
+@Direct
+public final class Driver<T extends @Nullable Object> {
+    private static final int PUSHES_BEFORE_SPECIALISING = 8192;
+
+    private static final long TURN_NANOS = 1_000_000;
+
+    private final Job job;
+    private Sink<T> sink;
+
+    /** Negative once the chain has been specialised. */
+    private int pushesLeft = PUSHES_BEFORE_SPECIALISING;
+
+    /** Whether {@code turnStart} is set. The first burst to end after a turn was given up sets it. */
+    private boolean timing;
+
+    private long turnStart;
+
+    public Driver(Sink<T> sink, Job job) {
+        this.sink = sink;
+        this.job = job;
+    }
+
+    /** A producer of the elements that an iterable has at the time of each run. */
+    public static <T extends @Nullable Object> Producer<T> producerOf(Iterable<? extends T> elements) {
+        return (sink, job) -> sink.site.pump().<T>start(elements, sink, job);
+    }
+
+    /** Whether plain code that is pushing elements should return, so that the job can throw {@link Cancelled}. */
+    public static boolean mustUnwind(Job job) {
+        return job.isCancelled()
+                || (job instanceof ThreadJob && Thread.currentThread().isInterrupted());
+    }
+
+    /** Pushes one element, as {@link Sink#push} does. */
+    public @Nullable Rest push(T element) throws Throwable {
+        count(1);
+        return sink.push(element);
+    }
+
+    /**
+     * Pushes one element, and finishes that push. Cancellation ends any wait in the sink, and is checked afterwards.
+     */
+    @Suspends
+    @Frameless
+    public @Nullable Stop deliver(T element) throws Throwable {
+        return settle(push(element));
+    }
+
+    /** Pushes elements until the iterator has no more, or the sink stops. Cancellation is checked after each. */
+    @Suspends
+    public @Nullable Stop drain(Iterator<? extends T> elements) throws Throwable {
+        while (true) {
+            count(Pump.BURST);
+            Rest rest = sink.site.pump().<T>push(elements, sink, job);
+            if (rest == null) {
+                return null;
+            }
+            Stop stop = settle(rest);
+            if (stop != null) {
+                return stop;
+            }
+        }
+    }
+
+    /** The rest of a run whose first burst left {@code unfinished}. */
+    Rest remainder(Rest unfinished, Iterator<? extends T> elements) {
+        return () -> {
+            Stop stop = settle(unfinished);
+            return stop != null ? stop : drain(elements);
+        };
+    }
+
+    /** Finishes a push. Unless the sink has stopped, it then throws if the job is cancelled, and may let others run. */
+    @Suspends
+    public @Nullable Stop settle(@Nullable Rest rest) throws Throwable {
+        if (rest == Pump.BREAK) {
+            Job.checkpoint(Strand.current());
+            if (isTurnOver()) {
+                job.park(Pause.YIELD);
+                return null;
+            }
+            return job.<@Nullable Stop>ready(null);
+        }
+        Stop stop = Rest.finish(rest);
+        return stop != null ? stop : Job.checkpoint(Strand.current()).<@Nullable Stop>ready(null);
+    }
+
+    /** A burst may take nanoseconds or seconds, so counting bursts is not enough to keep turns short. */
+    private boolean isTurnOver() {
+        long now = job.context.environment().nanoTime();
+        if (timing && now - turnStart < TURN_NANOS) {
+            return false;
+        }
+        boolean over = timing;
+        timing = !over;
+        turnStart = now;
+        return over;
+    }
+
+    private void count(int pushes) {
+        if (pushesLeft >= 0) {
+            pushesLeft -= pushes;
+            if (pushesLeft < 0) {
+                sink = sink.specialised();
+                sink.site.markHot();
+            }
+        }
+    }
+}

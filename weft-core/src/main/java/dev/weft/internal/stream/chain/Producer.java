@@ -1,0 +1,42 @@
+package dev.weft.internal.stream.chain;
+
+import dev.weft.Suspends;
+import dev.weft.internal.job.Job;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
+import org.jspecify.annotations.Nullable;
+
+/** The inside of a {@code Source}. Failures pass through it unwrapped, in both directions. */
+public interface Producer<T extends @Nullable Object> {
+    /** A run that may wait. It returns the sink's {@link Stop}, or null if the elements ran out. */
+    interface Body<T extends @Nullable Object> {
+        @Suspends
+        @Nullable
+        Rest run(Sink<T> sink) throws Throwable;
+    }
+
+    /**
+     * Begins a run in the given job, which is the caller's, and pushes as much as it can without waiting. Returns null
+     * if the elements ran out, the sink's {@link Stop} if it gave one, and otherwise the rest of the run.
+     */
+    @Nullable
+    Rest start(Sink<T> sink, Job job) throws Throwable;
+
+    /** A producer that does all of its work in suspending code. */
+    static <T extends @Nullable Object> Producer<T> suspending(Body<T> body) {
+        return (sink, job) -> () -> body.run(sink);
+    }
+
+    /** Makes a whole run. Returns the sink's {@link Stop}, or null if the elements ran out. Cancellation unwinds it. */
+    @Suspends
+    @Frameless
+    static <T extends @Nullable Object> @Nullable Stop run(Producer<T> producer, Sink<T> sink) throws Throwable {
+        return Rest.finish(producer.start(sink, Job.checkpoint(Strand.current())));
+    }
+
+    /** A producer only gives elements, so it can stand for one of any wider type. */
+    @SuppressWarnings("unchecked")
+    static <T extends @Nullable Object> Producer<T> widen(Producer<? extends T> producer) {
+        return (Producer<T>) producer;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.weft.internal.stream.queue;
+
+import dev.weft.Suspends;
+import dev.weft.internal.stream.chain.Rest;
+import dev.weft.internal.stream.chain.Sink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sink that accepts elements up to a limit, which another task moves. The push that reaches the limit waits until it
+ * has moved, so that no element is produced before there is room for it.
+ */
+public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> implements Rest {
+    private final Signal room = new Signal("the consumer of a source");
+
+    /** How many elements may be accepted in all. */
+    private volatile long limit;
+
+    private long accepted;
+
+    protected PacedSink(long limit) {
+        this.limit = limit;
+    }
+
+    /** Takes an element for which there is room. */
+    protected abstract void accept(T element);
+
+    @Override
+    public final @Nullable Rest push(T element) {
+        if (!hasRoom()) {
+            // A body may time its yield out, and then yield again. That must not get it further ahead.
+            return () -> {
+                run();
+                return push(element);
+            };
+        }
+        put(element);
+        return hasRoom() ? null : this;
+    }
+
+    /** Accepts an element whether or not there is room. Only the producer may call it. */
+    public final void put(T element) {
+        accepted++;
+        accept(element);
+    }
+
+    /** Only the producer may ask. */
+    protected final boolean hasRoom() {
+        return accepted < limit;
+    }
+
+    /** Waits for room. Cancellation ends the wait. */
+    @Override
+    @Suspends
+    public final @Nullable Rest run() {
+        while (!hasRoom()) {
+            room.await();
+        }
+        return null;
+    }
+
+    /** Sets how many elements may be accepted in all. Only the consumer may call it. */
+    public final void allow(long total) {
+        if (limit != total) {
+            limit = total;
+            room.raise();
+        }
+    }
+}
