@@ -12,6 +12,7 @@ module dev.weft {
     exports dev.weft.sync;
     exports dev.weft.internal.env to
             dev.weft.durable,
+            dev.weft.net,
             dev.weft.test;
     exports dev.weft.internal.generator to
             dev.weft.durable;

@@ -18,8 +18,15 @@ import java.lang.annotation.Target;
  * }</pre>
  *
  * <p>An interrupt cancels such a call, which then throws {@link java.util.concurrent.CancellationException} with the
- * interrupt flag set. On a thread that is running a task, the call throws {@link IllegalStateException} and does not
- * wait.
+ * interrupt flag set.
+ *
+ * <p>Under a task, the wait is still that task's, so its timeouts, cancellation and coroutine-locals apply. The task
+ * keeps its thread, and another thread takes that one's place. That is possible on {@link Dispatchers#cpu()}, {@link
+ * Dispatchers#io()}, any virtual thread, and a {@link Dispatchers#limited} view of those.
+ *
+ * <p>On a thread that must not block, the call throws {@link IllegalStateException} and does not wait. Those are the
+ * threads of {@link Dispatchers#single}, Weft's event loops, Reactor's {@code NonBlocking} threads, and any other
+ * executor's platform thread while it runs a task.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -67,7 +67,7 @@ public final class Weft {
      * Runs a {@link #scope} on {@link Dispatchers#cpu()}, and blocks until it has ended. An interrupt cancels it; once it has
      * unwound, this throws {@link CancellationException} with the interrupt flag set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     public static <E extends Throwable> void run(SuspendingConsumer<Scope, E> body) throws E {
         run(Dispatchers.cpu(), body);
@@ -77,13 +77,13 @@ public final class Weft {
      * Runs a {@link #scope} on the given dispatcher, and blocks until it has ended. An interrupt cancels it; once it
      * has unwound, this throws {@link CancellationException} with the interrupt flag set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     @Blocking
     public static <E extends Throwable> void run(Executor executor, SuspendingConsumer<Scope, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("run", "Weft.scope");
-        DispatcherSwitch.on(executor, () -> Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false));
+        DispatcherSwitch.asTask(executor, () -> Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false));
     }
 
     /**
@@ -91,7 +91,7 @@ public final class Weft {
      * body's result. An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the
      * interrupt flag set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingFunction<Scope, T, E> body)
             throws E {
@@ -103,7 +103,7 @@ public final class Weft {
      * result. An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the
      * interrupt flag set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingFunction<Scope, T, E> body) throws E {
@@ -116,7 +116,7 @@ public final class Weft {
      * An interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the interrupt flag
      * set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     public static <T extends @Nullable Object, E extends Throwable> T call(SuspendingSupplier<T, E> body) throws E {
         return call(Dispatchers.cpu(), body);
@@ -126,21 +126,22 @@ public final class Weft {
      * Runs a body that starts no tasks on the given dispatcher, blocks until it has ended, and returns its result. An
      * interrupt cancels it; once it has unwound, this throws {@link CancellationException} with the interrupt flag set.
      *
-     * @throws IllegalStateException on a thread that runs tasks
+     * @throws IllegalStateException on a thread that must not block, which {@link Blocking} describes
      */
     @Blocking
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingSupplier<T, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("call", "Weft.scoped");
-        return DispatcherSwitch.on(executor, body);
+        return DispatcherSwitch.asTask(executor, body);
     }
 
     private static void requireBlockable(String method, String alternative) {
         if (ThreadState.current().isNonBlocking()) {
             throw new IllegalStateException("Weft." + method + " would block the thread \""
-                    + Thread.currentThread().getName() + "\", which runs tasks. In a coroutine use " + alternative
-                    + "; in plain code, Weft.future");
+                    + Thread.currentThread().getName() + "\", which must not block. In a coroutine, use " + alternative
+                    + ", or wrap the call that leads here in Weft.on(Dispatchers.cpu(), …). Plain code that has no"
+                    + " coroutine around it can start one with Scope.launch, and not wait for it");
         }
     }
 
@@ -316,8 +317,8 @@ public final class Weft {
     }
 
     /**
-     * The identity of the caller, such as a lock records for its holder: the running {@link Task}, or the {@link Thread}
-     * under plain code. It never waits, and cancellation does not affect it.
+     * The identity of the caller, such as a lock records for its holder: the running {@link Task}, even under a
+     * plain frame; or the {@link Thread} where there is no task. It never waits, and cancellation does not affect it.
      */
     @Suspends
     public static Object self() {
@@ -328,6 +329,10 @@ public final class Weft {
     /**
      * Runs plain code on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this throws {@link
      * Cancelled} if the code gives up for that reason, and otherwise returns or throws what the code does.
+     *
+     * <p>A caller that cannot leave its thread, because it is plain code or under a plain frame, runs the code in place.
+     * The code then sees that thread's transaction and locks. An interrupt does not end a socket read on a platform
+     * thread, so give such a read a timeout of its own.
      */
     @Suspends
     @Frameless
@@ -340,7 +345,8 @@ public final class Weft {
 
     /**
      * Runs plain code with no result on {@link Dispatchers#io()}, and waits for it. Cancellation interrupts it; this
-     * throws {@link Cancelled} if the code gives up for that reason, and otherwise ends as the code does.
+     * throws {@link Cancelled} if the code gives up for that reason, and otherwise ends as the code does. A caller that
+     * cannot leave its thread, because it is plain code or under a plain frame, runs the code in place.
      */
     @Suspends
     @Frameless
@@ -490,7 +496,11 @@ public final class Weft {
         Regions.shield(Bodies.returningNull(body));
     }
 
-    /** Runs the body on another dispatcher, and comes back. Cancellation is checked on the way there, but not on the way back. */
+    /**
+     * Runs the body on another dispatcher, and comes back. Cancellation withdraws a body that has not begun, and is not
+     * checked on the way back. A caller that cannot leave its thread, because it is plain code or under a plain frame,
+     * runs a body for {@link Dispatchers#io()} in place.
+     */
     @Suspends
     @Frameless
     public static <T extends @Nullable Object, E extends Throwable> T on(
@@ -499,8 +509,9 @@ public final class Weft {
     }
 
     /**
-     * Runs a body with no result on another dispatcher, and comes back. Cancellation is checked on the way there, but
-     * not on the way back.
+     * Runs a body with no result on another dispatcher, and comes back. Cancellation withdraws a body that has not
+     * begun, and is not checked on the way back. A caller that cannot leave its thread, because it is plain code or
+     * under a plain frame, runs a body for {@link Dispatchers#io()} in place.
      */
     @Suspends
     @Frameless

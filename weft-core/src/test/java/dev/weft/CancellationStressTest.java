@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.junit.jupiter.api.Tag;
@@ -67,7 +68,8 @@ class CancellationStressTest {
 
         void play(int seed) {
             SplittableRandom random = new SplittableRandom(seed);
-            Weft.run(scope -> {
+            Executor dispatcher = seed % 4 == 3 ? Dispatchers.limited(Dispatchers.cpu(), 2) : Dispatchers.cpu();
+            Weft.run(dispatcher, scope -> {
                 List<Task<?>> tasks = new ArrayList<>();
                 for (int i = 0; i < 2 * PAIRS; i++) {
                     int id = i;
@@ -107,10 +109,10 @@ class CancellationStressTest {
                     Integer element = sends ? id * STEPS + steps : null;
                     if (random.nextInt(16) == 0) {
                         Weft.timeoutOrNull(Duration.ofNanos(random.nextInt(20_000)), () -> {
-                            step(element, random);
+                            stepEitherWay(element, random);
                         });
                     } else {
-                        step(element, random);
+                        stepEitherWay(element, random);
                     }
                 }
             } catch (ChannelClosedException e) {
@@ -124,6 +126,16 @@ class CancellationStressTest {
                 if ((sends ? sendersLeft : receiversLeft).decrementAndGet() == 0) {
                     channels.forEach(Channel::close);
                 }
+            }
+        }
+
+        /** Some steps are under a plain frame, so that their waits keep the thread. */
+        @Suspends
+        void stepEitherWay(Integer element, SplittableRandom random) {
+            if (random.nextInt(16) == 0) {
+                Plain.run(() -> step(element, random));
+            } else {
+                step(element, random);
             }
         }
 

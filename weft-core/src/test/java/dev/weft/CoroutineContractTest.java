@@ -253,13 +253,14 @@ class CoroutineContractTest {
 
     @Test
     void mayBlockOnlyWhereItsResumerMay() {
-        try (Coroutine<Void, Throwable> blocker = kind.coroutine((port, first) -> {
-            while (true) {
-                port.yield(catchThrowable(() -> Weft.call(() -> 1)));
-            }
-        })) {
+        try (var single = Dispatchers.single("resumer");
+                Coroutine<Void, Throwable> blocker = kind.coroutine((port, first) -> {
+                    while (true) {
+                        port.yield(catchThrowable(() -> Weft.call(() -> 1)));
+                    }
+                })) {
             assertThat(blocker.resume(null)).isNull();
-            assertThat(Weft.<Throwable, RuntimeException>call(() -> blocker.resume(null)))
+            assertThat(Weft.<Throwable, RuntimeException>call(single, () -> blocker.resume(null)))
                     .isInstanceOf(IllegalStateException.class);
             assertThat(blocker.resume(null)).isNull();
         }

@@ -201,12 +201,13 @@ class PromiseTest {
     }
 
     @Test
-    void plainCodeMayNotBlockUnderItButMayAfterwards() {
-        assertThat(new Probe<>(() -> catchThrowable(() -> Weft.call(() -> 1)))
-                        .start()
-                        .join())
-                .isInstanceOf(IllegalStateException.class);
-        assertThat(Weft.<Integer, RuntimeException>call(() -> 1)).isOne();
+    void plainCodeMayBlockUnderItWhereItsResumerMay() {
+        SuspendingSupplier<Throwable, RuntimeException> body = () -> catchThrowable(() -> Weft.call(() -> 1));
+        assertThat(new Probe<>(body).start().join()).isNull();
+        try (var single = Dispatchers.single("resumer")) {
+            assertThat(Weft.call(single, () -> new Probe<>(body).start()).join())
+                    .isInstanceOf(IllegalStateException.class);
+        }
     }
 
     @Test

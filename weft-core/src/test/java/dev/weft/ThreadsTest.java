@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.weft.internal.job.PlainJobs;
 import dev.weft.internal.pool.WorkStealingPool;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -30,43 +29,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class ThreadsTest {
     private final List<String> log = new CopyOnWriteArrayList<>();
 
-    interface Service {
-        @Suspends
-        int answer();
-    }
-
     @Blocking
     private static int plainHelper() {
         return Weft.await(CompletableFuture.completedFuture(42));
-    }
-
-    @Test
-    void plainFrameOnACoroutineIsNamedEvenIfItNeedNotWait() {
-        assertThat(plainHelper()).isEqualTo(42);
-        assertThatThrownBy(() -> Weft.call(() -> plainHelper()))
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessageContaining("ThreadsTest.plainHelper(ThreadsTest.java:");
-    }
-
-    @Test
-    void proxyIsAPlainFrame() {
-        Service target = () -> Weft.await(CompletableFuture.completedFuture(42));
-        var proxy = (Service) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Service.class},
-                (self, method, args) -> method.invoke(target));
-        assertThatThrownBy(() -> Weft.call(() -> proxy.answer()))
-                .rootCause()
-                .hasMessageContainingAll("plain frame", "Method.invoke", "ThreadsTest.lambda$");
-    }
-
-    @Test
-    void runRefusesToBlockADispatcher() {
-        assertThatThrownBy(() -> Weft.run(outer -> Weft.run(inner -> {}))).hasMessageContaining("Weft.run would block");
-        assertThat(CompletableFuture.runAsync(() -> Weft.call(() -> 1), Dispatchers.cpu()))
-                .failsWithin(Duration.ofMinutes(1))
-                .withThrowableThat()
-                .withMessageContaining("Weft.call would block");
     }
 
     @Test

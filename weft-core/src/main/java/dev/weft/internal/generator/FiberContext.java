@@ -25,10 +25,11 @@ final class FiberContext {
     void capture() {
         ThreadState resumer = ThreadState.current();
         Environment resumers = Environment.current();
-        if (resumers != environment || resumer.bindings() != bindings || resumer.isNonBlocking() != nonBlocking) {
+        boolean forbidden = resumer.forbidsFibersToWait();
+        if (resumers != environment || resumer.bindings() != bindings || forbidden != nonBlocking) {
             environment = resumers;
             bindings = resumer.bindings();
-            nonBlocking = resumer.isNonBlocking();
+            nonBlocking = forbidden;
             changed = true;
         }
     }

@@ -145,7 +145,10 @@ public final class AsyncTraces {
     }
 
     private static List<StackTraceElement> resumedStackOf(Parking job) {
-        return fromProgram(job instanceof ThreadJob ? Traces.here(null) : Traces.of(job.top()));
+        if (job instanceof ThreadJob) {
+            return fromProgram(Traces.here(null));
+        }
+        return fromProgram(((Job) job).keptThread() != null ? Traces.here(job) : Traces.of(job.top()));
     }
 
     /** The job may be running, or collecting the result of a wait. */

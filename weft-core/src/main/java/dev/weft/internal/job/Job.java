@@ -2,6 +2,8 @@ package dev.weft.internal.job;
 
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
+import dev.weft.internal.env.StandInDispatcher;
+import dev.weft.internal.pool.LimitedExecutor;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
@@ -40,17 +42,34 @@ public abstract class Job extends Parking {
         this.context = context;
     }
 
-    /** The job of the running strand. Throws if that strand may not wait. */
+    /** The job of the running strand; under a plain frame, that of the task below it. Throws if it may not wait. */
     public static Job of(Strand strand) {
         if (strand instanceof Job job) {
             return job;
         }
         if (strand instanceof PlainStrand plain) {
-            return ThreadJob.of(plain);
+            return ofPlainCall(plain);
         }
         throw new IllegalStateException(
                 "A generator or Coroutine has no scheduler, so it cannot wait. For a sequence that"
                         + " waits, use Source; for work that waits, launch it in a Scope");
+    }
+
+    private static Job ofPlainCall(PlainStrand strand) {
+        if (strand.guest instanceof ThreadJob own) {
+            return own.noticeInterrupt();
+        }
+        ThreadState thread = ThreadState.current();
+        if (thread.isNonBlocking()) {
+            throw new IllegalStateException("Cannot wait under " + PlainStrand.caller()
+                    + ": it is a plain frame, so the wait would block the thread \""
+                    + Thread.currentThread().getName()
+                    + "\", which must not block. In the suspending code that leads to it, wrap the call in"
+                    + " Weft.on(Dispatchers.cpu(), …), or in Weft.blocking if it goes through a stackful generator");
+        }
+        // If the task is waiting, the call comes from a callback of that wait or from blocking code, and not its body.
+        Job task = thread.running;
+        return task != null && task.waiting == null ? task : ThreadJob.join(strand, thread);
     }
 
     /** The job of the running strand. Throws if that strand may not wait, or if the job is cancelled. */
@@ -82,7 +101,7 @@ public abstract class Job extends Parking {
         }
     }
 
-    private boolean isShielded() {
+    final boolean isShielded() {
         Region each = region;
         while (each != null && !each.shields) {
             each = each.outer;
@@ -96,28 +115,94 @@ public abstract class Job extends Parking {
         return innermost == null ? has(CANCELLED) : innermost.isCancelled();
     }
 
+    /**
+     * Whether a wait of this job, from code that runs on {@code strand}, must keep its thread because it cannot unwind.
+     * Every operation that depends on that asks here.
+     */
+    public final boolean keepsThread(Strand strand) {
+        return strand != this;
+    }
+
+    /** The thread that the job's current wait keeps, or null if it keeps none. */
+    public final @Nullable KeptThread keptThread() {
+        return value instanceof KeptThread kept ? kept : null;
+    }
+
+    @Override
+    public final void wake() {
+        if (value instanceof KeptThread kept) {
+            kept.wake();
+        } else {
+            continueSuspended();
+        }
+    }
+
+    /** Has a job that suspended go on. The caller owns it, and gives it up. */
+    protected abstract void continueSuspended();
+
     /** Waits, and returns the wait's result. If the job is cancelled, now or later, the wait is asked to withdraw. */
     @Suspends
     @Frameless
     @SuppressWarnings({"unchecked", "NullAway"})
     public final <R extends @Nullable Object> R park(Wait<R> wait) {
-        beginWait(wait);
-        if (this instanceof ThreadJob thread) {
-            return (R) thread.block(wait);
+        if (keepsThread(Strand.current())) {
+            return (R) block(wait);
         }
+        beginWait(wait);
         unwinding = true;
         return null;
+    }
+
+    /** A job has no result to hold until its wait is over, so {@code value} holds the thread, and tasks stay small. */
+    private @Nullable Object block(Wait<?> wait) {
+        KeptThread kept;
+        try {
+            kept = new KeptThread(this, wait);
+        } catch (OutOfMemoryError noRoom) {
+            beginWait(wait);
+            abandonSuspension();
+            throw noRoom;
+        }
+        beginWait(wait);
+        value = kept;
+        kept.await();
+        collect();
+        if (value == kept) {
+            value = null;
+        }
+        failure = kept.finish(failure);
+        return takeObject();
     }
 
     /** Returns the result of an operation that did not have to wait; now and then, only after others have had a turn. */
     @Suspends
     @Frameless
     public final <R extends @Nullable Object> R ready(R result) {
-        if (isSpent() && !(this instanceof ThreadJob)) {
+        if (!isSpent()) {
+            return result;
+        }
+        if (keepsThread(Strand.current())) {
+            giveWayInSimulation();
+        } else {
             value = result;
             unwinding = true;
         }
         return result;
+    }
+
+    /**
+     * In production, a task that keeps its thread is not made to give way, since it would take up a thread meanwhile. The
+     * kernel interleaves it with other tasks instead, unless a limit keeps them out, and a simulation must do the same.
+     */
+    private void giveWayInSimulation() {
+        if (context.executor() instanceof StandInDispatcher standIn
+                && !(standIn.dispatcher() instanceof LimitedExecutor)
+                && !(this instanceof ThreadJob)) {
+            block(Pause.YIELD);
+            refill();
+        } else {
+            budget = Byte.MAX_VALUE;
+        }
     }
 
     /** Counts one operation against the turn's budget. Returns true if the job should now let others run. */

@@ -67,6 +67,26 @@ public abstract class Parking extends Strand {
         asked = false;
     }
 
+    /** Calls {@link Wait#register}. Returns false if there was no room for that, and the wait is to throw the error. */
+    protected final boolean registerWait(Wait<?> wait) {
+        try {
+            wait.register((Job) this);
+            return true;
+        } catch (VirtualMachineError exhausted) {
+            if (wait.abandon()) {
+                return true;
+            }
+            failWait(exhausted);
+            return false;
+        }
+    }
+
+    /** Has the suspension point throw, in place of a wait that nobody else knows of. */
+    final void failWait(Throwable thrown) {
+        waiting = null;
+        failure = thrown;
+    }
+
     @Override
     protected final void abandonSuspension() {
         Wait<?> wait = waiting;

@@ -41,7 +41,7 @@ public final class Preemption {
                 || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
             Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
         }
-        boolean givesWay = strand instanceof Job job && job.canGiveWay();
+        boolean givesWay = strand instanceof Job job && job.canGiveWay() && !job.keepsThread(strand);
         if (strand instanceof Job job && job.context.environment() != Environment.REAL) {
             // A simulation goes by its seed. The strand remembers no tick, so every poll comes here.
             if (givesWay && job.context.environment().random(SIMULATED_ODDS) == 0) {

@@ -8,20 +8,15 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job of one call from plain code. It waits by parking its thread, and an interrupt cancels it. Plain calls that are
+ * The job of one call from plain code that is not under a task. It waits by parking its thread, and an interrupt cancels it. Plain calls that are
  * made from inside one of its regions share it, so that a timeout or scope reaches their waits too.
  */
 public final class ThreadJob extends Job implements PlainStrand.Guest {
-    /** A hand-off from another core often comes sooner than a thread could park and wake. */
-    private static final int SPINS = Runtime.getRuntime().availableProcessors() > 1 ? 128 : 0;
-
     private final Thread thread = Thread.currentThread();
     private final ThreadState threadState;
 
     /** The job of the plain call that this one was made under. */
     private final @Nullable ThreadJob enclosing;
-
-    private volatile boolean woken;
 
     /** How many plain calls share it. */
     private int calls;
@@ -32,21 +27,11 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
         this.enclosing = threadState.plainJob;
     }
 
-    static ThreadJob of(PlainStrand strand) {
-        if (!(strand.guest instanceof ThreadJob job)) {
-            ThreadState state = ThreadState.current();
-            if (state.isNonBlocking()) {
-                throw new IllegalStateException("Cannot wait under " + PlainStrand.caller()
-                        + ": it is a plain frame, so it would block the thread \""
-                        + Thread.currentThread().getName()
-                        + "\", which runs tasks. Mark that method @Suspends and build it with weft-compiler, or call it"
-                        + " inside Weft.blocking; across a proxy, return a future from Weft.future");
-            }
-            strand.guest = forNewCall(state);
-            return of(strand);
-        }
-        job.noticeInterrupt();
-        return job;
+    /** Gives a plain call its job. */
+    static ThreadJob join(PlainStrand strand, ThreadState state) {
+        ThreadJob job = forNewCall(state);
+        strand.guest = job;
+        return job.noticeInterrupt();
     }
 
     /**
@@ -66,10 +51,11 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
     }
 
     /** Turns an interrupt into a cancellation. The flag stays set, so that plain code between two waits sees it too. */
-    private void noticeInterrupt() {
+    ThreadJob noticeInterrupt() {
         if (thread.isInterrupted() && !has(CANCELLED)) {
             Cancellation.cancel(this);
         }
+        return this;
     }
 
     @Override
@@ -77,41 +63,14 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
         throw new AssertionError("A thread's job is never driven");
     }
 
-    @Nullable
-    Object block(Wait<?> wait) {
-        if (!(wait instanceof Pause)) {
-            wait.register(this);
-            if (!settle()) {
-                awaitWake(wait);
-            }
-        }
-        collect();
-        return takeObject();
-    }
-
-    private void awaitWake(Wait<?> wait) {
-        for (int i = 0; i < SPINS && !woken; i++) {
-            Thread.onSpinWait();
-        }
-        boolean interrupted = false;
-        while (!woken) {
-            if (Thread.interrupted()) {
-                interrupted = true;
-                Cancellation.cancel(this);
-            } else {
-                context.environment().park(wait);
-            }
-        }
-        woken = false;
-        if (interrupted) {
-            thread.interrupt();
-        }
-    }
-
     @Override
-    public void wake() {
-        woken = true;
-        context.environment().unpark(thread);
+    protected void continueSuspended() {
+        throw new AssertionError("A thread's job never suspends");
+    }
+
+    /** What plain code sees of a wait that an interrupt ended. */
+    static CancellationException interrupted() {
+        return new CancellationException("The thread was interrupted");
     }
 
     @Override
@@ -123,11 +82,11 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
             return thrown;
         }
         thread.interrupt();
-        if (!(thrown instanceof Cancelled)) {
+        if (thrown == null || !(Failures.unveil(thrown) instanceof Cancelled cancelled)) {
             return thrown;
         }
-        Throwable real = Failures.absorb(thrown);
-        return real != null ? Failures.wrap(real) : new CancellationException("The thread was interrupted");
+        Throwable real = Failures.absorb(cancelled);
+        return real != null ? Failures.wrap(real) : interrupted();
     }
 
     @Override

@@ -1,8 +1,12 @@
 package dev.weft.internal.job;
 
-import dev.weft.internal.env.DispatcherThread;
+import dev.weft.internal.env.StandInDispatcher;
+import dev.weft.internal.pool.KeptThreads;
+import dev.weft.internal.pool.LimitedExecutor;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread knows of the jobs that it is running. There are several when an executor runs one inside another. */
@@ -13,16 +17,30 @@ public final class ThreadState {
     private static final ThreadLocal<ThreadState> CURRENT = ThreadLocal.withInitial(ThreadState::new);
 
     /**
-     * Whether plain code may not block this thread although no task is running on it. It is set while a promise's
-     * coroutine runs, and on a fiber's thread if the resumer may not block.
+     * Forbids plain code to wait, whatever the thread is. It is set on a fiber's thread if the resumer must not stand
+     * still, and while a simulation does on one thread what a timer's or a single dispatcher's thread would.
      */
     public boolean marked;
+
+    /** The task or promise whose body is on this thread's stack. Plain calls under that body wait as this job. */
+    public @Nullable Job running;
 
     /** The job of the innermost call from plain code that has one. */
     @Nullable
     ThreadJob plainJob;
 
+    /** How many turns of dispatchers are on the stack, those of promises included. */
+    private int turns;
+
+    /** While there is a turn, the dispatcher of the outermost one, as its environment resolved it. */
+    private @Nullable Executor dispatcher;
+
+    /** Whether the thread is between {@link #stepAside} and {@link #stepBack}. */
+    private boolean aside;
+
+    /** How many tasks are on the stack. */
     private int nesting;
+
     private @Nullable Queue<Job> deferred;
     private @Nullable Bindings bindings;
 
@@ -35,9 +53,70 @@ public final class ThreadState {
         return CURRENT.get();
     }
 
-    /** Whether plain code is forbidden to wait on this thread. */
+    /** Whether plain code is forbidden to wait on this thread. A turn inside another would hold up that one too. */
     public boolean isNonBlocking() {
-        return nesting > 0 || marked || Thread.currentThread() instanceof DispatcherThread;
+        if (marked || turns > 1 || ThreadKinds.mustNotBlock(Thread.currentThread())) {
+            return true;
+        }
+        return turns == 1 && !aside && !ThreadKinds.canKeep(unresolvedDispatcher());
+    }
+
+    private Executor unresolvedDispatcher() {
+        Executor resolved = Objects.requireNonNull(dispatcher);
+        return resolved instanceof StandInDispatcher standIn ? standIn.dispatcher() : resolved;
+    }
+
+    /** Whether a fiber that this thread resumes is forbidden to wait. No timeout of a task could end such a wait. */
+    public boolean forbidsFibersToWait() {
+        return (turns > 0 && !aside) || (running != null && running.waiting == null) || isNonBlocking();
+    }
+
+    /**
+     * Lets the dispatcher go on without this thread, which is about to block: the thread gives up its place in its
+     * pool, and any permits of {@code limited}. Returns true if the caller must call {@link #stepBack}, and false if a
+     * caller further out will.
+     *
+     * @throws IllegalStateException if too many threads are kept already; nothing has changed then
+     */
+    public boolean stepAside() {
+        if (aside) {
+            return false;
+        }
+        KeptThreads.givePlace();
+        aside = true;
+        givePermits();
+        return true;
+    }
+
+    /** Waits for what {@link #stepAside} gave up. The place comes last, so that it is not held while parked. */
+    public void stepBack() {
+        takePermits();
+        aside = false;
+        KeptThreads.takePlace();
+    }
+
+    void givePermits() {
+        if (turns > 0 && dispatcher instanceof LimitedExecutor limited) {
+            limited.givePermit();
+        }
+    }
+
+    void takePermits() {
+        if (turns > 0 && dispatcher instanceof LimitedExecutor limited) {
+            limited.takePermit();
+        }
+    }
+
+    /** Notes that a dispatcher has given this thread to a job, until {@link #leaveTurn}. */
+    public void enterTurn(Executor giver) {
+        // Comparing is cheaper than a store, which takes the collector's write barrier.
+        if (turns++ == 0 && dispatcher != giver) {
+            dispatcher = giver;
+        }
+    }
+
+    public void leaveTurn() {
+        turns--;
     }
 
     public @Nullable Bindings bindings() {
@@ -73,13 +152,19 @@ public final class ThreadState {
     }
 
     /** Begins a task's turn, with its coroutine-locals. Returns those to give to {@link #leaveTask}. */
-    public @Nullable Bindings enterTask(@Nullable Bindings locals) {
+    public @Nullable Bindings enterTask(Job task) {
+        Bindings outer = switchTo(task.context.bindings());
+        enterTurn(task.context.executor());
         nesting++;
-        return switchTo(locals);
+        running = task;
+        return outer;
     }
 
-    public void leaveTask(@Nullable Bindings outer) {
-        switchTo(outer);
+    /** Ends a task's turn, and puts back the coroutine-locals and the {@link #running} job from before it. */
+    public void leaveTask(@Nullable Bindings outer, @Nullable Job outerJob) {
+        running = outerJob;
         nesting--;
+        turns--;
+        switchTo(outer);
     }
 }

@@ -46,6 +46,17 @@ public abstract class Wait<T extends @Nullable Object> {
         return false;
     }
 
+    /**
+     * The job is about to give up this wait, for a reason other than cancellation. A wait that cannot be withdrawn can
+     * use this to hasten its end.
+     */
+    protected void cutShort(RuntimeException reason) {}
+
+    /** Parks the thread that is kept for this wait. It may return early. */
+    protected void parkThread(Environment environment) {
+        environment.park(this);
+    }
+
     /** Who could end this wait, as seen from a simulation. */
     public Reach reach(Environment environment) {
         return Reach.SHARED;

@@ -3,6 +3,7 @@ package dev.weft.internal.monitor;
 import dev.weft.Dump.State;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.job.Job;
+import dev.weft.internal.job.KeptThread;
 import dev.weft.internal.job.Parking;
 import dev.weft.internal.job.Region;
 import dev.weft.internal.job.Wait;
@@ -36,6 +37,7 @@ public final class DumpCollector {
 
     // A million tasks have few different stacks and reasons.
     private final Map<List<Site>, List<StackTraceElement>> stacks = new HashMap<>();
+    private final Map<List<StackTraceElement>, List<StackTraceElement>> keptStacks = new HashMap<>();
     private final Map<String, String> reasons = new HashMap<>();
 
     private final Environment only;
@@ -97,6 +99,10 @@ public final class DumpCollector {
     }
 
     private List<StackTraceElement> stackOf(Job job) {
+        KeptThread kept = job.keptThread();
+        if (kept != null) {
+            return keptStacks.computeIfAbsent(kept.stack(), first -> first);
+        }
         List<Site> sites = new ArrayList<>();
         for (Frame frame = job.top(); frame != null && sites.size() < Traces.MAX_DEPTH; frame = frame.caller()) {
             sites.add(new Site(frame.code(), frame.point));

@@ -1,6 +1,7 @@
 package dev.weft.internal.monitor;
 
 import dev.weft.Cancelled;
+import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.task.TaskHooks;
 import dev.weft.internal.task.TaskJob;
 import dev.weft.runtime.Traces;
@@ -111,12 +112,12 @@ final class JfrEvents implements TaskHooks.Recorder {
         }
         LongTurn turn = new LongTurn();
         if (!turn.isEnabled()) {
-            task.takeTurn();
+            task.takeTurn(ThreadState.current());
             return;
         }
         StackTraceElement from = placeOf(task);
         turn.begin();
-        task.takeTurn();
+        task.takeTurn(ThreadState.current());
         turn.end();
         if (turn.shouldCommit()) {
             // Another thread may have the task by now, which at worst makes this a later place.

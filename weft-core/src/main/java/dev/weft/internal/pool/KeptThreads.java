@@ -33,6 +33,11 @@ public final class KeptThreads {
 
     private KeptThreads() {}
 
+    /** Whether the thread has a place in a pool, which another thread can take. */
+    public static boolean isPooled(Thread thread) {
+        return thread instanceof Pooled;
+    }
+
     /**
      * Gives the current thread's place in its pool, and its queued tasks, to another thread. If this throws, the thread
      * still has its place, and must not call {@link #takePlace}.

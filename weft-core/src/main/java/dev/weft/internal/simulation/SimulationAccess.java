@@ -3,10 +3,13 @@ package dev.weft.internal.simulation;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Reach;
 import dev.weft.internal.job.AsyncTraces;
+import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
+import dev.weft.internal.job.Pause;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.task.TaskJob;
+import java.util.List;
 
 /** What weft-test needs of jobs and tasks, whose packages are not exported to it. */
 public final class SimulationAccess {
@@ -37,11 +40,21 @@ public final class SimulationAccess {
         return wait == null ? Reach.SHARED : wait.reach(environment);
     }
 
+    /** Whether a wait that was given to {@link Environment#park} only lets others run, and so needs no unpark. */
+    public static boolean isYield(Object wait) {
+        return wait == Pause.YIELD;
+    }
+
     /** Whether no other task of its environment owns this task's scope. */
     public static boolean isRoot(Object task) {
         TaskJob<?> job = (TaskJob<?>) task;
         return !(job.parent.owner instanceof TaskJob<?> owner
                 && owner.context.environment() == job.context.environment());
+    }
+
+    /** Returns the first failure, with each of the others attached once. */
+    public static Throwable combine(List<Throwable> failures) {
+        return Failures.combine(failures);
     }
 
     /** Adds this thread's stack to a task's failure, and returns the failure. */

@@ -4,14 +4,18 @@ import dev.weft.SuspendingFunction;
 import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
+import dev.weft.internal.env.Environment;
 import dev.weft.internal.job.AsyncTraces;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
-import dev.weft.internal.job.ThreadJob;
+import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.pool.SharedPools;
+import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -27,21 +31,68 @@ public final class DispatcherSwitch {
             Executor executor, SuspendingSupplier<T, E> body) throws E {
         Bodies.requireWoven(body);
         Job job = Job.checkpoint(Strand.current());
-        if (job instanceof ThreadJob) {
-            return inChild(job, executor, body);
+        if (job.keepsThread(Strand.current())) {
+            return fromKeptThread(job, executor, body);
         }
         Executor home = job.context.executor();
         Context away = job.context.on(executor);
         try {
             if (away != job.context) {
-                job.context = away;
-                job.park(Pause.DEPART);
+                depart(job, away);
+                job.check();
             }
             return body.get();
         } finally {
             if (job.context.executor() != home) {
                 job.context = job.context.onResolved(home);
                 job.park(Pause.RETURN);
+            }
+        }
+    }
+
+    /** Neither {@code cpu()} nor a simulation keeps a job waiting for long, so there it need not be able to turn back. */
+    @Suspends
+    @Frameless
+    private static void depart(Job job, Context away) {
+        if (job instanceof TaskJob<?> task
+                && away.environment() == Environment.REAL
+                && !(away.executor() instanceof WorkStealingPool)) {
+            job.park(new Departure(task, away));
+            return;
+        }
+        job.context = away;
+        job.park(Pause.DEPART);
+    }
+
+    /** Runs a body as a task of its own, for {@code Weft.run} and {@code Weft.call}. */
+    @Suspends
+    public static <T extends @Nullable Object, E extends Throwable> T asTask(
+            Executor executor, SuspendingSupplier<T, E> body) throws E {
+        return inChild(Job.checkpoint(Strand.current()), executor, body);
+    }
+
+    /** The body runs in place if that is as good as moving, since it then keeps the thread's transaction and locks. */
+    @Suspends
+    private static <T extends @Nullable Object, E extends Throwable> T fromKeptThread(
+            Job job, Executor executor, SuspendingSupplier<T, E> body) throws E {
+        Context home = job.context;
+        Context away = home.on(executor);
+        if (executor != SharedPools.io()) {
+            if (away == home && job instanceof TaskJob) {
+                return body.get();
+            }
+            // The child starts on cpu(), so that it can be cancelled while it waits for a busy executor.
+            return inChild(job, SharedPools.cpu(), () -> on(executor, body));
+        }
+        ThreadState thread = ThreadState.current();
+        boolean aside = thread.stepAside();
+        job.context = away;
+        try {
+            return body.get();
+        } finally {
+            job.context = home;
+            if (aside) {
+                thread.stepBack();
             }
         }
     }

@@ -14,6 +14,7 @@ import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.SharedPools;
+import dev.weft.internal.pool.Submissions;
 import dev.weft.internal.wait.AwaitableWait;
 import dev.weft.runtime.Root;
 import java.util.Objects;
@@ -102,7 +103,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     }
 
     @Override
-    public void wake() {
+    protected void continueSuspended() {
         // A wait that was withdrawn, and not by cancelBody, was ended by a timeout or a scope.
         if (resumesInline && (waiting != null || has(CANCELLED))) {
             runChain(null);
@@ -114,7 +115,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     private void dispatch() {
         DISPATCHING.set(this);
         try {
-            context.executor().execute(this);
+            Submissions.execute(context.executor(), this);
         } catch (Throwable refusal) {
             reject(refusal);
         } finally {
@@ -142,11 +143,13 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     private void runChain(@Nullable Executor dispatcher) {
         int transfers = 0;
         ThreadState thread = ThreadState.current();
-        boolean wasMarked = thread.marked;
+        Job outerJob = thread.running;
         Bindings outer = thread.bindings();
-        thread.marked = true;
+        if (dispatcher != null) {
+            thread.enterTurn(dispatcher);
+        }
         try {
-            for (PromiseJob<?> job = this; job != null; job = claim(job.takeTurn())) {
+            for (PromiseJob<?> job = this; job != null; job = claim(job.takeTurn(thread))) {
                 job.onDispatcher = job.context.executor() == dispatcher;
                 if (job.onDispatcher && transfers++ == MAX_TRANSFERS) {
                     job.dispatch();
@@ -156,7 +159,10 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
             }
         } finally {
             thread.switchTo(outer);
-            thread.marked = wasMarked;
+            thread.running = outerJob;
+            if (dispatcher != null) {
+                thread.leaveTurn();
+            }
         }
     }
 
@@ -170,7 +176,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
         }
         Job job = wait.take();
         if (job != null && job.resumeHere()) {
-            if (job instanceof PromiseJob<?> owned && owned.resumesInline) {
+            if (job instanceof PromiseJob<?> owned && owned.resumesInline && owned.keptThread() == null) {
                 return owned;
             }
             job.wake();
@@ -179,11 +185,14 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     }
 
     /** Runs until the job parks, gives way or ends. Returns the handle that it named to run next. */
-    private @Nullable Handle takeTurn() {
+    private @Nullable Handle takeTurn(ThreadState thread) {
         refill();
         while (true) {
             collect();
-            if (body != null ? begin() : proceed()) {
+            thread.running = this;
+            boolean ended = body != null ? begin() : proceed();
+            thread.running = null;
+            if (ended) {
                 return end();
             }
             Wait<?> wait = waiting;
@@ -234,7 +243,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
 
     @SuppressWarnings({"unchecked", "NullAway"})
     private @Nullable Handle end() {
-        Throwable thrown = failure;
+        Throwable thrown = failure == null ? null : Failures.unveil(failure);
         Throwable real =
                 rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
         failure = null;

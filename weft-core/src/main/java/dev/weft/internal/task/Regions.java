@@ -73,7 +73,7 @@ public final class Regions {
                 ((SuspendingConsumer<Object, ?>) body).accept(argument);
             }
         } catch (Throwable thrown) {
-            bodyCancelled = bodyFailed(scope, thrown);
+            bodyCancelled = bodyFailed(scope, Failures.unveil(thrown));
         }
         // A body that dismissed its tasks does not depend on them, and its result may be an element or a permit.
         boolean resultStands = hasResult && scope.wasDismissed();
@@ -130,7 +130,10 @@ public final class Regions {
                 job.park(Pause.UNWIND);
             }
             return body.get();
-        } catch (Cancelled cancelled) {
+        } catch (Throwable thrown) {
+            if (!region.isCancelled() || !(Failures.unveil(thrown) instanceof Cancelled cancelled)) {
+                throw thrown;
+            }
             if (!region.ownsCancellation(job)) {
                 throw cancelled;
             }

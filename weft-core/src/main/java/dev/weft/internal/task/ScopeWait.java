@@ -2,6 +2,7 @@ package dev.weft.internal.task;
 
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Reach;
+import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Job;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,14 @@ final class ScopeWait extends Joiner<@Nullable Void> {
     @Override
     public boolean withdraw() {
         return cancellable && scope.removeJoiner(null, this);
+    }
+
+    @Override
+    protected void cutShort(RuntimeException reason) {
+        if (!cancellable) {
+            scope.record(reason);
+            Cancellation.cancel(scope);
+        }
     }
 
     /** The owner's wait must return normally, because the owner has yet to collect the scope's failures. */

@@ -16,6 +16,7 @@ import dev.weft.internal.job.Region;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
+import dev.weft.internal.pool.Submissions;
 import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Root;
@@ -84,16 +85,17 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     }
 
     private void takeTurnOn(ThreadState thread) {
-        Bindings outer = thread.enterTask(context.bindings());
+        Job outerJob = thread.running;
+        Bindings outer = thread.enterTask(this);
         try {
             TaskHooks.Recorder recorder = TaskHooks.recorder;
             if (recorder != null) {
                 recorder.takeTurn(this);
             } else {
-                takeTurn();
+                takeTurn(thread);
             }
         } finally {
-            thread.leaveTask(outer);
+            thread.leaveTask(outer, outerJob);
         }
     }
 
@@ -108,7 +110,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     }
 
     /** Runs until the job parks, yields or ends. */
-    public void takeTurn() {
+    public void takeTurn(ThreadState thread) {
         refill();
         boolean ended;
         if (begun) {
@@ -119,31 +121,37 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             ended = begin();
         }
         for (; !ended; ended = proceed()) {
-            if (!goesOn()) {
+            if (!goesOn(thread)) {
                 return;
             }
             collect();
         }
+        thread.running = null;
         end();
     }
 
     /** The stack has unwound. Returns true if this turn continues; otherwise the job is no longer this thread's. */
-    private boolean goesOn() {
+    private boolean goesOn(ThreadState thread) {
         Wait<?> wait = waiting;
         if (wait == Pause.UNWIND) {
             return true;
         }
         if (wait != null && !(wait instanceof Pause)) {
-            if (!(wait instanceof QueuedWait)) {
-                wait.register(this);
+            if (!(wait instanceof QueuedWait) && !registerWait(wait)) {
+                return true;
             }
             if (!settle()) {
+                if (wait instanceof Departure departure) {
+                    thread.running = null;
+                    departure.submit();
+                }
                 return false;
             }
             if (!isSpent()) {
                 return true;
             }
         }
+        thread.running = null;
         if (wait == Pause.DEPART || wait == Pause.RETURN) {
             // This may be a worker of the new dispatcher, but in the middle of other work, so it is no mere yield.
             wake();
@@ -164,7 +172,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     }
 
     @Override
-    public void wake() {
+    protected void continueSuspended() {
         if (context.executor() instanceof WorkStealingPool pool) {
             pool.wake(this);
         } else {
@@ -174,7 +182,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     private void submit() {
         try {
-            context.executor().execute(this);
+            Submissions.execute(context.executor(), this);
         } catch (Throwable refusal) {
             reject(refusal);
         }
@@ -187,6 +195,9 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     }
 
     private void end() {
+        if (failure != null) {
+            failure = Failures.unveil(failure);
+        }
         Throwable real = Failures.absorb(failure);
         if (rejection != null) {
             real = Failures.merge(real, rejection);

@@ -6,21 +6,28 @@ import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Reach;
 import dev.weft.internal.job.AsyncTraces;
 import dev.weft.internal.job.Bindings;
+import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Context;
+import dev.weft.internal.job.InPlaceWait;
 import dev.weft.internal.job.Job;
+import dev.weft.internal.job.ThreadJob;
 import dev.weft.internal.job.ThreadState;
-import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.runtime.Strand;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileLockInterruptionException;
+import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** A wait for plain code on a thread of {@code io()}. Cancelling it interrupts that thread, and waits for the code to end. */
-public final class BlockingWait<T extends @Nullable Object> extends Wait<T> implements Runnable {
+/**
+ * A wait for plain code, which runs on a thread of {@code io()}, or in place if the job keeps its thread. Cancelling the
+ * wait interrupts that thread, and waits for the code to end.
+ */
+public final class BlockingWait<T extends @Nullable Object> extends InPlaceWait<T> implements Runnable {
     private static final int MAX_CAUSES = 8;
 
     private final Job job;
@@ -30,6 +37,7 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
     // Under this object's monitor, so that an interrupt cannot reach the thread's next task.
     private @Nullable Thread thread;
     private boolean cancelled;
+    private boolean stillInterrupted;
 
     private @Nullable T value;
     private @Nullable Throwable failure;
@@ -53,6 +61,31 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
     /** Like a task, the body runs even if it was cancelled first, so that it can release what it was given. */
     @Override
     public void run() {
+        runBody();
+        job.resume();
+    }
+
+    /**
+     * The thread is the caller's own, so an interrupt that is not this wait's doing is the caller's too. A task has its
+     * flag again afterwards. A plain thread's call is cancelled, as it would be in any other wait.
+     */
+    @Override
+    protected void runInPlace() {
+        boolean interrupted = Thread.interrupted();
+        if (runBody()) {
+            interrupted = true;
+            if (job instanceof ThreadJob) {
+                Cancellation.cancel(job);
+            }
+        }
+        job.resume();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns true if somebody else interrupted the thread meanwhile. It leaves the flag clear. */
+    private boolean runBody() {
         enter();
         ThreadState state = ThreadState.current();
         Bindings outer = state.switchTo(context.bindings());
@@ -62,8 +95,7 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
             failure = thrown;
         }
         state.switchTo(outer);
-        leave();
-        job.resume();
+        return leave();
     }
 
     private synchronized void enter() {
@@ -73,18 +105,20 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
         }
     }
 
-    private synchronized void leave() {
+    private synchronized boolean leave() {
         thread = null;
-        boolean stillInterrupted = Thread.interrupted();
-        Throwable thrown = failure;
-        if (thrown != null && cancelled && isFromInterrupt(thrown, stillInterrupted)) {
-            failure = new Cancelled();
-            for (Throwable suppressed : thrown.getSuppressed()) {
-                failure.addSuppressed(suppressed);
-            }
-        } else if (thrown instanceof InterruptedException) {
-            failure = new CompletionException(thrown);
+        stillInterrupted = Thread.interrupted();
+        return !cancelled && (stillInterrupted || failure instanceof InterruptedException);
+    }
+
+    /** What the waiter sees of an exception from the code. */
+    private synchronized Throwable translate(Throwable thrown) {
+        if (cancelled && isFromInterrupt(thrown, stillInterrupted)) {
+            Cancelled unwinding = new Cancelled();
+            Arrays.stream(thrown.getSuppressed()).forEach(unwinding::addSuppressed);
+            return unwinding;
         }
+        return thrown instanceof InterruptedException ? new CompletionException(thrown) : thrown;
     }
 
     /** Interrupted I/O leaves the flag set, and throws one of several exceptions; libraries wrap them all. */
@@ -95,6 +129,7 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
                     || each instanceof InterruptedIOException
                     || each instanceof CancellationException
                     || each instanceof ClosedByInterruptException
+                    || each instanceof FileLockInterruptionException
                     || (stillInterrupted && each instanceof SocketException)) {
                 return true;
             }
@@ -115,7 +150,7 @@ public final class BlockingWait<T extends @Nullable Object> extends Wait<T> impl
     @SuppressWarnings("NullAway")
     protected T result() {
         if (failure != null) {
-            throw Strand.<RuntimeException>rethrow(failure);
+            throw Strand.<RuntimeException>rethrow(translate(failure));
         }
         return value;
     }

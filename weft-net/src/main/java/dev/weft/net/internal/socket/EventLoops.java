@@ -1,8 +1,10 @@
 package dev.weft.net.internal.socket;
 
+import dev.weft.internal.env.NonBlockingThread;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -32,7 +34,12 @@ final class EventLoops {
 
     EventLoops(NettyTransport transport, int count) {
         this.transport = transport;
-        ThreadFactory threads = new DefaultThreadFactory("weft-net-" + transport.label(), true);
+        ThreadFactory threads = new DefaultThreadFactory("weft-net-" + transport.label(), true) {
+            @Override
+            protected Thread newThread(Runnable loop, String name) {
+                return new LoopThread(threadGroup, loop, name);
+            }
+        };
         try {
             while (loops.size() < count) {
                 EventLoop spare = transport == NettyTransport.IO_URING ? SPARE_RINGS.poll() : null;
@@ -44,6 +51,13 @@ final class EventLoops {
         } catch (RuntimeException failure) {
             release();
             throw failure;
+        }
+    }
+
+    /** Weft refuses to let plain code wait on this thread, since that would stop every socket of the loop. */
+    private static final class LoopThread extends FastThreadLocalThread implements NonBlockingThread {
+        LoopThread(ThreadGroup group, Runnable loop, String name) {
+            super(group, loop, name);
         }
     }
 

@@ -1,11 +1,13 @@
 package dev.weft.test.internal.engine;
 
+import dev.weft.Cancelled;
 import dev.weft.Task;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.simulation.SimulationAccess;
 import dev.weft.runtime.Traces;
 import dev.weft.test.internal.threads.ForeignThreads;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * ACTIVE ──park──▶ PARKED ──unpark──▶ WOKEN ──its step is chosen──▶ ACTIVE ──▶ DONE
  * </pre>
  *
- * All fields are under the environment's lock.
+ * <p>A turn that waits on the simulation's own thread has one of these too, for as long as that wait lasts. Its thread
+ * goes on running the simulation meanwhile, from inside {@link #park}, and gives every other turn to another thread.
+ *
+ * <p>All fields are under the environment's lock.
  */
 final class OffThreadTurn implements Runnable {
     private static final long POLL_MILLIS = 2;
@@ -44,6 +49,11 @@ final class OffThreadTurn implements Runnable {
     private State state = State.ACTIVE;
     private @Nullable Thread thread;
     private boolean permit;
+    private boolean ownsSimulationThread;
+
+    /** An interrupt for a turn that is parked on the simulation's thread, where the loop would take it for its own. */
+    private boolean interruptIsDue;
+
     private volatile boolean dismissed;
 
     /** What it is parked on, until its thread has really left {@link #park}. */
@@ -71,7 +81,7 @@ final class OffThreadTurn implements Runnable {
             if (environment.isOnItsThread()) {
                 SimulationAccess.runNonBlocking(turn.work());
             } else {
-                turn.work().run();
+                turn.perform();
             }
         } catch (Throwable failure) {
             if (!dismissed
@@ -83,6 +93,50 @@ final class OffThreadTurn implements Runnable {
             Environment.enter(outer);
             end();
         }
+    }
+
+    /** Waits as part of a turn that is on the simulation's thread. */
+    static void parkHere(SimulatedEnvironment environment, Turn turn, Object reason) {
+        OffThreadTurn kept;
+        synchronized (environment) {
+            if (environment.takePermit() && !SimulationAccess.isYield(reason)) {
+                return;
+            }
+            kept = new OffThreadTurn(environment, turn);
+            kept.ownsSimulationThread = true;
+            kept.thread = Thread.currentThread();
+            kept.interruptIsDue = Thread.interrupted();
+            environment.accompanied = null;
+            environment.offThreadTurns.put(kept.thread, kept);
+            kept.beginWait(reason);
+        }
+        SimulationAccess.runNonBlocking(() -> environment.loop.accept(() -> kept.state == State.ACTIVE));
+        synchronized (environment) {
+            environment.offThreadTurns.remove(kept.thread);
+            environment.waits.remove(kept);
+            if (kept.state != State.ACTIVE) {
+                // The wait will never end, and the test needs its thread back.
+                throw new Cancelled("The simulation has ended");
+            }
+            if (kept.interruptIsDue) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Whether it is a task or promise in the middle of a wait, or anything that waits on the simulation's thread. */
+    boolean isKept() {
+        return ownsSimulationThread || (turn.isOfJob() && wait != null);
+    }
+
+    /** Interrupts its thread, or arranges to once the turn has that thread again. */
+    void interrupt() {
+        if (ownsSimulationThread) {
+            interruptIsDue = true;
+        } else {
+            Objects.requireNonNull(thread).interrupt();
+        }
+        unpark();
     }
 
     void end() {
@@ -107,24 +161,21 @@ final class OffThreadTurn implements Runnable {
         }
     }
 
-    /** A thread that is short of a core, or of the environment's lock, does not. */
+    /** A thread that is short of a core does not; nor, for many looks in a row, one that wants the environment's lock. */
     private boolean looksBlocked() {
         Thread.State seen = thread == null || wait != null ? null : thread.getState();
-        return seen == Thread.State.WAITING || seen == Thread.State.TIMED_WAITING;
+        return seen == Thread.State.BLOCKED || seen == Thread.State.WAITING || seen == Thread.State.TIMED_WAITING;
     }
 
     /** Called on the off-thread turn's thread. An interrupt ends the wait, but not before the simulation gets to it. */
     void park(Object reason) {
         boolean interrupted = false;
         synchronized (environment) {
-            if (permit) {
+            if (permit && !SimulationAccess.isYield(reason)) {
                 permit = false;
                 return;
             }
-            state = State.PARKED;
-            wait = reason;
-            environment.waits.await(this, SimulationAccess.reach(reason, environment));
-            environment.notifyAll();
+            beginWait(reason);
             while (state != State.ACTIVE && !environment.hasEnded()) {
                 try {
                     environment.wait();
@@ -140,11 +191,27 @@ final class OffThreadTurn implements Runnable {
         }
     }
 
+    private void beginWait(Object reason) {
+        state = State.PARKED;
+        wait = reason;
+        environment.waits.await(this, SimulationAccess.reach(reason, environment));
+        if (turn.isOfJob()) {
+            turn.simulated().release();
+        }
+        if (SimulationAccess.isYield(reason)) {
+            unpark();
+        }
+        environment.notifyAll();
+    }
+
     void unpark() {
         if (state == State.PARKED) {
             state = State.WOKEN;
             environment.waits.queue(this);
-            environment.arrive(() -> environment.makeReady(this::proceed));
+            environment.arrive(
+                    turn.isOfJob()
+                            ? () -> turn.simulated().admit(this::proceed)
+                            : () -> environment.makeReady(this::proceed));
         } else if (state == State.ACTIVE) {
             permit = true;
         }
@@ -158,7 +225,7 @@ final class OffThreadTurn implements Runnable {
         }
     }
 
-    /** Its wait and stack, as a dump would give a task's. */
+    /** Its wait and stack, as a dump would give a task's; or nothing, if the dump has them. */
     String describe() {
         Thread running;
         Object reason;
@@ -166,7 +233,7 @@ final class OffThreadTurn implements Runnable {
             running = thread;
             reason = wait;
         }
-        if (running == null) {
+        if (running == null || (reason != null && turn.work() instanceof Task)) {
             return "";
         }
         StringBuilder text = new StringBuilder("thread \"" + running.getName() + "\" ");
@@ -179,6 +246,9 @@ final class OffThreadTurn implements Runnable {
     private void proceed() {
         synchronized (environment) {
             state = State.ACTIVE;
+            if (ownsSimulationThread) {
+                return;
+            }
             environment.accompanied = this;
             environment.waits.begin(this);
             environment.notifyAll();

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -40,6 +39,13 @@ public final class SeedRun<T extends @Nullable Object> {
             DeadlockReport onDeadlock,
             Function<String, RuntimeException> onTimeLimit) {}
 
+    /**
+     * A stretch of the run: first the body, and then each round of unwinding.
+     *
+     * @param isLastChance whether the run ends if this phase does not get to {@code done}
+     */
+    private record Phase(BooleanSupplier done, Watchdog watchdog, boolean isLastChance) {}
+
     /** How long tasks get to unwind once the simulation has failed to end by itself. */
     private static final Duration AFTERMATH = Duration.ofSeconds(2);
 
@@ -52,6 +58,9 @@ public final class SeedRun<T extends @Nullable Object> {
     /** Why the simulation was cut short, if it was. */
     private @Nullable RuntimeException abort;
 
+    /** Null once the run is over. */
+    private @Nullable Phase phase;
+
     private boolean interrupted;
     private @Nullable T result;
     private @Nullable Throwable failure;
@@ -60,7 +69,7 @@ public final class SeedRun<T extends @Nullable Object> {
         this.seed = seed;
         this.settings = settings;
 
-        this.environment = new SimulatedEnvironment(seed, settings.start, test);
+        this.environment = new SimulatedEnvironment(seed, settings.start, test, this::runUntil);
         this.driver = new SimulationLoop(environment, settings.isolated);
     }
 
@@ -76,9 +85,12 @@ public final class SeedRun<T extends @Nullable Object> {
                     failure = thrown;
                 }
             });
-            drive(main::isDone, settings.limit);
-            unwind();
+            phase = new Phase(main::isDone, new Watchdog(environment, settings.limit), false);
+            runUntil(() -> false);
         } finally {
+            if (phase != null) {
+                phase.watchdog.close();
+            }
             environment.end();
             Environment.enter(outer);
         }
@@ -89,19 +101,30 @@ public final class SeedRun<T extends @Nullable Object> {
         return result;
     }
 
-    /** Cancels what is left, and anything that those tasks start as they unwind; and then interrupts any plain work. */
-    private void unwind() {
-        while (!isEmpty()) {
-            List<Task<?>> left;
-            synchronized (environment) {
-                left = toCancel();
-            }
-            left.stream().filter(cancelled::add).forEach(Task::cancel);
-            boolean wasGentle = abort == null;
-            if (!drive(() -> haveEnded(left), wasGentle ? settings.limit : AFTERMATH) && !wasGentle) {
-                return;
+    /**
+     * Runs until {@code stop}, or until the run is over. A turn that waits on this thread calls it again from inside a
+     * step, so all that it knows of the run's progress is in {@link #phase}.
+     */
+    private void runUntil(BooleanSupplier stop) {
+        for (Phase current = phase; current != null && !stop.getAsBoolean(); current = phase) {
+            SimulationLoop.Verdict verdict = driver.step(current.done, current.watchdog);
+            if (verdict != null) {
+                end(current, verdict);
+                boolean givesUp = current.isLastChance && verdict != SimulationLoop.Verdict.DONE;
+                phase = givesUp || isEmpty() ? null : unwind();
             }
         }
+    }
+
+    /** Cancels what is left. Later rounds cancel what those tasks start as they unwind, and interrupt any plain work. */
+    private Phase unwind() {
+        List<Task<?>> left;
+        synchronized (environment) {
+            left = toCancel();
+        }
+        left.stream().filter(cancelled::add).forEach(Task::cancel);
+        Watchdog watchdog = new Watchdog(environment, abort == null ? settings.limit : AFTERMATH);
+        return new Phase(() -> haveEnded(left), watchdog, abort != null);
     }
 
     /** Unless the simulation was cut short, cancellation spreads from the roots as it would in production, up to any shield. */
@@ -134,19 +157,13 @@ public final class SeedRun<T extends @Nullable Object> {
         return isEmpty() || !cancelled.containsAll(left);
     }
 
-    /** Returns true if it got to {@code done}. */
-    private boolean drive(BooleanSupplier done, Duration allowed) {
-        SimulationLoop.Verdict verdict;
-        String stuckAt;
-        try (Watchdog watchdog = new Watchdog(environment, allowed)) {
-            verdict = driver.run(done, watchdog);
-            stuckAt = watchdog.stuckAt();
-        }
+    private void end(Phase ended, SimulationLoop.Verdict verdict) {
+        ended.watchdog.close();
+        String stuckAt = ended.watchdog.stuckAt();
         interrupted |= verdict == SimulationLoop.Verdict.INTERRUPTED;
         if (abort == null && (verdict != SimulationLoop.Verdict.DONE || stuckAt != null)) {
             abort = explain(verdict, stuckAt);
         }
-        return verdict == SimulationLoop.Verdict.DONE;
     }
 
     private RuntimeException explain(SimulationLoop.Verdict verdict, @Nullable String stuckAt) {
@@ -186,10 +203,7 @@ public final class SeedRun<T extends @Nullable Object> {
         }
         failures.addAll(environment.uncaught);
         if (!failures.isEmpty()) {
-            Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-            Throwable first = failures.get(0);
-            seen.add(first);
-            failures.stream().filter(seen::add).forEach(first::addSuppressed);
+            Throwable first = SimulationAccess.combine(failures);
             throw Strand.<RuntimeException>rethrow(first == abort ? first : SimulationAccess.awaitedByThread(first));
         }
     }

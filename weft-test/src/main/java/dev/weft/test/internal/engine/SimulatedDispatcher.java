@@ -1,6 +1,7 @@
 package dev.weft.test.internal.engine;
 
 import dev.weft.Dispatchers;
+import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.pool.LimitedExecutor;
 import dev.weft.internal.pool.SingleThreadExecutor;
 import java.util.ArrayDeque;
@@ -17,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  * Stands in for one dispatcher, and allows only the orders that it could produce: of the work that is queued, the oldest
  * {@code width} pieces may run next. So a single thread stays first in, first out. Its state is under the environment's lock.
  */
-final class SimulatedDispatcher implements Executor {
+final class SimulatedDispatcher implements StandInDispatcher {
     private static final int UNBOUNDED = Integer.MAX_VALUE;
 
     final Executor dispatcher;
     private final SimulatedEnvironment environment;
     private final @Nullable SimulatedDispatcher underlying;
     private final int width;
-    private final Queue<Turn> queued = new ArrayDeque<>(0);
+    private final Queue<Runnable> queued = new ArrayDeque<>(0);
     private int admitted;
 
     SimulatedDispatcher(SimulatedEnvironment environment, Executor dispatcher) {
@@ -59,6 +60,11 @@ final class SimulatedDispatcher implements Executor {
                 new Turn(environment, this, work, base() instanceof ExecutorService service && !service.isShutdown()));
     }
 
+    @Override
+    public Executor dispatcher() {
+        return dispatcher;
+    }
+
     boolean isIn(SimulatedEnvironment other) {
         return environment == other;
     }
@@ -68,7 +74,7 @@ final class SimulatedDispatcher implements Executor {
         return underlying == null ? dispatcher : underlying.base();
     }
 
-    void admit(Turn turn) {
+    void admit(Runnable turn) {
         if (admitted < width) {
             admitted++;
             forward(turn);
@@ -82,7 +88,7 @@ final class SimulatedDispatcher implements Executor {
         if (underlying != null) {
             underlying.release();
         }
-        Turn next = queued.poll();
+        Runnable next = queued.poll();
         if (next != null) {
             forward(next);
         } else {
@@ -90,7 +96,7 @@ final class SimulatedDispatcher implements Executor {
         }
     }
 
-    private void forward(Turn turn) {
+    private void forward(Runnable turn) {
         if (underlying != null) {
             underlying.admit(turn);
         } else {

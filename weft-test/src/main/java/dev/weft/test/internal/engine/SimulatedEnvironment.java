@@ -21,6 +21,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +49,22 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
     /** Whether the simulation's thread has been interrupted. */
     boolean interrupted;
 
+    /** Runs the simulation until a condition holds, or until the simulation is over. */
+    final Consumer<BooleanSupplier> loop;
+
+    /** The turn that is on the simulation's own thread, if any. Only that thread touches it. */
+    private @Nullable Turn onItsThread;
+
+    /** Whether the simulation's thread was unparked before it had parked. */
+    private boolean permit;
+
     private final Thread thread = Thread.currentThread();
     private final IdentityHashMap<Executor, SimulatedDispatcher> dispatchers = new IdentityHashMap<>(4);
     private final SplittableRandom random;
     private volatile boolean ended;
 
-    SimulatedEnvironment(long seed, Instant start, Class<?> test) {
+    SimulatedEnvironment(long seed, Instant start, Class<?> test, Consumer<BooleanSupplier> loop) {
+        this.loop = loop;
         foreignThreads = new ForeignThreads(test);
         random = new SplittableRandom(seed);
         readySteps = new ReadySteps(random);
@@ -121,6 +133,24 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
             waits.queue(task);
         }
         arrive(() -> turn.simulated().admit(turn));
+    }
+
+    /** Runs a turn on the simulation's own thread. */
+    void runHere(Turn turn) {
+        onItsThread = turn;
+        Uncaught.run(turn::perform);
+        onItsThread = null;
+        finish(turn);
+    }
+
+    synchronized boolean hasKeptThreads() {
+        return !offThreadTurns.isEmpty() && offThreadTurns.values().stream().anyMatch(OffThreadTurn::isKept);
+    }
+
+    boolean takePermit() {
+        boolean had = permit;
+        permit = false;
+        return had;
     }
 
     boolean isOnItsThread() {
@@ -201,7 +231,9 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
         }
         if (offThreadTurn != null) {
             offThreadTurn.park(wait);
-        } else {
+        } else if (isOnItsThread() && onItsThread != null) {
+            OffThreadTurn.parkHere(this, onItsThread, wait);
+        } else if (!SimulationAccess.isYield(wait)) {
             super.park(wait);
         }
     }
@@ -212,6 +244,7 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
         if (offThreadTurn != null) {
             offThreadTurn.unpark();
         } else {
+            permit |= parked == thread;
             super.unpark(parked);
         }
     }
@@ -219,8 +252,12 @@ public final class SimulatedEnvironment extends Environment implements PromiseWa
     /** Under the lock, or the target could notice first, and wake as if from outside. */
     @Override
     public synchronized void interrupt(Thread target) {
-        target.interrupt();
-        unpark(target);
+        OffThreadTurn offThreadTurn = ended ? null : offThreadTurns.get(target);
+        if (offThreadTurn != null) {
+            offThreadTurn.interrupt();
+        } else {
+            target.interrupt();
+        }
     }
 
     @Override

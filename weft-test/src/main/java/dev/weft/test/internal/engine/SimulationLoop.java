@@ -49,28 +49,32 @@ final class SimulationLoop {
         this.isolated = isolated;
     }
 
-    /** Runs steps until {@code done}, which is tested under the environment's lock. */
-    Verdict run(BooleanSupplier done, Watchdog watchdog) {
-        while (true) {
-            Runnable step;
-            synchronized (environment) {
-                if (done.getAsBoolean()) {
-                    return Verdict.DONE;
-                }
-                boolean interrupted = Thread.interrupted() || environment.interrupted;
-                environment.interrupted = false;
-                if (watchdog.isOverdue() || interrupted) {
-                    return watchdog.isOverdue() ? Verdict.OVERDUE : Verdict.INTERRUPTED;
-                }
-                step = nextStep();
-                if (step == null && !passTime()) {
-                    return Verdict.DEADLOCK;
-                }
+    /**
+     * Runs one step, or lets time pass, and returns null; or returns why it did neither.
+     *
+     * @param done is tested under the environment's lock
+     */
+    @Nullable
+    Verdict step(BooleanSupplier done, Watchdog watchdog) {
+        Runnable step;
+        synchronized (environment) {
+            if (done.getAsBoolean()) {
+                return Verdict.DONE;
             }
-            if (step != null) {
-                step.run();
+            boolean interrupted = Thread.interrupted() || environment.interrupted;
+            environment.interrupted = false;
+            if (watchdog.isOverdue() || interrupted) {
+                return watchdog.isOverdue() ? Verdict.OVERDUE : Verdict.INTERRUPTED;
+            }
+            step = nextStep();
+            if (step == null && !passTime()) {
+                return Verdict.DEADLOCK;
             }
         }
+        if (step != null) {
+            step.run();
+        }
+        return null;
     }
 
     private @Nullable Runnable nextStep() {

@@ -3,7 +3,6 @@ package dev.weft.test.internal.engine;
 import dev.weft.Dispatchers;
 import dev.weft.Task;
 import dev.weft.internal.env.Environment;
-import dev.weft.internal.env.Uncaught;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.simulation.SimulationAccess;
 import java.util.concurrent.Executor;
@@ -31,13 +30,31 @@ record Turn(SimulatedEnvironment environment, SimulatedDispatcher simulated, Run
         if (base == Dispatchers.io() && !(work instanceof Task)) {
             runOn(BLOCKING);
         } else if (base == Dispatchers.cpu() || base == Dispatchers.io() || base instanceof Dispatchers.Single) {
-            Uncaught.run(work instanceof Task ? work : () -> SimulationAccess.runNonBlocking(work));
-            environment.finish(this);
+            if (environment.hasKeptThreads()) {
+                // This turn must not see the thread-locals of a kept wait, nor stop the loop by waiting for its monitors.
+                runOn(BLOCKING);
+            } else {
+                environment.runHere(this);
+            }
         } else if (accepted && ((ExecutorService) base).isShutdown()) {
             // In production it would have been in the queue by then, and a shutdown runs what is there.
             runOn(BLOCKING);
         } else {
             runOn(base);
+        }
+    }
+
+    /** Whether it is a turn of a task or a promise, which gives way to the dispatcher's other work while it waits. */
+    boolean isOfJob() {
+        return work instanceof Rejectable;
+    }
+
+    /** Does the work on the current thread, which may block only if a thread of the real dispatcher could. */
+    void perform() {
+        if (simulated.base() instanceof Dispatchers.Single) {
+            SimulationAccess.runNonBlocking(work);
+        } else {
+            work.run();
         }
     }
 
