@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import org.jetbrains.lincheck.Lincheck;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +26,15 @@ public class LincheckTest {
     static {
         // It warns of every lambda and record that it meets.
         System.setProperty("lincheck.logLevel", "ERROR");
+    }
+
+    /**
+     * The first scope of a JVM starts the timers' thread, which later starts another. Lincheck takes over any thread that
+     * a scenario starts, and these outlive the scenario, so the first scope must come from outside one.
+     */
+    @BeforeAll
+    static void startBackgroundThreads() {
+        run(false, () -> 0);
     }
 
     @Test
