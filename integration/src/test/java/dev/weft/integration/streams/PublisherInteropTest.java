@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static reactor.adapter.JdkFlowAdapter.flowPublisherToFlux;
 import static reactor.adapter.JdkFlowAdapter.publisherToFlowPublisher;
 
+import dev.weft.Blocking;
+import dev.weft.Dispatchers;
 import dev.weft.Source;
+import dev.weft.Task;
 import dev.weft.Weft;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,7 +25,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Flow;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
+import reactor.test.StepVerifier;
 
 class PublisherInteropTest {
     private final List<String> calls = new CopyOnWriteArrayList<>();
@@ -57,6 +62,74 @@ class PublisherInteropTest {
                         Source.from(publisherToFlowPublisher(flux), 1).take(2).toList()))
                 .containsExactly(1, 2);
         assertThat(calls).containsExactly("request 1", "request 1", "cancel");
+    }
+
+    @Test
+    void requestsInBatches() {
+        Flux<Integer> flux = Flux.range(0, 20).doOnRequest(count -> calls.add("request " + count));
+        assertThat(Weft.call(() -> Source.from(publisherToFlowPublisher(flux), 8)
+                        .map(n -> {
+                            Weft.yieldNow();
+                            return n;
+                        })
+                        .count()))
+                .isEqualTo(20);
+        assertThat(calls).containsExactly("request 8", "request 6", "request 6");
+    }
+
+    @Test
+    void hotPublisherLosesNothingToAConsumerThatIsIdle() {
+        Sinks.Many<Integer> hot = Sinks.many().multicast().directBestEffort();
+        CompletableFuture<Long> demand = new CompletableFuture<>();
+        Source<Integer> source =
+                Source.from(publisherToFlowPublisher(hot.asFlux().doOnRequest(demand::complete)));
+        try (var thread = Dispatchers.single("consumer")) {
+            Weft.run(thread, scope -> {
+                Task<List<Integer>> seen = scope.async(() -> source.toList());
+                assertThat(Weft.await(demand)).isEqualTo(256);
+                for (int i = 0; i < 256; i++) {
+                    assertThat(hot.tryEmitNext(i)).isEqualTo(Sinks.EmitResult.OK);
+                }
+                assertThat(hot.tryEmitComplete()).isEqualTo(Sinks.EmitResult.OK);
+                assertThat(seen.await()).hasSize(256).isSorted();
+            });
+        }
+    }
+
+    @Test
+    void publisherCompletesWithoutAFurtherRequest() {
+        StepVerifier.create(flowPublisherToFlux(Source.just("x").toPublisher()), 1)
+                .expectNext("x")
+                .verifyComplete();
+        StepVerifier.create(flowPublisherToFlux(Source.empty().toPublisher()), 0)
+                .verifyComplete();
+    }
+
+    @Test
+    void consumersFailureIsNotThrownAtThePublisher() {
+        IOException full = new IOException("full");
+        Flux<Integer> flux = Flux.range(0, 100).doOnCancel(() -> calls.add("cancel"));
+        assertThatThrownBy(() -> Weft.run(
+                        scope -> Source.from(publisherToFlowPublisher(flux)).forEach(n -> {
+                            calls.add("got " + n);
+                            throw full;
+                        })))
+                .isSameAs(full);
+        assertThat(calls).containsExactly("got 0", "cancel");
+    }
+
+    @Test
+    @Blocking
+    void interruptedThreadReadsAllOfAPublisherUnderAShield() {
+        Source<Integer> source = Source.from(publisherToFlowPublisher(Flux.range(0, 1_000)));
+        try {
+            assertThat(Weft.shield(
+                            () -> source.onEach(n -> Thread.currentThread().interrupt())
+                                    .count()))
+                    .isEqualTo(1_000);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
     }
 
     @Test

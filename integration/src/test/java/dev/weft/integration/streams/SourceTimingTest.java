@@ -1,17 +1,21 @@
 package dev.weft.integration.streams;
 
+import static dev.weft.integration.streams.Timelines.SEEDS;
+import static dev.weft.integration.streams.Timelines.after;
+import static dev.weft.integration.streams.Timelines.at;
+import static dev.weft.integration.streams.Timelines.counting;
+import static dev.weft.integration.streams.Timelines.expect;
+import static dev.weft.integration.streams.Timelines.thenFail;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Cancelled;
 import dev.weft.Source;
-import dev.weft.Suspends;
 import dev.weft.Task;
 import dev.weft.Weft;
 import dev.weft.test.CoroutineAssertions;
 import dev.weft.test.Simulation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,52 +23,6 @@ import org.junit.jupiter.api.Test;
 
 /** The operators that involve time or tasks, on the virtual clock and under many schedules. */
 class SourceTimingTest {
-    private static final int SEEDS = 40;
-
-    /** Yields each number when the clock shows that many seconds. */
-    private static Source<Integer> at(int... seconds) {
-        return Source.of(out -> {
-            for (int second : seconds) {
-                Weft.sleep(ofSeconds(second).minus(Simulation.elapsed()));
-                out.yield(second);
-            }
-        });
-    }
-
-    private static <T> Source<T> thenFail(Source<T> source) {
-        return Source.of(out -> {
-            out.yieldAll(source);
-            throw new IllegalStateException("broken");
-        });
-    }
-
-    private static Source<Integer> counting(AtomicInteger produced) {
-        return Source.of(out -> {
-            while (true) {
-                out.yield(produced.incrementAndGet());
-            }
-        });
-    }
-
-    @Suspends
-    private static <T> T after(int seconds, T value) {
-        Weft.sleep(ofSeconds(seconds));
-        return value;
-    }
-
-    private static void expect(Source<?> source, String... timeline) {
-        Simulation.explore(SEEDS, scope -> {
-            List<String> seen = new ArrayList<>();
-            try {
-                source.forEach(
-                        element -> seen.add(element + "@" + Simulation.elapsed().toSeconds()));
-            } catch (IllegalStateException failure) {
-                seen.add(failure.getMessage() + "@" + Simulation.elapsed().toSeconds());
-            }
-            assertThat(seen).containsExactly(timeline);
-        });
-    }
-
     @Test
     void debounceWaitsForQuiet() {
         expect(at(1, 2, 3, 10, 20, 21).debounce(ofSeconds(3)), "3@6", "10@13", "21@21");
