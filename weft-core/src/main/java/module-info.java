@@ -9,6 +9,7 @@ module dev.weft {
     exports dev.weft.control;
     exports dev.weft.runtime;
     exports dev.weft.runtime.jdk;
+    exports dev.weft.runtime.resource;
     exports dev.weft.sync;
     exports dev.weft.internal.env to
             dev.weft.durable,

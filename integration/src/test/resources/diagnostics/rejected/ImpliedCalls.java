@@ -3,7 +3,7 @@ import java.util.Iterator;
 
 class ImpliedCalls {
     interface Door extends AutoCloseable {
-        @Suspends void close(); // error: overrides the plain method AutoCloseable.close
+        @Suspends void close(); // error: overrides the plain method AutoCloseable.close, whose callers cannot suspend. Implement SuspendingCloseable in place of AutoCloseable
     }
 
     interface Pages extends Iterable<String> {

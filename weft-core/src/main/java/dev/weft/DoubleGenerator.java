@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
@@ -125,18 +126,7 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
      */
     @Override
     public PrimitiveIterator.OfDouble iterator() {
-        stepper.traverseOnce();
-        return new PrimitiveIterator.OfDouble() {
-            @Override
-            public boolean hasNext() {
-                return DoubleGenerator.this.hasNext();
-            }
-
-            @Override
-            public double nextDouble() {
-                return DoubleGenerator.this.nextDouble();
-            }
-        };
+        return new Elements(stepper);
     }
 
     /**
@@ -167,6 +157,18 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     @Override
     public void close() {
         stepper.close();
+    }
+
+    private static final class Elements extends StepperIterator implements PrimitiveIterator.OfDouble {
+        Elements(Stepper stepper) {
+            super(stepper);
+        }
+
+        @Override
+        public double nextDouble() {
+            stepper.release();
+            return Double.longBitsToDouble(stepper.takeBits());
+        }
     }
 
     private static final class Driver extends Stepper {

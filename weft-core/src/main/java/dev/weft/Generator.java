@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
@@ -33,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The body runs on the consumer's thread, and only as far as the element that was asked for. What it throws reaches
  * the consumer: as it is if unchecked, and in a {@link java.util.concurrent.CompletionException} if checked. A
  * generator is consumed once and, like an iterator, by one thread at a time. Close one that may be left unfinished, so
- * that its {@code finally} blocks run.
+ * that its {@code finally} blocks run. A for-each does that by itself if it takes the generator straight from a call, as
+ * in {@code for (String line : lines(path))}; any later use of that generator throws {@link IllegalStateException}.
  *
  * @param <T> the type of the elements, which may be null
  */
@@ -141,18 +143,7 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
      */
     @Override
     public Iterator<T> iterator() {
-        stepper.traverseOnce();
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return Generator.this.hasNext();
-            }
-
-            @Override
-            public T next() {
-                return Generator.this.next();
-            }
-        };
+        return new Elements<>(stepper);
     }
 
     /**
@@ -184,6 +175,19 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     @Override
     public void close() {
         stepper.close();
+    }
+
+    private static final class Elements<T extends @Nullable Object> extends StepperIterator implements Iterator<T> {
+        Elements(Stepper stepper) {
+            super(stepper);
+        }
+
+        @Override
+        @SuppressWarnings({"unchecked", "NullAway"})
+        public T next() {
+            stepper.release();
+            return (T) stepper.takeObject();
+        }
     }
 
     private static final class Driver<T extends @Nullable Object> extends Stepper {

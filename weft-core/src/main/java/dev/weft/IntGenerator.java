@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
@@ -123,18 +124,7 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
      */
     @Override
     public PrimitiveIterator.OfInt iterator() {
-        stepper.traverseOnce();
-        return new PrimitiveIterator.OfInt() {
-            @Override
-            public boolean hasNext() {
-                return IntGenerator.this.hasNext();
-            }
-
-            @Override
-            public int nextInt() {
-                return IntGenerator.this.nextInt();
-            }
-        };
+        return new Elements(stepper);
     }
 
     /**
@@ -165,6 +155,18 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
     @Override
     public void close() {
         stepper.close();
+    }
+
+    private static final class Elements extends StepperIterator implements PrimitiveIterator.OfInt {
+        Elements(Stepper stepper) {
+            super(stepper);
+        }
+
+        @Override
+        public int nextInt() {
+            stepper.release();
+            return (int) stepper.takeBits();
+        }
     }
 
     private static final class Driver extends Stepper {

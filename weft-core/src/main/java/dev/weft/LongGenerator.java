@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
@@ -123,18 +124,7 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
      */
     @Override
     public PrimitiveIterator.OfLong iterator() {
-        stepper.traverseOnce();
-        return new PrimitiveIterator.OfLong() {
-            @Override
-            public boolean hasNext() {
-                return LongGenerator.this.hasNext();
-            }
-
-            @Override
-            public long nextLong() {
-                return LongGenerator.this.nextLong();
-            }
-        };
+        return new Elements(stepper);
     }
 
     /**
@@ -165,6 +155,18 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
     @Override
     public void close() {
         stepper.close();
+    }
+
+    private static final class Elements extends StepperIterator implements PrimitiveIterator.OfLong {
+        Elements(Stepper stepper) {
+            super(stepper);
+        }
+
+        @Override
+        public long nextLong() {
+            stepper.release();
+            return stepper.takeBits();
+        }
     }
 
     private static final class Driver extends Stepper {

@@ -399,6 +399,21 @@ public final class Weft {
         Regions.<@Nullable Void>scope(Scope.OF_STATE, Objects.requireNonNull(onFailure, "onFailure"), body, false);
     }
 
+    /**
+     * Runs the body with a new scope, waits for that scope's tasks, and returns the body's result. A task's failure goes
+     * to {@code onFailure}, on that task's thread, and the others go on. If the body or {@code onFailure} throws, the
+     * scope fails. Cancelling the caller cancels the body and the tasks, and still waits for them. That discards the
+     * result only if it cuts a task short, and never if {@link Scope#cancel} was called before the body returned.
+     *
+     * @throws CancellationException if {@link Scope#cancel} ended the body before it had a result
+     */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, E extends Throwable> T supervised(
+            Consumer<? super Throwable> onFailure, SuspendingFunction<Scope, T, E> body) throws E {
+        return Regions.<T>scope(Scope.OF_STATE, Objects.requireNonNull(onFailure, "onFailure"), body, true);
+    }
+
     // Running a body in another way
 
     /**

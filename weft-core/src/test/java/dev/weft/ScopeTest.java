@@ -202,6 +202,16 @@ class ScopeTest {
     }
 
     @Test
+    void supervisedReturnsItsResultOnceFailedAndOtherTasksHaveEnded() {
+        inOrder(outer -> log.add(Weft.supervised(failure -> log.add(failure.getMessage()), scope -> {
+            scope.launch(() -> fail(new IllegalStateException("failed")));
+            scope.launch(() -> log.add("sibling"));
+            return "result";
+        })));
+        assertThat(log).containsExactly("failed", "sibling", "result");
+    }
+
+    @Test
     void supervisorThatThrowsFailsItsScope() {
         var child = new IllegalStateException("child");
         var handler = new IllegalArgumentException("handler");

@@ -80,7 +80,7 @@ class StructureTest {
 
     private static boolean isAbi(Path classFile) {
         return classFile.getParent().endsWith("runtime")
-                || classFile.getParent().endsWith("runtime/jdk");
+                || classFile.getParent().getParent().endsWith("runtime");
     }
 
     private static void assertListed(String name, Stream<String> lines, String advice) throws IOException {

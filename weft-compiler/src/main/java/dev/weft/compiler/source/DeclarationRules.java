@@ -35,9 +35,16 @@ final class DeclarationRules {
         }
         return marks.plainOverridden(method)
                 .map(plain -> subject + ", but it overrides the plain method " + SuspendingMethods.display(plain)
-                        + ", whose callers cannot suspend. Mark " + SuspendingMethods.display(plain)
-                        + " @Suspends too, or "
+                        + ", whose callers cannot suspend. " + remedy(plain) + ", or "
                         + (marked ? "mark this one @Blocking instead" : "rename one of them"));
+    }
+
+    private static String remedy(ExecutableElement plain) {
+        TypeElement declarer = SuspendingMethods.owner(plain);
+        return SuspendingMethods.isOfAutoCloseable(plain)
+                        || declarer.getQualifiedName().contentEquals("java.io.Closeable")
+                ? "Implement SuspendingCloseable in place of " + declarer.getSimpleName()
+                : "Mark " + SuspendingMethods.display(plain) + " @Suspends too";
     }
 
     /** Checks that a type does not join a suspending method of one supertype with a plain one of another. */

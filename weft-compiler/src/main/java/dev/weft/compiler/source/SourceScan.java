@@ -17,6 +17,7 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.model.ResourceTypes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -26,6 +27,8 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
@@ -114,8 +117,11 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
 
     @Override
     public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, @Nullable Void unused) {
-        if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee && marks.suspends(callee)) {
-            checkCall(getCurrentPath(), SuspendingMethods.display(callee));
+        if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee) {
+            noteIfGenerator(tree, callee.getReturnType());
+            if (marks.suspends(callee)) {
+                checkCall(getCurrentPath(), SuspendingMethods.display(callee));
+            }
         }
         return super.visitMethodInvocation(tree, null);
     }
@@ -131,7 +137,19 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     @Override
     public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, @Nullable Void unused) {
         checkImpliedCall(tree.getExpression(), "iterator", "loop");
+        noteIfGenerator(tree, trees.getTypeMirror(new TreePath(getCurrentPath(), tree.getExpression())));
         return super.visitEnhancedForLoop(tree, null);
+    }
+
+    /** The weaver follows what becomes of a generator in plain code too. */
+    private void noteIfGenerator(Tree tree, @Nullable TypeMirror type) {
+        if (type instanceof TypeVariable variable) {
+            noteIfGenerator(tree, variable.getUpperBound());
+        } else if (type instanceof DeclaredType declared
+                && declared.asElement() instanceof TypeElement element
+                && ResourceTypes.isGenerator(element.getQualifiedName().toString())) {
+            note(tree);
+        }
     }
 
     /** Record patterns are newer than the API that this is compiled against, so they have no visit method here. */

@@ -1,6 +1,7 @@
 package dev.weft.compiler.source;
 
 import dev.weft.compiler.model.AnnotationNames;
+import dev.weft.compiler.model.ResourceTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -104,7 +105,17 @@ public final class SuspendingMethods {
         TypeElement owner = owner(method);
         return plainInherited(owner, method.getSimpleName()).stream()
                 .filter(plain -> elements.overrides(method, plain, owner))
+                .filter(plain -> !isOfAutoCloseable(plain) || !isSuspendingCloseable(owner))
                 .findFirst();
+    }
+
+    static boolean isOfAutoCloseable(ExecutableElement method) {
+        return owner(method).getQualifiedName().contentEquals(AutoCloseable.class.getName());
+    }
+
+    private boolean isSuspendingCloseable(TypeElement type) {
+        return suspendingMethods(type).stream()
+                .anyMatch(method -> owner(method).getQualifiedName().contentEquals(ResourceTypes.SUSPENDING_CLOSEABLE));
     }
 
     /** The plain methods with this name in all supertypes. */

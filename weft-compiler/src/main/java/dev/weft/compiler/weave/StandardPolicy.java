@@ -11,6 +11,8 @@ import dev.weft.compiler.weave.jdk.JdkRedirector;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.FrameLayout;
 import dev.weft.compiler.weave.preempt.PollInserter;
+import dev.weft.compiler.weave.resource.CloseShielder;
+import dev.weft.compiler.weave.resource.LoopCloser;
 import java.util.List;
 import java.util.Optional;
 import org.objectweb.asm.tree.ClassNode;
@@ -27,7 +29,9 @@ final class StandardPolicy implements WeavingPolicy {
     @Override
     public void prepare(ClassNode owner, CallLinker calls) {
         DeepWeaver.check(owner, calls);
+        owner.methods.forEach(method -> LoopCloser.closeAll(owner, method));
         JdkRedirector.redirectAll(owner, calls);
+        CloseShielder.shieldAll(owner, calls);
         PollInserter.insertAll(owner, calls);
     }
 

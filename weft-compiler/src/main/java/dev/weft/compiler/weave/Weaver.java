@@ -30,6 +30,7 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * <ol>
  *   <li>{@code link} finds the methods, lambdas and calls that suspend;
+ *   <li>{@code resource} closes the generators of loops, and shields each suspending {@code close()};
  *   <li>{@code jdk} redirects the calls that pass a suspending function to the JDK;
  *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
  *   <li>{@code flow} finds the type and liveness of each value;
@@ -101,11 +102,9 @@ public final class Weaver {
             node = ClassFiles.read(input);
         }
         SizeCheck sizes = new SizeCheck(node);
-        int methodsBefore = node.methods.size();
+        int sizeBefore = sizeOf(node);
         List<WeaveResult.Method> report = weaveMethods(node, calls, policy);
-        // A root method is the one kind that is woven without adding another.
-        if (node.methods.size() == methodsBefore
-                && node.methods.stream().noneMatch(method -> ClassFiles.has(method, AnnotationNames.ROOT))) {
+        if (sizeOf(node) == sizeBefore) {
             return new WeaveResult(node.name, classFile, false, report, List.of());
         }
         node.visitAnnotation(AnnotationNames.descriptor(AnnotationNames.WOVEN), false)
@@ -115,6 +114,13 @@ public final class Weaver {
         sizes.markEnds();
         node.accept(writer);
         return new WeaveResult(node.name, writer.toByteArray(), true, report, sizes.warnings());
+    }
+
+    /** Every stage that changes a class adds instructions to it. */
+    private static int sizeOf(ClassNode node) {
+        return node.methods.stream()
+                .mapToInt(method -> method.instructions.size())
+                .sum();
     }
 
     private static List<WeaveResult.Method> weaveMethods(ClassNode node, CallLinker calls, WeavingPolicy policy) {

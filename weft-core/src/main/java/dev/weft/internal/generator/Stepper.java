@@ -28,6 +28,9 @@ public abstract class Stepper extends Strand {
     static final byte HOLDING = 3;
     public static final byte DONE = 4;
 
+    /** Like DONE, but a for-each closed it, which {@code value} names. Its user may not expect that, so using it throws. */
+    static final byte CLOSED_BY_LOOP = 5;
+
     /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. */
     protected final Object port;
 
@@ -50,6 +53,7 @@ public abstract class Stepper extends Strand {
         if (original.state == RUNNING) {
             throw new IllegalStateException("Cannot copy a generator or coroutine while it is running");
         }
+        original.requireNotClosedByLoop();
         port = original.port;
         body = original.body;
         state = original.state;
@@ -140,11 +144,23 @@ public abstract class Stepper extends Strand {
         if (state == RUNNING) {
             throw new IllegalStateException("The generator is already running");
         }
-        if (state == DONE || !step()) {
+        if (state >= DONE) {
+            requireNotClosedByLoop();
+            return false;
+        }
+        if (!step()) {
             return false;
         }
         state = HOLDING;
         return true;
+    }
+
+    private void requireNotClosedByLoop() {
+        if (state == CLOSED_BY_LOOP) {
+            throw new IllegalStateException("This generator was closed when the for-each loop at " + value
+                    + " was left early, because that loop took it straight from a call. To keep it open, put it in a"
+                    + " variable and loop over that");
+        }
     }
 
     /** Releases the next element, for {@link #takeObject} or {@link #takeBits}. */
@@ -190,6 +206,7 @@ public abstract class Stepper extends Strand {
     }
 
     public final void traverseOnce() {
+        requireNotClosedByLoop();
         if (traversed) {
             throw new IllegalStateException(
                     "A generator is consumed once, and iterator() or stream() was already called on this one");
@@ -197,7 +214,22 @@ public abstract class Stepper extends Strand {
         traversed = true;
     }
 
+    /** Closes a generator on behalf of the for-each at {@code where}, unless it is running or has ended. */
+    public final void closeByLoop(String where) {
+        if (state != RUNNING && state < DONE) {
+            try {
+                close();
+            } finally {
+                state = CLOSED_BY_LOOP;
+                value = where;
+            }
+        }
+    }
+
     public final void close() {
+        if (state == CLOSED_BY_LOOP) {
+            return;
+        }
         if (state == RUNNING) {
             throw new IllegalStateException("Cannot close a generator or coroutine while it is running");
         }

@@ -55,6 +55,7 @@ public final class StepperStorage {
         require(!(stepper instanceof FiberStepper), "it is stackful, so its frames are on a thread");
         require(stepper.state != Stepper.NEW, "it has not started, so it is only a lambda. Run it to its first yield");
         require(stepper.state != Stepper.RUNNING, "it is running");
+        require(stepper.state != Stepper.CLOSED_BY_LOOP, "a for-each loop took it from a call, and closed it");
         require(!parts.hasSuccessor, "it has a successor");
         String kind = coroutine.getClass().getSimpleName();
         return switch (stepper.state) {

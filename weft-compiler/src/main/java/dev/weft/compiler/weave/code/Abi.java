@@ -30,6 +30,10 @@ public final class Abi {
     /** The package of the suspending versions of the JDK's methods. */
     public static final String JDK = RUNTIME + "jdk/";
 
+    /** The package of what closes generators and other resources. */
+    public static final String RESOURCE = RUNTIME + "resource/";
+
+    public static final String GENERATOR_LOOPS = RESOURCE + "GeneratorLoops";
     public static final String STRAND = RUNTIME + "Strand";
     public static final String PLAIN_STRAND = RUNTIME + "PlainStrand";
     public static final String STRESS_STRAND = RUNTIME + "StressStrand";

@@ -28,7 +28,7 @@ public final class ControlFlow {
     public ControlFlow(MethodNode method) {
         code = method.instructions;
         for (AbstractInsnNode insn : code) {
-            successors.add(indices(successorsOf(insn)));
+            successors.add(indices(following(insn)));
             handlers.add(indices(insn.getOpcode() < 0 ? List.of() : reachableHandlers(method, insn)));
         }
     }
@@ -37,16 +37,34 @@ public final class ControlFlow {
         return nodes.stream().mapToInt(code::indexOf).toArray();
     }
 
-    private static List<AbstractInsnNode> successorsOf(AbstractInsnNode insn) {
+    private static List<AbstractInsnNode> following(AbstractInsnNode insn) {
         List<AbstractInsnNode> next = new ArrayList<>(Instructions.targets(insn));
-        boolean ends = switch (insn.getOpcode()) {
-            case Opcodes.GOTO, Opcodes.ATHROW, Opcodes.TABLESWITCH, Opcodes.LOOKUPSWITCH -> true;
-            default -> Instructions.isReturn(insn);
-        };
-        if (!ends && insn.getNext() != null) {
+        if (fallsThrough(insn) && insn.getNext() != null) {
             next.add(insn.getNext());
         }
         return next;
+    }
+
+    /** Whether the node after this one may run next. */
+    public static boolean fallsThrough(AbstractInsnNode insn) {
+        return switch (insn.getOpcode()) {
+            case Opcodes.GOTO, Opcodes.ATHROW, Opcodes.TABLESWITCH, Opcodes.LOOKUPSWITCH -> false;
+            default -> !Instructions.isReturn(insn);
+        };
+    }
+
+    /** The nodes that may run right after this one, unless it throws. */
+    public List<AbstractInsnNode> successorsOf(AbstractInsnNode node) {
+        return Arrays.stream(successors.get(code.indexOf(node)))
+                .mapToObj(code::get)
+                .toList();
+    }
+
+    /** The nodes that may run right before this one, other than by throwing. */
+    public List<AbstractInsnNode> predecessorsOf(AbstractInsnNode node) {
+        return Arrays.stream(code.toArray())
+                .filter(each -> successorsOf(each).contains(node))
+                .toList();
     }
 
     private static List<AbstractInsnNode> reachableHandlers(MethodNode method, AbstractInsnNode insn) {

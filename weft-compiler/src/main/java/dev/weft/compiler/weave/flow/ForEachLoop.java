@@ -1,11 +1,11 @@
 package dev.weft.compiler.weave.flow;
 
+import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.Instructions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -17,11 +17,13 @@ import org.objectweb.asm.tree.VarInsnNode;
  * inside such a loop also keeps what the loop runs over and how far it has come.
  *
  * @param start the call to {@code iterator()}
+ * @param store the instruction that stores its result
+ * @param hasNext the call to {@code hasNext()}
  * @param next the call to {@code next()}
- * @param slot where the iterator lives
  * @param end the first node at which the slot holds something else, or the method's last
  */
-public record ForEachLoop(MethodInsnNode start, MethodInsnNode next, int slot, AbstractInsnNode end) {
+public record ForEachLoop(
+        MethodInsnNode start, VarInsnNode store, MethodInsnNode hasNext, MethodInsnNode next, AbstractInsnNode end) {
     /** Finds each unnamed iterator that is used for one {@code hasNext()}, one {@code next()} and nothing else. */
     public static List<ForEachLoop> findAll(MethodNode method) {
         List<ForEachLoop> loops = new ArrayList<>();
@@ -43,7 +45,7 @@ public record ForEachLoop(MethodInsnNode start, MethodInsnNode next, int slot, A
         Map<String, MethodInsnNode> uses = new HashMap<>();
         AbstractInsnNode insn = store.getNext();
         for (; insn.getNext() != null && !Instructions.writes(insn, store.var); insn = insn.getNext()) {
-            if (insn instanceof VarInsnNode load && load.var == store.var) {
+            if (insn instanceof VarInsnNode load && load.var == store.var && !isForClosing(load)) {
                 if (isNamedByUser(method, load)
                         || !(Instructions.executed(load.getNext()) instanceof MethodInsnNode use)
                         || uses.put(use.name, use) != null) {
@@ -52,9 +54,20 @@ public record ForEachLoop(MethodInsnNode start, MethodInsnNode next, int slot, A
             }
         }
         MethodInsnNode next = uses.get("next");
-        if (next != null && uses.keySet().equals(Set.of("hasNext", "next"))) {
-            loops.add(new ForEachLoop(start, next, store.var, insn));
+        MethodInsnNode hasNext = uses.get("hasNext");
+        if (next != null && hasNext != null && uses.size() == 2) {
+            loops.add(new ForEachLoop(start, store, hasNext, next, insn));
         }
+    }
+
+    /** An earlier stage may have added code that closes the loop's generator. */
+    private static boolean isForClosing(VarInsnNode load) {
+        return load.getNext() instanceof MethodInsnNode call && call.owner.equals(Abi.GENERATOR_LOOPS);
+    }
+
+    /** Where the iterator lives. */
+    public int slot() {
+        return store.var;
     }
 
     /** Inside a lambda, newer versions of javac list their own iterator among the variables. */

@@ -113,9 +113,10 @@ public final class LambdaRewriter {
         Optional<MethodNode> lambda = bodyOf(owner, recipe.target);
         lambda.ifPresent(calls::addLambdaBody);
         // After a suspension, the body's result goes straight to the caller's frame, past the lambda class that would
-        // box
-        // or drop it. A body whose result needs such a conversion therefore gets a forwarder.
+        // box or drop it. A body whose result needs such a conversion therefore gets a forwarder. So does a close(),
+        // because a later stage may put it under a shield, and javac may have given its body to other lambdas too.
         boolean claimsItself = lambda.isPresent()
+                && !site.name.equals("close")
                 && Types.erase(Type.getReturnType(lambda.get().desc)).equals(Types.erase(recipe.erased.getReturnType()))
                 && bodies.computeIfAbsent(lambda.get(), body -> ids).equals(ids);
         site.bsmArgs = recipe.marked(claimsItself ? recipe.target : forwarder(site, recipe, ids));
