@@ -49,7 +49,7 @@ final class Chart {
     private void bar(Verdict verdict, int y) {
         double end = x(verdict.ratio());
         double tick = verdict.isAbsolute() ? AT_ONE : x(verdict.goal().times());
-        text(LABELS_END, y + 13, "end", verdict.goal().value().replace("`", ""));
+        text(LABELS_END, y + 13, "end", verdict.work().replace("`", ""));
         add("<path d='M%d %dH%.1f' stroke-width='14' stroke='%s'/>", AT_ONE, y + 9, end, colour(verdict));
         if (!verdict.isAbsolute()) {
             add("<path d='M%.1f %dv18' stroke-width='2' stroke='black'/>", tick, y);

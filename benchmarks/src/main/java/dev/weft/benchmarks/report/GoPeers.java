@@ -40,7 +40,16 @@ final class GoPeers {
                 boolean retained = line.contains(Score.RETAINED);
                 double value = metric(line, retained ? Score.RETAINED : "ns/op");
                 scores.add(new Score(
-                        result.group(1), "go", value, value, value, retained ? "B" : "ns", Double.NaN, null, true));
+                        result.group(1),
+                        null,
+                        "go",
+                        value,
+                        value,
+                        value,
+                        retained ? "B" : "ns",
+                        Double.NaN,
+                        null,
+                        true));
             }
         }
         return scores;

@@ -13,11 +13,13 @@ import org.openjdk.jmh.results.RunResult;
 /**
  * What one contender achieved in one row.
  *
+ * @param size the value of the row's JMH parameter {@code size}, or null if it has none
  * @param value the median of the rounds, which lie between {@code least} and {@code most}
  * @param allocated bytes an operation, or NaN
  */
 record Score(
         String row,
+        @Nullable String size,
         String contender,
         double value,
         double least,
@@ -37,8 +39,10 @@ record Score(
         double value = (retained == null ? run.getPrimaryResult() : retained)
                 .getStatistics()
                 .getMean();
+        String size = run.getParams().getParam("size");
         return new Score(
-                method.getDeclaringClass().getSimpleName(),
+                method.getDeclaringClass().getSimpleName() + (size == null ? "" : " of " + size),
+                size,
                 method.getName(),
                 value,
                 value,
@@ -66,6 +70,7 @@ record Score(
         Score middle = sorted.get(count / 2);
         return new Score(
                 middle.row,
+                middle.size,
                 middle.contender,
                 (middle.value + sorted.get((count - 1) / 2).value) / 2,
                 sorted.get(0).value,

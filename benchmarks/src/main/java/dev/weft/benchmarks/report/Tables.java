@@ -39,7 +39,7 @@ final class Tables {
                 ? number("at most %.0f ", goal.atMost()) + weft.unit()
                 : goal.times() > 0 ? number("%.2f×", goal.times()) : "";
         return List.of(
-                goal.value(),
+                verdict.work(),
                 amount(weft) + (goal.zeroBytes() ? number(", %.2f B", weft.allocated()) : ""),
                 peer == null ? "" : peer.contender() + " " + amount(peer),
                 number("%.2f×", verdict.ratio()),

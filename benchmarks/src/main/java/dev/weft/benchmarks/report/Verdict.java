@@ -28,6 +28,11 @@ record Verdict(Goal goal, Score weft, @Nullable Score peer) {
         return verdicts;
     }
 
+    /** The work, in words. */
+    String work() {
+        return weft.size() == null ? goal.value() : goal.value() + " (" + weft.size() + ")";
+    }
+
     /** Above 1, Weft is ahead. NaN without a peer. */
     double ratio() {
         return peer == null ? Double.NaN : peer.value() / weft.value();
