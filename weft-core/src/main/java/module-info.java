@@ -8,6 +8,7 @@ module dev.weft {
     exports dev.weft;
     exports dev.weft.control;
     exports dev.weft.runtime;
+    exports dev.weft.runtime.failure;
     exports dev.weft.runtime.jdk;
     exports dev.weft.runtime.resource;
     exports dev.weft.sync;
@@ -19,6 +20,10 @@ module dev.weft {
             dev.weft.durable;
     exports dev.weft.internal.pool to
             dev.weft.test;
+    exports dev.weft.internal.reflect to
+            dev.weft.durable;
     exports dev.weft.internal.simulation to
+            dev.weft.test;
+    exports dev.weft.internal.util to
             dev.weft.test;
 }

@@ -60,10 +60,12 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         /** Yields each element in turn. Closing this generator closes that one too. */
         @Suspends
         public void yieldAll(DoubleGenerator elements) {
-            try (elements) {
+            try {
                 for (Stepper turn : elements.stepper.turns()) {
                     this.yield(Double.longBitsToDouble(turn.takeBits()));
                 }
+            } finally {
+                Generator.closeDelegate(elements);
             }
         }
 
@@ -74,10 +76,12 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
                 yieldAll(generator);
                 return;
             }
-            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+            try {
                 for (double element : elements) {
                     this.yield(element);
                 }
+            } finally {
+                Generator.closeDelegate(elements);
             }
         }
     }

@@ -68,10 +68,12 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         /** Yields each element in turn. A close throws {@link Cancelled}, and closes them too if they are a generator. */
         @Suspends
         public void yieldAll(Iterable<? extends T> elements) {
-            try (Owned unusedOwned = owned(elements)) {
+            try {
                 for (T element : elements) {
                     this.yield(element);
                 }
+            } finally {
+                closeDelegate(elements);
             }
         }
     }
@@ -80,6 +82,17 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     interface Owned extends AutoCloseable {
         @Override
         void close();
+    }
+
+    /**
+     * Ends a {@code yieldAll}. A try-with-resources would only suppress what the delegate throws while it is closed, so that
+     * a {@code catch} around the {@code yieldAll} could not see it.
+     */
+    static void closeDelegate(Iterable<?> elements) {
+        Owned delegate = owned(elements);
+        if (delegate != null) {
+            delegate.close();
+        }
     }
 
     /** Returns null if the elements are not a generator. */

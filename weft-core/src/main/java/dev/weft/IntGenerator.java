@@ -59,10 +59,12 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
         /** Yields each element in turn. Closing this generator closes that one too. */
         @Suspends
         public void yieldAll(IntGenerator elements) {
-            try (elements) {
+            try {
                 for (Stepper turn : elements.stepper.turns()) {
                     this.yield((int) turn.takeBits());
                 }
+            } finally {
+                Generator.closeDelegate(elements);
             }
         }
 
@@ -73,10 +75,12 @@ public final class IntGenerator implements Iterable<Integer>, AutoCloseable {
                 yieldAll(generator);
                 return;
             }
-            try (Generator<?> unusedOwned = elements instanceof Generator<?> generator ? generator : null) {
+            try {
                 for (int element : elements) {
                     this.yield(element);
                 }
+            } finally {
+                Generator.closeDelegate(elements);
             }
         }
     }

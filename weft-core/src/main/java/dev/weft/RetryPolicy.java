@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.env.Environment;
+import dev.weft.internal.job.Failures;
 import dev.weft.internal.util.Durations;
 import java.time.Duration;
 import java.util.Objects;
@@ -66,14 +67,18 @@ public final class RetryPolicy {
         return new RetryPolicy(attempts, firstNanos, maxNanos, fraction, retryable);
     }
 
-    /** Retries only the exceptions that pass a test. */
+    /**
+     * Retries only the exceptions that pass a test. For a {@link java.util.concurrent.CompletionException}, in which the
+     * failure of a task or a future may arrive, the test is given the cause.
+     */
     public RetryPolicy when(Predicate<? super Exception> test) {
         return new RetryPolicy(attempts, firstNanos, maxNanos, jitter, Objects.requireNonNull(test, "test"));
     }
 
     /** How long to wait after the {@code attempt}th try, counted from 1, has failed; empty to give up. */
     public Optional<Duration> delayAfter(int attempt, Exception failure) {
-        if (attempt >= attempts || !retryable.test(failure)) {
+        Exception real = Failures.cause(failure) instanceof Exception cause ? cause : failure;
+        if (attempt >= attempts || !retryable.test(real)) {
             return Optional.empty();
         }
         double full = Math.min((double) maxNanos, Math.scalb((double) firstNanos, attempt - 1));

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -70,7 +69,7 @@ class ScopeTest {
     }
 
     @Test
-    void checkedFailureOfTheBodyPassesAndOfAChildIsWrapped() {
+    void checkedFailureOfTheBodyOrAChildReachesACallerThatExpectsIt() {
         var failure = new IOException();
         assertThatThrownBy(() -> Weft.run(scope -> {
                     throw failure;
@@ -80,10 +79,7 @@ class ScopeTest {
                     throw failure;
                 })
                 .await()));
-        assertThat(thrown)
-                .isInstanceOf(CompletionException.class)
-                .hasCauseReference(failure)
-                .hasNoSuppressedExceptions();
+        assertThat(thrown).isSameAs(failure).hasNoSuppressedExceptions();
     }
 
     @Test

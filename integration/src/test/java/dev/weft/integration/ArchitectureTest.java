@@ -24,6 +24,8 @@ class ArchitectureTest {
 
     /** The layers of core, lowest first. A class may use its own layer and those before it. */
     private static final List<String> LAYERS = List.of(
+            "internal.reflect",
+            "runtime.failure",
             "runtime",
             "vocabulary",
             "internal.util",

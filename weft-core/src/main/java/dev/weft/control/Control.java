@@ -1,7 +1,7 @@
 package dev.weft.control;
 
 import dev.weft.Suspends;
-import dev.weft.runtime.Builds;
+import dev.weft.internal.util.Bodies;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +28,6 @@ public final class Control {
      *     from here: as it is if unchecked, and in a {@link java.util.concurrent.CompletionException} if checked.
      */
     public static <R extends @Nullable Object> R reset(Body<R> body) {
-        return new Segment<R>(new Prompt<>()).run(Builds.requireWoven(body));
+        return new Segment<R>(new Prompt<>()).run(Bodies.requireWoven(body));
     }
 }

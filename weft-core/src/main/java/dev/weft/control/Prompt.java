@@ -1,7 +1,7 @@
 package dev.weft.control;
 
 import dev.weft.Suspends;
-import dev.weft.runtime.Builds;
+import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
@@ -42,14 +42,14 @@ public final class Prompt<R extends @Nullable Object> {
     @Suspends
     @Frameless
     public <T extends @Nullable Object> T shift(Handler<T, R> handler) {
-        Segment.running(Strand.current(), this).shift(Builds.requireWoven(handler));
+        Segment.running(Strand.current(), this).shift(Bodies.requireWoven(handler));
         return null;
     }
 
     /** Runs the body in place. This returns its result, and again whatever is passed to {@link Jump#jump}. */
     @Suspends
     public <T extends @Nullable Object, E extends Throwable> T callCC(Receiver<T, E> body) throws E {
-        Builds.requireWoven(body);
+        Bodies.requireWoven(body);
         Jump<T> k = capture();
         return body.run(k);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The caller offers its strand to one method of one receiver. The callee claims it only if it is that method of that
  * receiver and the call came straight to it. Anything in between, such as a proxy, could not save its frame, so the
- * callee then runs as if plain code had called it. {@link MethodIds} says how a method is identified.
+ * callee then runs as if plain code had called it. {@code MethodIds} says how a method is identified.
  */
 public final class Carrier {
     private static final long NONE = 0;

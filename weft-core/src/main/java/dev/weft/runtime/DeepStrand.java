@@ -1,5 +1,7 @@
 package dev.weft.runtime;
 
+import dev.weft.internal.reflect.DeclaredMethods;
+import dev.weft.internal.reflect.MethodIds;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Map;
@@ -117,7 +119,8 @@ public final class DeepStrand extends Strand {
 
     private static boolean implementsMethod(Class<?> type, long method) {
         return Arrays.stream(DeclaredMethods.of(type))
-                .anyMatch(each -> !Modifier.isAbstract(each.getModifiers()) && MethodIds.of(each) == method);
+                .anyMatch(each ->
+                        !Modifier.isAbstract(each.getModifiers()) && MethodIds.of(each, AbiVersion.CURRENT) == method);
     }
 
     /** Drives the frames that the first run left to their end. */

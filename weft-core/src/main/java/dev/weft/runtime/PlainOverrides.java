@@ -1,5 +1,7 @@
 package dev.weft.runtime;
 
+import dev.weft.internal.reflect.DeclaredMethods;
+import dev.weft.internal.reflect.MethodIds;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -78,7 +80,7 @@ final class PlainOverrides {
         return Arrays.stream(methods)
                 .filter(method -> !Modifier.isAbstract(method.getModifiers()))
                 .filter(method -> !method.isBridge() || leadsToOverride(method, methods))
-                .mapToLong(MethodIds::of)
+                .mapToLong(method -> MethodIds.of(method, AbiVersion.CURRENT))
                 .sorted()
                 .toArray();
     }

@@ -3,7 +3,7 @@ package dev.weft.test;
 import dev.weft.Cancelled;
 import dev.weft.SuspendingRunnable;
 import dev.weft.Suspends;
-import dev.weft.runtime.Builds;
+import dev.weft.internal.util.Bodies;
 import java.util.Objects;
 
 /**
@@ -26,7 +26,7 @@ public final class CoroutineAssertions {
     @Suspends
     public static <X extends Throwable> X assertThrows(Class<X> expected, SuspendingRunnable<?> body) {
         Objects.requireNonNull(expected, "expected");
-        Builds.requireWoven(body);
+        Bodies.requireWoven(body);
         try {
             body.run();
         } catch (Throwable thrown) {

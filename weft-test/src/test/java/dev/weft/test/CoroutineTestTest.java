@@ -118,7 +118,7 @@ class CoroutineTestTest {
     @Test
     void aPlainMethodsTasksAreWaitedFor() {
         assertThat(run("plain", Map.of())).containsExactly("seed 1 FAILED");
-        assertThat(failures.get(0)).hasRootCauseMessage("child");
+        assertThat(failures.get(0)).isInstanceOf(IOException.class).hasMessage("child");
     }
 
     @Test

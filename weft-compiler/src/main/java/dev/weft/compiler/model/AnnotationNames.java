@@ -22,6 +22,9 @@ public final class AnnotationNames {
     /** Added by the compiler to each class that it changes, with the version of the ABI. */
     public static final String WOVEN = "dev.weft.runtime.Woven";
 
+    /** Begins the name of each interface through which Weft takes a body, such as {@code SuspendingRunnable}. */
+    public static final String BODY_PREFIX = "dev.weft.Suspending";
+
     private AnnotationNames() {}
 
     /** The descriptor by which a class file refers to one of these. */

@@ -23,7 +23,7 @@ public final class SourceClass {
         return element;
     }
 
-    /** Whether it has or inherits anything that suspends, or uses a generator. Any other class is left as javac wrote it. */
+    /** Whether it has, inherits or runs anything that suspends, or uses a generator. Any other class is left as javac wrote it. */
     public boolean needsWeaving() {
         return !places.isEmpty();
     }

@@ -90,6 +90,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
                 report(tree, declarations.checkMethod(method));
             } else if (SuspendingMethods.has(method, AnnotationNames.ROOT)
                     || SuspendingMethods.has(method, AnnotationNames.DEEP)
+                    || SuspendingMethods.has(method, AnnotationNames.BLOCKING)
                     || SuspendingMethods.has(method, AnnotationNames.PREEMPTIBLE)) {
                 note(tree);
             }
@@ -119,11 +120,24 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, @Nullable Void unused) {
         if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee) {
             noteIfGenerator(tree, callee.getReturnType());
+            if (takesBody(callee)) {
+                note(tree); // Even a plain caller may need a scope's failure unwrapped.
+            }
             if (marks.suspends(callee)) {
                 checkCall(getCurrentPath(), SuspendingMethods.display(callee));
             }
         }
         return super.visitMethodInvocation(tree, null);
+    }
+
+    private static boolean takesBody(ExecutableElement callee) {
+        for (Element parameter : callee.getParameters()) {
+            if (parameter.asType() instanceof DeclaredType type
+                    && type.asElement().toString().startsWith(AnnotationNames.BODY_PREFIX)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.durable.DurablePoints;
 import dev.weft.compiler.weave.durable.Resumables;
+import dev.weft.compiler.weave.failure.FailureHandlers;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.TailCalls;
 import dev.weft.compiler.weave.link.CallLinker;
@@ -54,10 +55,14 @@ final class MethodWeaver {
             throw failure("has too many parameters to suspend. Gather some in a record", method.instructions.getLast());
         }
         Map<MethodInsnNode, Link> links = findCalls();
-        Set<MethodInsnNode> points = isFrameless(links.keySet()) ? Set.of() : links.keySet();
+        boolean frameless = isFrameless(links.keySet());
+        Set<MethodInsnNode> points = frameless ? Set.of() : links.keySet();
         DeferredAllocations.deferAcross(points, owner.name, method);
         Resumables.markIfForwarding(method, points);
         DurablePoints.Prepared durable = new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
+        if (!frameless) {
+            FailureHandlers.add(owner, method, calls);
+        }
         FrameLayout layout = new FramePlanner(owner, method, points, calls.hierarchy()).plan();
 
         MethodNode twin = StateMachine.build(owner, method, layout, links, calls);

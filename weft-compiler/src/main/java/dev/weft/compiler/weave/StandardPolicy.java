@@ -7,6 +7,7 @@ import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.deep.DeepCalls;
 import dev.weft.compiler.weave.deep.DeepWeaver;
+import dev.weft.compiler.weave.failure.FailureHandlers;
 import dev.weft.compiler.weave.jdk.JdkRedirector;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.FrameLayout;
@@ -33,6 +34,7 @@ final class StandardPolicy implements WeavingPolicy {
         JdkRedirector.redirectAll(owner, calls);
         CloseShielder.shieldAll(owner, calls);
         PollInserter.insertAll(owner, calls);
+        FailureHandlers.addToPlainMethods(owner, calls);
     }
 
     @Override

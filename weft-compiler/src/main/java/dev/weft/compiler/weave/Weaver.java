@@ -33,6 +33,7 @@ import org.objectweb.asm.tree.MethodNode;
  *   <li>{@code resource} closes the generators of loops, and shields each suspending {@code close()};
  *   <li>{@code jdk} redirects the calls that pass a suspending function to the JDK;
  *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
+ *   <li>{@code failure} adds the exception handlers that keep failures visible;
  *   <li>{@code flow} finds the type and liveness of each value;
  *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;
  *   <li>{@code link} writes the stub and gateway through which callers enter it;

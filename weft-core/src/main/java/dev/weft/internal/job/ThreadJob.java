@@ -86,7 +86,7 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
             return thrown;
         }
         Throwable real = Failures.absorb(cancelled);
-        return real != null ? Failures.wrap(real) : interrupted();
+        return real != null ? Failures.wrapForScope(real) : interrupted();
     }
 
     @Override

@@ -54,7 +54,7 @@ public final class SimulationAccess {
 
     /** Returns the first failure, with each of the others attached once. */
     public static Throwable combine(List<Throwable> failures) {
-        return Failures.combine(failures);
+        return Failures.combine(failures.get(0), failures);
     }
 
     /** Adds this thread's stack to a task's failure, and returns the failure. */

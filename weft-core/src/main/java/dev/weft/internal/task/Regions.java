@@ -88,7 +88,7 @@ public final class Regions {
     private static @Nullable Cancelled bodyFailed(ScopeState scope, Throwable thrown) {
         Throwable real = Failures.absorb(thrown);
         if (real != null) {
-            scope.record(real == thrown ? thrown : Failures.wrap(real));
+            scope.record(real == thrown ? thrown : Failures.wrapForScope(real));
         }
         Cancellation.cancel(scope);
         return thrown instanceof Cancelled cancelled ? cancelled : null;
@@ -143,7 +143,7 @@ public final class Regions {
                 throw Failures.propagate(real == null ? timedOut : Failures.merge(timedOut, real));
             }
             if (real != null) {
-                throw Failures.propagate(real);
+                throw Strand.<RuntimeException>rethrow(Failures.wrapForScope(real));
             }
             return null;
         } finally {

@@ -151,7 +151,7 @@ public final class ScopeState extends Region {
     void childEnded(TaskJob<?> child, @Nullable Throwable failure, boolean cutShort) {
         Throwable fatal = failure == null ? null : supervise(failure);
         if (fatal != null) {
-            record(Failures.wrap(fatal));
+            record(Failures.wrapForScope(fatal));
         }
         lock.lock();
         childCutShort |= cutShort;
@@ -294,7 +294,13 @@ public final class ScopeState extends Region {
     /** Once the scope has ended: its first failure, with the others suppressed on it; or null. */
     @Nullable
     Throwable failure() {
-        return failures == null ? null : Failures.combine(failures);
+        if (failures == null) {
+            return null;
+        }
+        // Only the body's failure is recorded bare, so if it is here, the scope's caller has declared it.
+        Throwable bare = Failures.cause(failures.get(0));
+        boolean declared = failures.stream().anyMatch(each -> each == bare);
+        return Failures.combine(declared ? bare : failures.get(0), failures);
     }
 
     /** Before the scope has children: has it end as if cancellation had ended one. */

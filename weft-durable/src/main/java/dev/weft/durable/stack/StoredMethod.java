@@ -2,8 +2,8 @@ package dev.weft.durable.stack;
 
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.runtime.Resumable;
+import dev.weft.internal.reflect.DeclaredMethods;
 import dev.weft.runtime.Code;
-import dev.weft.runtime.DeclaredMethods;
 import dev.weft.runtime.Forwards;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Point;

@@ -4,6 +4,7 @@ import dev.weft.Cancelled;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.values.Form.Keys;
+import dev.weft.runtime.failure.ScopeFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.RoundingMode;
@@ -100,7 +101,8 @@ public final class Catalog {
                         NoSuchElementException.class,
                         TimeoutException.class,
                         CancellationException.class,
-                        CompletionException.class)
+                        CompletionException.class,
+                        ScopeFailure.class)
                 .forEach(this::allow);
     }
 

@@ -42,12 +42,15 @@ public final class Abi {
     public static final String FRAME = RUNTIME + "Frame";
     public static final String WOVEN_LAMBDA = RUNTIME + "WovenLambda";
     public static final String PLAIN_LAMBDA = RUNTIME + "PlainLambda";
+    public static final String SCOPE_FAILURE = RUNTIME + "failure/ScopeFailure";
+    public static final String SUPPRESSION = RUNTIME + "failure/Suppression";
     private static final String CARRIER = RUNTIME + "Carrier";
 
     public static final Type STRAND_TYPE = Type.getObjectType(STRAND);
     public static final Type SPILL_TYPE = Type.getObjectType(SPILL);
     public static final Type FRAME_TYPE = Type.getObjectType(FRAME);
     public static final Type CODE_TYPE = Type.getObjectType(RUNTIME + "Code");
+    public static final Type THROWABLE_TYPE = Type.getType(Throwable.class);
     public static final Type OBJECT_TYPE = Type.getType(Object.class);
 
     /** In the name of every added member but the twin. */
@@ -149,7 +152,15 @@ public final class Abi {
     }
 
     public static MethodInsnNode caught() {
-        return invoke(STRAND, "caught", Type.VOID_TYPE, Type.getType(Throwable.class), STRAND_TYPE);
+        return invoke(STRAND, "caught", Type.VOID_TYPE, THROWABLE_TYPE, STRAND_TYPE);
+    }
+
+    public static MethodInsnNode unwrap() {
+        return invoke(SCOPE_FAILURE, "unwrap", THROWABLE_TYPE, THROWABLE_TYPE, Type.getType(Class.class));
+    }
+
+    public static MethodInsnNode keepOn() {
+        return invoke(SUPPRESSION, "keepOn", THROWABLE_TYPE, THROWABLE_TYPE, THROWABLE_TYPE);
     }
 
     public static MethodInsnNode returnBits() {

@@ -1,4 +1,4 @@
-package dev.weft.runtime;
+package dev.weft.internal.reflect;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;

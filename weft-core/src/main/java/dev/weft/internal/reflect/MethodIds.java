@@ -1,26 +1,24 @@
-package dev.weft.runtime;
+package dev.weft.internal.reflect;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.regex.Pattern;
 
 /**
- * Computes the number by which a {@link Carrier} knows a method. The compiler computes the same, and writes it as a constant.
+ * Computes the number by which a {@code Carrier} knows a method. The compiler computes the same, and writes it as a constant.
  *
- * <p>It is a hash of the method's name, its descriptor and the {@link AbiVersion}. Packages other than the JDK's are left
+ * <p>It is a hash of the method's name, its descriptor and the version of the ABI. Packages other than the JDK's are left
  * out, since a tool that relocates them in a shaded jar cannot update the constant.
  */
-final class MethodIds {
+public final class MethodIds {
     private static final Pattern RELOCATABLE_PACKAGE = Pattern.compile("L(?!java/)[^;]*/");
 
     private MethodIds() {}
 
-    static long of(Method method) {
+    public static long of(Method method, int abi) {
         String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes())
                 .toMethodDescriptorString();
         int types = RELOCATABLE_PACKAGE.matcher(descriptor).replaceAll("L").hashCode();
-        return (long) method.getName().hashCode() << 32
-                | Integer.toUnsignedLong(31 * types + AbiVersion.CURRENT)
-                | 1L << 63;
+        return (long) method.getName().hashCode() << 32 | Integer.toUnsignedLong(31 * types + abi) | 1L << 63;
     }
 }

@@ -1,0 +1,130 @@
+package dev.weft.compiler.weave.failure;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.weft.compiler.weave.code.CodeBuilder;
+import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.flow.TypeFlow;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/**
+ * Adds handlers that look at an exception and throw one from the same place, as far as the method's own handlers can tell.
+ * Their code goes before the method's first line, so that debuggers and coverage tools do not take it for the user's.
+ */
+final class AddedHandlers {
+    private final ClassNode owner;
+    private final MethodNode method;
+
+    /** Ends the code of the handlers. Null until there is one. */
+    private @Nullable LabelNode body;
+
+    AddedHandlers(ClassNode owner, MethodNode method) {
+        this.owner = owner;
+        this.method = method;
+    }
+
+    /**
+     * The types, by slot, of the locals that a handler must keep for {@code outer}. Each of those handlers accepts every
+     * instruction that it covers, so what one of them lists is there.
+     */
+    List<Object> localsFor(List<TryCatchBlockNode> outer) {
+        List<Object> slots = new ArrayList<>();
+        for (TryCatchBlockNode block : outer) {
+            fillIn(slots, Instructions.frameAt(block.handler).local);
+        }
+        // Byte Buddy refuses to put advice around a method if one of its frames leaves out a parameter.
+        List<Object> parameters = Types.toVerification(Types.parameters(owner, method));
+        if (keepsThroughout(parameters)) {
+            fillIn(slots, parameters);
+        }
+        return slots;
+    }
+
+    private boolean keepsThroughout(List<Object> parameters) {
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn instanceof FrameNode frame
+                    && (frame.local.size() < parameters.size()
+                            || frame.local.subList(0, parameters.size()).contains(TOP))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Puts the locals of a frame in those slots that are free. */
+    static void fillIn(List<Object> slots, List<Object> locals) {
+        int slot = 0;
+        for (Object type : locals) {
+            setIfFree(slots, slot, type);
+            slot += Types.slots(type);
+        }
+    }
+
+    static void setIfFree(List<Object> slots, int slot, Object type) {
+        while (slots.size() <= slot) {
+            slots.add(TOP);
+        }
+        if (TOP.equals(slots.get(slot))) {
+            slots.set(slot, type);
+        }
+    }
+
+    /**
+     * Adds the code of a handler, and returns its label. The caller says what it covers.
+     *
+     * @param code replaces the exception on the stack with the one to throw
+     * @param outer the handlers that may catch that one
+     */
+    LabelNode add(String caught, List<Object> slots, CodeBuilder code, List<TryCatchBlockNode> outer) {
+        LabelNode start = new LabelNode();
+        LabelNode end = new LabelNode();
+        CodeBuilder handler = new CodeBuilder().target(start, TypeFlow.compact(slots), List.of(caught));
+        method.instructions.insertBefore(body(), handler.add(code).op(ATHROW).add(end).list);
+        for (TryCatchBlockNode block : outer) {
+            method.tryCatchBlocks.add(new TryCatchBlockNode(start, end, block.handler, block.type));
+        }
+        return start;
+    }
+
+    private LabelNode body() {
+        if (body == null) {
+            body = new LabelNode();
+            List<Object> locals = Types.toVerification(Types.parameters(owner, method));
+            if (method.name.equals("<init>")) {
+                locals.set(0, UNINITIALIZED_THIS);
+            }
+            CodeBuilder entry = new CodeBuilder().jump(GOTO, body).target(body, locals, List.of());
+            method.instructions.insert(entry.apartFrom(method.instructions.getFirst()).list);
+        }
+        return body;
+    }
+
+    /** The instruction that throws a handler's exception again, or null if there is none. */
+    static @Nullable AbstractInsnNode rethrow(LabelNode handler) {
+        if (!(Instructions.executed(handler) instanceof VarInsnNode store) || store.getOpcode() != ASTORE) {
+            return null;
+        }
+        // Once the slot is written again, it holds some other variable.
+        for (AbstractInsnNode insn = store.getNext();
+                insn != null && !Instructions.writes(insn, store.var);
+                insn = insn.getNext()) {
+            if (insn instanceof VarInsnNode load && load.getOpcode() == ALOAD && load.var == store.var) {
+                AbstractInsnNode next = Instructions.executed(load.getNext());
+                if (next.getOpcode() == ATHROW) {
+                    return next;
+                }
+            }
+        }
+        return null;
+    }
+}
