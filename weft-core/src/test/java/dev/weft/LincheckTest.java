@@ -2,6 +2,7 @@ package dev.weft;
 
 import dev.weft.internal.job.ParkingRace;
 import dev.weft.internal.task.TaskJob;
+import dev.weft.sync.Latch;
 import dev.weft.sync.Mutex;
 import dev.weft.sync.ReadWriteMutex;
 import dev.weft.sync.Semaphore;
@@ -28,13 +29,35 @@ public class LincheckTest {
         System.setProperty("lincheck.logLevel", "ERROR");
     }
 
+    /** What an operation does while its task waits. */
+    private static volatile Runnable meanwhile = Thread::onSpinWait;
+
     /**
-     * The first scope of a JVM starts the timers' thread, which later starts another. Lincheck takes over any thread that
-     * a scenario starts, and these outlive the scenario, so the first scope must come from outside one.
+     * Makes every operation wait and resume many times, since two things must not happen under Lincheck:
+     *
+     * <ul>
+     *   <li>A method's first resumptions go through a method handle. Lincheck does not look into those, so it would try no
+     *       switches there, and would not replace identity hash codes there as it does elsewhere.
+     *   <li>The first scope starts the timers' thread. Lincheck would take it over, and wait for it to end.
+     * </ul>
      */
     @BeforeAll
-    static void startBackgroundThreads() {
-        run(false, () -> 0);
+    static void rehearse() {
+        for (int i = 0; i < 100; i++) {
+            Channels channels = new Channels();
+            channels.receive();
+            channels.select();
+            channels.send(1);
+            channels.send(2);
+            for (Consumer<Locks> operation :
+                    List.<Consumer<Locks>>of(Locks::underMutex, Locks::underPermit, Locks::write, Locks::read)) {
+                Locks locks = new Locks();
+                meanwhile = locks.holdAll()::cancel;
+                locks.giveUp();
+                operation.accept(locks);
+            }
+        }
+        meanwhile = Thread::onSpinWait;
     }
 
     @Test
@@ -119,7 +142,8 @@ public class LincheckTest {
 
     /** Runs the body as a task on the calling thread; if told to, cancels it as soon as it waits. */
     private static Object run(boolean cancel, SuspendingSupplier<Object, RuntimeException> body) {
-        Task<Object> task = Scope.open(Runnable::run, failure -> {}).async(() -> {
+        Scope scope = Scope.open(Runnable::run, failure -> {});
+        Task<Object> task = scope.async(() -> {
             try {
                 return body.get();
             } catch (Cancelled e) {
@@ -132,8 +156,10 @@ public class LincheckTest {
             task.cancel();
         }
         while (!task.isDone()) {
-            Thread.onSpinWait();
+            meanwhile.run();
         }
+        // A scope that never ends is swept away once it is collected, at a time that Lincheck cannot repeat.
+        scope.state.seal();
         return ((TaskJob<Object>) task).outcome(null);
     }
 
@@ -207,6 +233,14 @@ public class LincheckTest {
         private final Semaphore semaphore = new Semaphore(1);
         private final ReadWriteMutex readWrite = new ReadWriteMutex();
         private final AtomicInteger[] counters = {new AtomicInteger(), new AtomicInteger(), new AtomicInteger()};
+
+        Task<?> holdAll() {
+            Scope scope = Scope.open(Runnable::run, failure -> {});
+            Task<?> holder = scope.launch(() -> mutex.withLock(
+                    () -> semaphore.withPermit(() -> readWrite.withWriteLock(() -> new Latch(1).await()))));
+            scope.state.seal();
+            return holder;
+        }
 
         private int bump(int index) {
             int seen = counters[index].get();

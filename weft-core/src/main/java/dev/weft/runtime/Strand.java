@@ -17,6 +17,9 @@ public abstract class Strand {
     @SuppressWarnings("UnusedVariable")
     private static final Class<?> LOOKED_UP_EARLY = StackOverflowError.class;
 
+    /** Bounds {@link #failSuspension}, in case a loop there catches every error. */
+    private static final int MAX_REFUSED_SUSPENSIONS = 1024;
+
     /** Set to suspend. Woven code tests it after each suspending call, and if it is set, saves its frame and returns. */
     public boolean unwinding;
 
@@ -143,13 +146,7 @@ public abstract class Strand {
     /** Called on entry to every exception handler in woven code. */
     public static void caught(Throwable thrown, Strand strand) {
         if (strand.unwinding) {
-            // There was no memory for a frame. Drop the ones saved so far, and let the error take its course.
-            strand.unwinding = false;
-            if (strand.pushed != null) {
-                strand.top = strand.pushed.caller;
-                strand.pushed = null;
-            }
-            strand.abandonSuspension();
+            strand.failSuspension(thrown);
         }
         if (strand.carrier != null) {
             // The call may have failed before its callee could claim the offer.
@@ -160,6 +157,33 @@ public abstract class Strand {
         } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
             // The exception matters more than its trace. Even loading Traces takes memory.
         }
+    }
+
+    /**
+     * There was no memory for a frame, so the error is on its way up through the methods that had yet to save theirs.
+     * Those that have saved theirs get it first, so that their {@code finally} blocks run. They have no caller to return
+     * to, and cannot suspend: each attempt throws the error again.
+     */
+    private void failSuspension(Throwable error) {
+        Frame outermost = pushed;
+        unwinding = false;
+        pushed = null;
+        abandonSuspension();
+        if (outermost == null) {
+            return;
+        }
+        Frame running = outermost.caller;
+        outermost.caller = null;
+        for (int attempt = 0; attempt < MAX_REFUSED_SUSPENSIONS && top != null; attempt++) {
+            value = null;
+            failure = error;
+            if (!proceed()) {
+                abandonSuspension();
+            }
+        }
+        top = running;
+        value = null;
+        failure = null;
     }
 
     // A resumed frame collects the outcome of the call that it was suspended in with one of these.

@@ -3,6 +3,7 @@ package dev.weft.sync;
 import dev.weft.Handle;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.internal.util.Headroom;
 
 /**
  * Lets holders of a {@link Mutex} wait for a change in what it guards. Wait in a loop that tests for that change, since
@@ -52,6 +53,7 @@ public final class Condition {
 
     /** Wakes the oldest waiter, if there is one. Any code may call it, with or without the mutex. */
     public void signal() {
+        Headroom.toSignal();
         Waiter oldest;
         synchronized (queue) {
             oldest = queue.poll();
@@ -63,6 +65,7 @@ public final class Condition {
 
     /** Wakes every waiter. Any code may call it, with or without the mutex. */
     public void signalAll() {
+        Headroom.toSignal();
         queue.resumeAll();
     }
 

@@ -2,6 +2,7 @@ package dev.weft.sync;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.internal.util.Headroom;
 
 /**
  * A gate that opens, for good, when it has been counted down to zero.
@@ -33,6 +34,11 @@ public final class Latch {
     public void await() {
         Weft.await(new Waiter(queue) {
             @Override
+            public boolean isReady() {
+                return tryPassNow();
+            }
+
+            @Override
             boolean tryPass() {
                 return count == 0;
             }
@@ -46,6 +52,7 @@ public final class Latch {
 
     /** Lowers the count by one, unless it is zero. Any code may call it. */
     public void countDown() {
+        Headroom.toSignal();
         synchronized (queue) {
             if (count == 0 || --count > 0) {
                 return;

@@ -216,11 +216,6 @@ public final class Mutex {
         }
 
         @Override
-        public boolean isReady() {
-            return false;
-        }
-
-        @Override
         void enqueue() {
             if (overtaken) {
                 queue.addFirst(this);

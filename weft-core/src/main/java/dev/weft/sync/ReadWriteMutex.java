@@ -4,11 +4,9 @@ import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +31,13 @@ public final class ReadWriteMutex {
     private final WaitQueue queue = new WaitQueue();
     private final String description;
 
-    // Under the queue's monitor. Whoever removes a holder or a waiter then calls admitWaiters.
-    private final Set<Object> holders = new LinkedHashSet<>();
+    /**
+     * The holders and the waiters, by task. A waiter is here already so that admitting it takes no memory. Like the next
+     * two fields, it is under the queue's monitor. Whoever removes a holder or a waiter then calls admitWaiters.
+     */
+    private final Map<Object, Entrant> entrants = new LinkedHashMap<>();
+
+    private int holders;
     private boolean writing;
 
     /** Makes a lock that is free. */
@@ -50,11 +53,11 @@ public final class ReadWriteMutex {
     /** Runs the body while nobody writes. Cancellation ends the wait for the lock, and then acts on the body. */
     @Suspends
     public <T extends @Nullable Object, E extends Throwable> T withReadLock(SuspendingSupplier<T, E> body) throws E {
-        Object self = enter(false, body);
+        Entrant entrant = enter(false, body);
         try {
             return body.get();
         } finally {
-            leave(self);
+            leave(entrant);
         }
     }
 
@@ -64,22 +67,22 @@ public final class ReadWriteMutex {
      */
     @Suspends
     public <E extends Throwable> void withReadLock(SuspendingRunnable<E> body) throws E {
-        Object self = enter(false, body);
+        Entrant entrant = enter(false, body);
         try {
             body.run();
         } finally {
-            leave(self);
+            leave(entrant);
         }
     }
 
     /** Runs the body as the only holder. Cancellation ends the wait for the lock, and then acts on the body. */
     @Suspends
     public <T extends @Nullable Object, E extends Throwable> T withWriteLock(SuspendingSupplier<T, E> body) throws E {
-        Object self = enter(true, body);
+        Entrant entrant = enter(true, body);
         try {
             return body.get();
         } finally {
-            leave(self);
+            leave(entrant);
         }
     }
 
@@ -89,63 +92,74 @@ public final class ReadWriteMutex {
      */
     @Suspends
     public <E extends Throwable> void withWriteLock(SuspendingRunnable<E> body) throws E {
-        Object self = enter(true, body);
+        Entrant entrant = enter(true, body);
         try {
             body.run();
         } finally {
-            leave(self);
+            leave(entrant);
         }
     }
 
     @Suspends
-    private Object enter(boolean writes, Object body) {
+    private Entrant enter(boolean writes, Object body) {
         Objects.requireNonNull(body, "body");
         Weft.checkpoint();
         Entrant entrant = new Entrant(Weft.self(), writes);
-        if (!entrant.isReady()) {
-            Weft.await(entrant);
+        try {
+            if (!entrant.arrive()) {
+                Weft.await(entrant);
+            }
+            return entrant;
+        } catch (Throwable notEntered) {
+            leave(entrant);
+            throw notEntered;
         }
-        return entrant.self;
     }
 
-    private void leave(Object self) {
+    private void leave(Entrant entrant) {
         synchronized (queue) {
-            holders.remove(self);
+            entrants.remove(entrant.self, entrant);
+            if (entrant.holds) {
+                holders--;
+            }
         }
         admitWaiters();
     }
 
     private void admitWaiters() {
-        List<Waiter> admitted = new ArrayList<>();
+        Waiter admitted;
         synchronized (queue) {
-            while (queue.first() instanceof Entrant first && first.tryEnter()) {
-                queue.remove(first);
-                admitted.add(first);
+            Waiter end = queue.first();
+            while (end instanceof Entrant next && next.tryEnter()) {
+                end = next.next;
             }
+            admitted = queue.detachBefore(end);
         }
-        admitted.forEach(Waiter::resume);
+        WaitQueue.resumeEach(admitted);
     }
 
     /** Says who holds it. */
     @Override
     public String toString() {
         synchronized (queue) {
-            if (holders.isEmpty()) {
+            if (holders == 0) {
                 return description;
             }
             return description
                     + (writing ? " held for writing by " : " held for reading by ")
-                    + holders.stream()
+                    + entrants.values().stream()
+                            .filter(entrant -> entrant.holds)
                             .limit(NAMED_HOLDERS)
-                            .map(Object::toString)
+                            .map(entrant -> entrant.self.toString())
                             .collect(Collectors.joining(", "))
-                    + (holders.size() > NAMED_HOLDERS ? " and " + (holders.size() - NAMED_HOLDERS) + " more" : "");
+                    + (holders > NAMED_HOLDERS ? " and " + (holders - NAMED_HOLDERS) + " more" : "");
         }
     }
 
     private final class Entrant extends Waiter {
         final Object self;
         private final boolean writes;
+        boolean holds;
 
         Entrant(Object self, boolean writes) {
             super(queue);
@@ -153,20 +167,28 @@ public final class ReadWriteMutex {
             this.writes = writes;
         }
 
+        /** Returns true if it has the lock at once. */
+        boolean arrive() {
+            synchronized (queue) {
+                if (entrants.putIfAbsent(self, this) != null) {
+                    throw new IllegalStateException("Cannot lock " + ReadWriteMutex.this + ": " + self
+                            + " is the caller, and a ReadWriteMutex is not reentrant");
+                }
+                return tryPass();
+            }
+        }
+
         @Override
         boolean tryPass() {
-            if (holders.contains(self)) {
-                throw new IllegalStateException("Cannot lock " + ReadWriteMutex.this + ": " + self
-                        + " is the caller, and a ReadWriteMutex is not reentrant");
-            }
             return queue.first() == null && tryEnter();
         }
 
         boolean tryEnter() {
-            if (!holders.isEmpty() && (writes || writing)) {
+            if (holders > 0 && (writes || writing)) {
                 return false;
             }
-            holders.add(self);
+            holders++;
+            holds = true;
             writing = writes;
             return true;
         }

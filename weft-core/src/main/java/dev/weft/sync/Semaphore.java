@@ -4,7 +4,9 @@ import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.internal.util.Headroom;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,53 +23,76 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Semaphore {
+    /** There is no permit, and the queue may have waiters. */
+    private static final int CONTENDED = -1;
+
     private final WaitQueue queue = new WaitQueue();
 
-    /** Under the queue's monitor. It is zero while anyone waits, since a released permit goes straight to the oldest. */
-    private int available;
+    /**
+     * The number of free permits, or CONTENDED. It changes to and from that only under the queue's monitor. No permit is
+     * free while anyone waits, since a released one goes straight to the oldest waiter.
+     */
+    private final AtomicInteger state;
 
     /** Makes a semaphore with this many permits, which may be none. */
     public Semaphore(int permits) {
         if (permits < 0) {
             throw new IllegalArgumentException("permits must not be negative: " + permits);
         }
-        available = permits;
+        state = new AtomicInteger(permits);
     }
 
     /** Waits for a permit, and takes it. Cancellation ends the wait, without a permit. */
     @Suspends
     public void acquire() {
         Weft.checkpoint();
-        if (!tryAcquire()) {
+        if (!take()) {
             Weft.await(new Acquirer());
         }
     }
 
     /** Takes a permit if there is one. Any code may call it. */
     public boolean tryAcquire() {
-        synchronized (queue) {
-            if (available == 0) {
-                return false;
+        Headroom.toAcquire();
+        return take();
+    }
+
+    private boolean take() {
+        for (int free = state.get(); free > 0; free = state.get()) {
+            if (state.compareAndSet(free, free - 1)) {
+                return true;
             }
-            available--;
-            return true;
         }
+        return false;
     }
 
     /** Adds a permit, whether or not the caller took one. Any code may call it. */
     public void release() {
-        Waiter oldest;
-        synchronized (queue) {
-            oldest = queue.poll();
-            if (oldest == null) {
-                if (available == Integer.MAX_VALUE) {
-                    throw new IllegalStateException("A semaphore cannot hold more than " + available + " permits");
-                }
-                available++;
+        while (true) {
+            int free = state.get();
+            if (free == Integer.MAX_VALUE) {
+                throw new IllegalStateException("A semaphore cannot hold more than " + free + " permits");
+            }
+            if (free == CONTENDED ? passOn() : state.compareAndSet(free, free + 1)) {
                 return;
             }
         }
-        oldest.resume();
+    }
+
+    /** Gives the permit to the oldest waiter. Returns false if there is none after all. */
+    private boolean passOn() {
+        Headroom.toSignal();
+        Waiter oldest;
+        synchronized (queue) {
+            oldest = queue.poll();
+            if (queue.first() == null) {
+                state.compareAndSet(CONTENDED, 0);
+            }
+        }
+        if (oldest != null) {
+            oldest.resume();
+        }
+        return oldest != null;
     }
 
     /** Runs the body with a permit. Cancellation ends the wait for the permit, and then acts on the body. */
@@ -98,9 +123,7 @@ public final class Semaphore {
 
     /** How many permits could be taken now. */
     public int availablePermits() {
-        synchronized (queue) {
-            return available;
-        }
+        return Math.max(0, state.get());
     }
 
     @Override
@@ -115,7 +138,12 @@ public final class Semaphore {
 
         @Override
         boolean tryPass() {
-            return tryAcquire();
+            while (!take()) {
+                if (state.get() == CONTENDED || state.compareAndSet(0, CONTENDED)) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         @Override

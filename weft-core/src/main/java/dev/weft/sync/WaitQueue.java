@@ -1,6 +1,5 @@
 package dev.weft.sync;
 
-import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,12 +60,37 @@ final class WaitQueue {
 
     /** Resumes those who are waiting now, and none who come later. The caller does not hold the monitor. */
     void resumeAll() {
-        var all = new ArrayList<Waiter>();
+        Waiter all;
         synchronized (this) {
-            for (Waiter each = poll(); each != null; each = poll()) {
-                all.add(each);
+            all = detachBefore(null);
+        }
+        resumeEach(all);
+    }
+
+    /**
+     * Takes out the waiters ahead of {@code end}, or all if that is null. They stay chained for {@link #resumeEach}, so
+     * that waking them takes no memory.
+     */
+    @Nullable
+    Waiter detachBefore(@Nullable Waiter end) {
+        Waiter chain = first == end ? null : first;
+        for (Waiter each = chain; each != null; each = each.next) {
+            each.previous = null;
+            if (each.next == end) {
+                each.next = null;
             }
         }
-        all.forEach(Waiter::resume);
+        link(null, end);
+        return chain;
+    }
+
+    static void resumeEach(@Nullable Waiter chain) {
+        Waiter each = chain;
+        while (each != null) {
+            Waiter after = each.next;
+            each.next = null;
+            each.resume();
+            each = after;
+        }
     }
 }

@@ -31,11 +31,19 @@ abstract class Waiter implements BuiltInAwaitable<@Nullable Void> {
         queue.addLast(this);
     }
 
-    @Override
-    public boolean isReady() {
+    final boolean tryPassNow() {
         synchronized (queue) {
             return tryPass();
         }
+    }
+
+    /**
+     * A wait that is ready may still suspend to give others a turn, and that can fail for lack of memory. So nothing is
+     * taken here, where it could be lost; a lock makes its own first attempt.
+     */
+    @Override
+    public boolean isReady() {
+        return false;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weft.internal.channel;
 import dev.weft.SendResult;
 import dev.weft.Suspends;
 import dev.weft.internal.job.Job;
+import dev.weft.internal.util.Headroom;
 import dev.weft.internal.util.SpinLock;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
@@ -250,6 +251,7 @@ public final class ChannelState {
     /** Takes the lock, and tries to send the element, or to receive if it is null. Returns the outcome, or null. */
     @Nullable
     Object attempt(@Nullable Object element) {
+        Headroom.toSignal();
         lock.lock();
         try {
             return transfer(element);
@@ -260,6 +262,7 @@ public final class ChannelState {
 
     /** Returns true if this call closed the channel. It locks once for each waiter, since there may be millions. */
     public boolean close(@Nullable Throwable cause) {
+        Headroom.toSignal();
         Closed end = new Closed(cause);
         lock.lock();
         if (closed != null) {

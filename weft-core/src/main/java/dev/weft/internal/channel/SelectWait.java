@@ -7,12 +7,10 @@ import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.task.Joiner;
 import dev.weft.internal.task.TaskJob;
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * the other waiters.
  */
 final class SelectWait extends Wait<@Nullable Void> {
-    private static final VarHandle CHOICE = Handles.field(MethodHandles.lookup(), "choice", int.class);
+    private static final AtomicIntegerFieldUpdater<SelectWait> CHOICE =
+            AtomicIntegerFieldUpdater.newUpdater(SelectWait.class, "choice");
     private static final Comparator<ChannelState> BY_RANK = (one, other) -> Long.compare(one.rank, other.rank);
 
     private static final int OPEN = -1;
@@ -246,7 +245,7 @@ final class SelectWait extends Wait<@Nullable Void> {
 
         @Override
         public void register(Job selector) {
-            if (!task.parent.addJoiner(task, this)) {
+            if (!task.addJoiner(this)) {
                 fire();
             }
         }
@@ -258,7 +257,7 @@ final class SelectWait extends Wait<@Nullable Void> {
 
         @Override
         public boolean withdraw() {
-            return task.parent.removeJoiner(task, this);
+            return task.removeJoiner(this);
         }
 
         @Override

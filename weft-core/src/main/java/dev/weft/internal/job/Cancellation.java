@@ -1,59 +1,96 @@
 package dev.weft.internal.job;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spreads a cancellation down the tree of jobs and regions, in constant stack. It marks them all before it wakes any, so
- * that what one does while unwinding seldom looks like a failure to the next.
+ * Spreads a cancellation down the tree of jobs and regions. It marks them all before it wakes any, so that what one does
+ * while unwinding seldom looks like a failure to the next.
+ *
+ * <p>It takes constant stack and no memory, since cancelling is how a program gets rid of tasks that have filled the
+ * heap. The scopes that it has marked form a ring through {@link ParentRegion#nextMarked}. The methods pass around the
+ * last of those, or null while there is none.
  */
 public final class Cancellation {
-    private final List<Job> reached = new ArrayList<>();
-
     private Cancellation() {}
 
     public static void cancel(Job job) {
-        Cancellation cancellation = new Cancellation();
-        cancellation.reached.add(job);
-        cancellation.spread(null, Job::poke);
+        spread(markJob(job, null), job, false);
     }
 
     public static void cancel(Region region) {
-        cancel(region, Job::poke);
+        spread(markInwards(region, null), region.owner, false);
     }
 
-    /** Cancels a region, and gives each job that it reached to {@code poke} once they are all marked. */
-    static void cancel(Region region, Consumer<Job> poke) {
-        Cancellation cancellation = new Cancellation();
-        cancellation.markInwards(region);
-        cancellation.spread(region.owner, poke);
+    /** Cancels a region from a thread that must not run a user's code. */
+    static void expire(Region region) {
+        spread(markInwards(region, null), region.owner, true);
     }
 
-    private void spread(@Nullable Job owner, Consumer<Job> poke) {
-        for (int i = 0; i < reached.size(); i++) {
-            Job job = reached.get(i);
-            Region outermost = job.set(Parking.CANCELLED) ? job.region : null;
-            while (outermost != null && outermost.outer != null) {
-                outermost = outermost.outer;
-            }
-            if (outermost != null && !outermost.shields) {
-                markInwards(outermost);
-            }
+    /** Marks a child of a scope in the ring, and the regions that it is in. Returns the ring's new last scope. */
+    @SuppressWarnings("NullAway") // The ring only grows.
+    public static ParentRegion mark(Job child, ParentRegion last) {
+        return markJob(child, last);
+    }
+
+    private static @Nullable ParentRegion markJob(Job job, @Nullable ParentRegion last) {
+        Region outermost = job.set(Parking.CANCELLED) ? job.region : null;
+        while (outermost != null && outermost.outer != null) {
+            outermost = outermost.outer;
         }
-        if (owner != null) {
-            poke.accept(owner);
-        }
-        reached.forEach(poke);
+        return markInwards(outermost, last);
     }
 
     /** Stops at a region that is marked already: whoever marked that one sees to the rest. */
-    private void markInwards(Region first) {
+    private static @Nullable ParentRegion markInwards(@Nullable Region first, @Nullable ParentRegion lastSoFar) {
+        ParentRegion last = lastSoFar;
         for (Region region = first;
                 region != null && !region.shields && region.markCancelled();
                 region = region.inner) {
-            region.addJobsTo(reached);
+            if (region instanceof ParentRegion scope) {
+                if (last == null) {
+                    scope.nextMarked = scope;
+                } else {
+                    scope.nextMarked = last.nextMarked;
+                    last.nextMarked = scope;
+                }
+                last = scope;
+            }
+        }
+        return last;
+    }
+
+    private static void spread(@Nullable ParentRegion last, @Nullable Job owner, boolean expired) {
+        ParentRegion scope = last == null ? null : markDescendants(last);
+        if (owner != null) {
+            poke(owner, expired);
+        }
+        while (scope != null) {
+            for (Job child = scope.nextChildToPoke(); child != null; child = scope.nextChildToPoke()) {
+                poke(child, expired);
+            }
+            ParentRegion next = scope.nextMarked;
+            scope.nextMarked = null;
+            scope = next;
+        }
+    }
+
+    /** Marks everything below the scopes of the ring. Then it opens the ring into a list, and returns the first. */
+    @SuppressWarnings("NullAway") // A ring has no null links.
+    private static ParentRegion markDescendants(ParentRegion lastSoFar) {
+        ParentRegion first = lastSoFar.nextMarked;
+        ParentRegion last = first.markChildren(lastSoFar);
+        for (ParentRegion each = first.nextMarked; each != first; each = each.nextMarked) {
+            last = each.markChildren(last);
+        }
+        last.nextMarked = null;
+        return first;
+    }
+
+    private static void poke(Job job, boolean expired) {
+        if (expired) {
+            TimeoutCanceller.poke(job);
+        } else {
+            job.poke();
         }
     }
 

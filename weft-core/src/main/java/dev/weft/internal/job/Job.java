@@ -5,6 +5,7 @@ import dev.weft.Suspends;
 import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.pool.LimitedExecutor;
 import dev.weft.internal.pool.SharedPools;
+import dev.weft.internal.util.Headroom;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.PlainStrand;
@@ -44,6 +45,7 @@ public abstract class Job extends Parking {
 
     /** The job of the running strand; under a plain frame, that of the task below it. Throws if it may not wait. */
     public static Job of(Strand strand) {
+        Headroom.toAcquire();
         if (strand instanceof Job job) {
             return job;
         }

@@ -1,9 +1,7 @@
 package dev.weft.internal.job;
 
-import dev.weft.internal.util.Handles;
 import dev.weft.runtime.Strand;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public abstract class Parking extends Strand {
-    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
+    private static final AtomicIntegerFieldUpdater<Parking> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Parking.class, "state");
 
     private static final int PARKED = 1;
     private static final int RESUMED = 1 << 1;
@@ -40,7 +39,7 @@ public abstract class Parking extends Strand {
     public @Nullable Wait<?> waiting;
 
     Parking(int state) {
-        STATE.set(this, state);
+        STATE.lazySet(this, state);
     }
 
     /** Whether a waiting operation must throw {@code Cancelled} now. */
@@ -55,7 +54,12 @@ public abstract class Parking extends Strand {
 
     /** Sets one of the lasting flags. Returns true if this call was the first to. */
     public final boolean set(int flag) {
-        return ((int) STATE.getAndBitwiseOr(this, flag) & flag) == 0;
+        for (int seen = state; (seen & flag) == 0; seen = state) {
+            if (STATE.compareAndSet(this, seen, seen | flag)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public final boolean isParked() {
@@ -96,8 +100,7 @@ public abstract class Parking extends Strand {
             while (!has(RESUMED)) {
                 Thread.yield();
             }
-            // This clears the note. A direct compare-and-set would be linked on first use, which needs memory.
-            settle();
+            settle(); // This clears the note.
         }
     }
 
@@ -147,13 +150,20 @@ public abstract class Parking extends Strand {
             } else if (!asked && wait != null && isCancelled()) {
                 asked = true;
                 if (wait.withdraw()) {
-                    failure = wait.cancelled();
-                    waiting = null;
+                    failWait(cancellationOf(wait));
                     return true;
                 }
             } else if (STATE.compareAndSet(this, seen, seen | PARKED)) {
                 return false;
             }
+        }
+    }
+
+    private static Throwable cancellationOf(Wait<?> withdrawn) {
+        try {
+            return withdrawn.cancelled();
+        } catch (VirtualMachineError exhausted) {
+            return exhausted;
         }
     }
 
@@ -166,7 +176,12 @@ public abstract class Parking extends Strand {
                 // Both branches do the same. QueuedWait explains why the first is faster.
                 value = wait instanceof QueuedWait queued ? queued.result() : wait.result();
             } catch (Throwable thrown) {
-                failure = AsyncTraces.resumed(thrown, this);
+                failure = thrown;
+                try {
+                    AsyncTraces.resumed(thrown, this);
+                } catch (VirtualMachineError exhausted) {
+                    // The exception matters more than its trace. Even loading that class takes memory.
+                }
             }
         }
     }

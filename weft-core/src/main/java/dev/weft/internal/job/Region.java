@@ -1,9 +1,6 @@
 package dev.weft.internal.job;
 
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * {@link Cancellation} marks every one that it reaches, so a job need only look at its innermost.
  */
 public class Region {
-    private static final VarHandle CANCELLED = Handles.field(MethodHandles.lookup(), "cancelled", boolean.class);
+    private static final AtomicIntegerFieldUpdater<Region> CANCELLED =
+            AtomicIntegerFieldUpdater.newUpdater(Region.class, "cancelled");
 
     /** Null for a scope that an object owns. */
     public final @Nullable Job owner;
@@ -25,7 +23,7 @@ public class Region {
     volatile @Nullable Region inner;
 
     private final byte depth;
-    private volatile boolean cancelled;
+    private volatile int cancelled;
 
     public Region(@Nullable Job owner, boolean shields) {
         this.owner = owner;
@@ -34,16 +32,13 @@ public class Region {
         this.depth = (byte) (outer == null ? 1 : outer.depth % Pause.UNWIND_INTERVAL + 1);
     }
 
-    /** Adds the jobs that are cancelled along with this region. Only a scope has any. */
-    protected void addJobsTo(List<Job> jobs) {}
-
     public final boolean isCancelled() {
-        return cancelled;
+        return cancelled != 0;
     }
 
     /** Returns true if this call was the first. */
     public final boolean markCancelled() {
-        return CANCELLED.compareAndSet(this, false, true);
+        return CANCELLED.compareAndSet(this, 0, 1);
     }
 
     /**
@@ -55,8 +50,8 @@ public class Region {
             outer.inner = this;
         }
         job.region = this;
-        if (!shields && (outer == null ? job.has(Parking.CANCELLED) : outer.cancelled)) {
-            cancelled = true;
+        if (!shields && (outer == null ? job.has(Parking.CANCELLED) : outer.isCancelled())) {
+            cancelled = 1;
         }
     }
 
@@ -74,6 +69,6 @@ public class Region {
 
     /** Whether a {@code Cancelled} that reaches the end of this region is its own, to absorb. */
     public final boolean ownsCancellation(Job job) {
-        return cancelled && !Cancellation.isComingFor(job, outer);
+        return isCancelled() && !Cancellation.isComingFor(job, outer);
     }
 }

@@ -11,15 +11,20 @@ import org.jspecify.annotations.Nullable;
  * which would hold up all of them if it were slow; so such waits are withdrawn on other threads. Those are no
  * dispatcher's, since a dispatcher may be full of the very work that the user's code is to stop.
  */
-public final class TimeoutCanceller {
+public final class TimeoutCanceller implements Runnable {
     private static final int MAX_THREADS = 64;
     private static final Executor POOL = new ElasticPool(
             "weft-expiry", DispatcherThread::new, MAX_THREADS, MAX_THREADS, DispatcherThread.KEEP_ALIVE_NANOS);
 
-    private TimeoutCanceller() {}
+    private final Region region;
 
-    public static void cancel(Region region) {
-        Cancellation.cancel(region, TimeoutCanceller::poke);
+    public TimeoutCanceller(Region region) {
+        this.region = region;
+    }
+
+    @Override
+    public void run() {
+        Cancellation.expire(region);
     }
 
     /**
@@ -27,14 +32,14 @@ public final class TimeoutCanceller {
      * job that is not parked goes to the pool, since its next wait is unknown. If a parked job moves on to another wait
      * meanwhile, it withdraws that one itself, since it is already marked as cancelled.
      */
-    private static void poke(Job job) {
+    static void poke(Job job) {
         if (job.context.environment() != Environment.REAL || (job.isParked() && !callsUser(job.waiting))) {
             job.poke();
             return;
         }
         try {
             POOL.execute(job::poke);
-        } catch (OutOfMemoryError noThread) {
+        } catch (Error noThreadOrMemory) {
             job.poke();
         }
     }

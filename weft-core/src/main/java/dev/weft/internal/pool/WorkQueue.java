@@ -1,8 +1,6 @@
 package dev.weft.internal.pool;
 
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * A thief does not clear the slot, which the owner may have filled again by then; the owner sweeps up behind it.
  */
 final class WorkQueue {
-    private static final VarHandle HEAD = Handles.field(MethodHandles.lookup(), "head", long.class);
+    private static final AtomicLongFieldUpdater<WorkQueue> HEAD =
+            AtomicLongFieldUpdater.newUpdater(WorkQueue.class, "head");
     private static final int INITIAL_CAPACITY = 256;
 
     private volatile long head;

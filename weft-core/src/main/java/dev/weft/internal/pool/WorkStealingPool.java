@@ -3,8 +3,6 @@ package dev.weft.internal.pool;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.WeftThread;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class WorkStealingPool implements Executor {
     final String name;
     final long keepAliveNanos;
-    final Queue<Runnable> shared = new ConcurrentLinkedQueue<>();
+    final SharedQueue shared = new SharedQueue();
     final AbandonedWorkers abandoned = new AbandonedWorkers();
     final IdleWorkers idle;
     final StallMonitor monitor;
@@ -69,6 +67,17 @@ public final class WorkStealingPool implements Executor {
             idle.signal();
         } catch (Error noWakeUp) {
             // The task is queued, so this call has succeeded. The monitor will wake a worker.
+        }
+    }
+
+    /** Queues a task that must not be lost, after one of the other methods has failed to. */
+    public void executeWithoutMemory(SelfLinking task) {
+        shared.addWithoutMemory(task);
+        try {
+            idle.signal();
+            monitor.keepAlive();
+        } catch (Error noWakeUp) {
+            // As above.
         }
     }
 

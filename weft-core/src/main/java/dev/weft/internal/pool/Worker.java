@@ -1,8 +1,7 @@
 package dev.weft.internal.pool;
 
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * <em>retired</em> instead: a new worker takes its place, and what is left in its queues is stolen.
  */
 final class Worker {
-    private static final VarHandle NEXT = Handles.field(MethodHandles.lookup(), "next", Runnable.class);
-    private static final VarHandle TURNS = Handles.field(MethodHandles.lookup(), "turns", int.class);
+    private static final AtomicReferenceFieldUpdater<Worker, @Nullable Runnable> NEXT =
+            AtomicReferenceFieldUpdater.newUpdater(Worker.class, Runnable.class, "next");
+    private static final AtomicIntegerFieldUpdater<Worker> TURNS =
+            AtomicIntegerFieldUpdater.newUpdater(Worker.class, "turns");
 
     private static final int MAX_RUN_NEXT_STREAK = 3;
     private static final int FAIRNESS_TURNS = 61;
@@ -45,8 +46,7 @@ final class Worker {
     private final Thief thief;
     private volatile @Nullable Runnable next;
 
-    @SuppressWarnings("UnusedVariable") // Read by other threads, through TURNS.
-    private int turns;
+    private volatile int turns;
 
     private int streak;
     private int untilFairness = FAIRNESS_TURNS;
@@ -61,11 +61,11 @@ final class Worker {
 
     /** How many tasks the worker has begun. While the count stands still, it is in one task or has none. */
     int turns() {
-        return (int) TURNS.getOpaque(this);
+        return turns;
     }
 
     void beginTurn() {
-        TURNS.setOpaque(this, turns + 1);
+        TURNS.lazySet(this, turns + 1);
     }
 
     boolean hasRunNext() {
@@ -189,7 +189,7 @@ final class Worker {
 
     @Nullable
     Runnable takeRunNext() {
-        return next == null ? null : (Runnable) NEXT.getAndSet(this, (Runnable) null);
+        return next == null ? null : NEXT.getAndSet(this, null);
     }
 
     /** The stuck thread may well be waiting for the task that it queued last, so that task runs first. */

@@ -48,7 +48,7 @@ public final class SimulationAccess {
     /** Whether no other task of its environment owns this task's scope. */
     public static boolean isRoot(Object task) {
         TaskJob<?> job = (TaskJob<?>) task;
-        return !(job.parent.owner instanceof TaskJob<?> owner
+        return !(job.parent().owner instanceof TaskJob<?> owner
                 && owner.context.environment() == job.context.environment());
     }
 

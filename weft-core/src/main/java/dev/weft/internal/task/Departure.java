@@ -7,9 +7,7 @@ import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.Submissions;
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * so the task stays at home until a thread really comes for it, and cancellation can end the wait.
  */
 final class Departure extends Wait<@Nullable Void> implements Rejectable {
-    private static final VarHandle TASK = Handles.field(MethodHandles.lookup(), "task", TaskJob.class);
+    @SuppressWarnings("rawtypes") // A class literal is raw.
+    private static final AtomicReferenceFieldUpdater<Departure, @Nullable TaskJob> TASK =
+            AtomicReferenceFieldUpdater.newUpdater(Departure.class, TaskJob.class, "task");
 
     private final Context away;
 
@@ -28,7 +28,7 @@ final class Departure extends Wait<@Nullable Void> implements Rejectable {
     private @Nullable Throwable refusal;
 
     Departure(TaskJob<?> task, Context away) {
-        TASK.setRelease(this, task);
+        TASK.lazySet(this, task);
         this.away = away;
     }
 
@@ -42,7 +42,7 @@ final class Departure extends Wait<@Nullable Void> implements Rejectable {
     }
 
     private @Nullable TaskJob<?> take() {
-        return (TaskJob<?>) TASK.getAndSet(this, (TaskJob<?>) null);
+        return TASK.getAndSet(this, null);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weft.internal.task;
 import dev.weft.SuspendingSupplier;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Uncaught;
+import dev.weft.internal.util.LowMemory;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,14 @@ public final class Futures {
         Joiner<@Nullable Void> completer = new Joiner<>() {
             @Override
             protected void fire() {
-                task.complete(future);
+                while (true) {
+                    try {
+                        task.complete(future);
+                        return;
+                    } catch (OutOfMemoryError full) {
+                        LowMemory.pause();
+                    }
+                }
             }
 
             @Override
@@ -49,7 +57,7 @@ public final class Futures {
                 return task.toString();
             }
         };
-        if (!task.parent.addJoiner(task, completer)) {
+        if (!task.addJoiner(completer)) {
             completer.fire();
         }
         future.handle((result, failure) -> {

@@ -55,6 +55,7 @@ public final class Regions {
         Bodies.requireWoven(body);
         Job job = Job.of(Strand.current());
         ScopeState scope = new ScopeState(job, job.context, supervisor);
+        ScopeWait end = new ScopeWait(job, scope, false); // Later, the children may have filled the heap.
         T result = null;
         Cancelled bodyCancelled = null;
         scope.enter(job);
@@ -73,25 +74,37 @@ public final class Regions {
                 ((SuspendingConsumer<Object, ?>) body).accept(argument);
             }
         } catch (Throwable thrown) {
-            bodyCancelled = bodyFailed(scope, Failures.unveil(thrown));
+            bodyCancelled = bodyFailed(scope, thrown);
         }
         // A body that dismissed its tasks does not depend on them, and its result may be an element or a permit.
         boolean resultStands = hasResult && scope.wasDismissed();
-        if (!scope.seal()) {
-            job.park(new ScopeWait(job, scope, false));
+        try {
+            if (!scope.seal()) {
+                job.park(end);
+            }
+        } catch (OutOfMemoryError cannotWait) {
+            Cancellation.cancel(scope);
+            throw cannotWait;
+        } finally {
+            scope.exit(job);
         }
-        scope.exit(job);
         throwIfUnfinished(job, scope, bodyCancelled, hasResult, resultStands);
         return result;
     }
 
     private static @Nullable Cancelled bodyFailed(ScopeState scope, Throwable thrown) {
-        Throwable real = Failures.absorb(thrown);
-        if (real != null) {
-            scope.record(real == thrown ? thrown : Failures.wrapForScope(real));
+        Throwable unveiled = thrown;
+        try {
+            unveiled = Failures.unveil(thrown);
+            Throwable real = Failures.absorb(unveiled);
+            if (real != null) {
+                scope.record(real == unveiled ? real : Failures.wrapForScope(real));
+            }
+        } catch (VirtualMachineError exhausted) {
+            scope.record(thrown instanceof Cancelled ? exhausted : thrown);
         }
         Cancellation.cancel(scope);
-        return thrown instanceof Cancelled cancelled ? cancelled : null;
+        return unveiled instanceof Cancelled cancelled ? cancelled : null;
     }
 
     private static void throwIfUnfinished(
@@ -118,7 +131,7 @@ public final class Regions {
         Job job = Job.of(Strand.current());
         Environment environment = job.context.environment();
         Region region = new Region(job, false);
-        Timer timer = new Timer(() -> TimeoutCanceller.cancel(region));
+        Timer timer = new Timer(new TimeoutCanceller(region));
         region.enter(job);
         try {
             if (nanos > 0) {

@@ -10,32 +10,35 @@ import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
-import dev.weft.internal.job.Parking;
-import dev.weft.internal.job.Region;
+import dev.weft.internal.job.ParentRegion;
+import dev.weft.internal.job.Pause;
+import dev.weft.internal.job.QueuedWait;
 import dev.weft.internal.job.ThreadState;
-import dev.weft.internal.util.SpinLock;
+import dev.weft.internal.util.Headroom;
+import dev.weft.internal.util.LowMemory;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The inside of a {@code Scope}: its children, who waits for them, and what went wrong.
- *
- * <p>One lock guards these fields, and also each child's links and joiners, so a child's end takes it once. A scope has
- * <em>ended</em> when it is sealed and has no children; it can gain none after that.
+ * The inside of a {@code Scope}: it starts tasks, and decides what their failures mean. {@link Children} keeps track of
+ * them, and its lock guards the failures too.
  */
 @Direct
-public final class ScopeState extends Region {
+public final class ScopeState extends ParentRegion {
+    static {
+        LowMemory.prepare(Cancellation.class, Joiner.class, Pause.class, QueuedWait.class, Uncaught.class);
+    }
+
     /** What the scope's tasks inherit, apart from the coroutine-locals of the code that starts them. */
     public final Context context;
 
-    private final SpinLock lock = new SpinLock();
+    final Children children = new Children(this);
 
     /** Takes the failures of children. Without it, a failure cancels the scope and is thrown when it ends. */
     private final @Nullable Consumer<? super Throwable> supervisor;
@@ -43,15 +46,16 @@ public final class ScopeState extends Region {
     /** How dumps find a scope that no task owns. */
     private final RootScopes.@Nullable Entry root;
 
-    private @Nullable TaskJob<?> youngest;
-    private @Nullable Joiner<?> joiners;
+    private @Nullable Throwable firstFailure;
+
+    /** All the failures, once there are two. */
     private @Nullable List<Throwable> failures;
-    private boolean sealed;
+
     private boolean childCutShort;
     private volatile boolean dismissed;
 
     ScopeState(@Nullable Job owner, Context context, @Nullable Consumer<? super Throwable> supervisor) {
-        super(owner, false);
+        super(owner);
         this.context = context;
         this.supervisor = supervisor;
         this.root = owner instanceof TaskJob ? null : RootScopes.add(this);
@@ -59,6 +63,7 @@ public final class ScopeState extends Region {
 
     /** Makes a scope that no job owns. */
     public static ScopeState open(Executor executor, Consumer<? super Throwable> onFailure) {
+        Headroom.toAcquire();
         return new ScopeState(null, Context.ofThread(executor), onFailure);
     }
 
@@ -72,7 +77,7 @@ public final class ScopeState extends Region {
 
     /** Makes a task that joins the scope, and starts, when it is first demanded. */
     public <T extends @Nullable Object> TaskJob<T> lazy(SuspendingSupplier<T, ?> body) {
-        return new TaskJob<T>(this, null, inherited(), body, true, true);
+        return new TaskJob<T>(children, null, inherited(), body, true, true);
     }
 
     /**
@@ -83,9 +88,10 @@ public final class ScopeState extends Region {
      */
     public <T extends @Nullable Object> TaskJob<T> start(
             @Nullable String name, @Nullable Executor executor, Object body, boolean hasResult) {
+        Headroom.toAcquire();
         Context taskContext = executor == null ? inherited() : inherited().on(executor);
-        TaskJob<T> task = new TaskJob<>(this, name, taskContext, body, hasResult, false);
-        if (!adopt(task)) {
+        TaskJob<T> task = new TaskJob<>(children, name, taskContext, body, hasResult, false);
+        if (!children.adopt(task, false)) {
             throw new IllegalStateException("Cannot start a task in a scope that has ended");
         }
         task.spawn();
@@ -93,7 +99,6 @@ public final class ScopeState extends Region {
     }
 
     private Context inherited() {
-
         // A scope that an object owns may be older than the simulation that uses it, or outlive it.
         Context base = owner == null ? context.in(Environment.current()) : context;
         Bindings launchers = ThreadState.current().bindings();
@@ -102,6 +107,7 @@ public final class ScopeState extends Region {
 
     /** Cancels the scope at the request of its user. */
     public void cancel() {
+        Headroom.toSignal();
         dismissed = true;
         Cancellation.cancel(this);
     }
@@ -116,8 +122,8 @@ public final class ScopeState extends Region {
     @Frameless
     public void join() {
         Job job = Job.checkpoint(Strand.current());
-        for (Job each = job; each instanceof TaskJob<?> task; each = task.parent.owner) {
-            if (task.parent == this) {
+        for (Job each = job; each instanceof TaskJob<?> task; each = task.parent().owner) {
+            if (task.parent() == this) {
                 throw new IllegalStateException(job + " cannot join a scope that is waiting for it");
             }
         }
@@ -125,53 +131,39 @@ public final class ScopeState extends Region {
     }
 
     @Override
-    protected void addJobsTo(List<Job> jobs) {
-        addChildrenTo(jobs);
+    protected ParentRegion markChildren(ParentRegion last) {
+        return children.markAll(last);
     }
 
-    /** Adds a child that has yet to run. Returns false if the scope has ended. */
-    boolean adopt(TaskJob<?> child) {
-        lock.lock();
-        boolean open = !sealed || youngest != null;
-        if (open) {
-            child.older = youngest;
-            if (youngest != null) {
-                youngest.younger = child;
-            }
-            youngest = child;
-        }
-        lock.unlock();
-        // A canceller marks before it takes the lock, so either it found the child, or this finds the mark.
-        if (isCancelled()) {
-            child.set(Parking.CANCELLED);
-        }
-        return open;
+    @Override
+    protected @Nullable Job nextChildToPoke() {
+        return children.nextOfAllToPoke();
     }
 
     void childEnded(TaskJob<?> child, @Nullable Throwable failure, boolean cutShort) {
-        Throwable fatal = failure == null ? null : supervise(failure);
-        if (fatal != null) {
+        boolean fatal = failure != null && childFailed(failure);
+        if (cutShort && !childCutShort) {
+            childCutShort = true; // The locks that the child takes next order this before the scope's end.
+        }
+        children.end(child, fatal);
+    }
+
+    /** Returns true if the scope fails too. */
+    private boolean childFailed(Throwable failure) {
+        try {
+            Throwable fatal = supervise(failure);
+            if (fatal == null) {
+                return false;
+            }
             record(Failures.wrapForScope(fatal));
+        } catch (VirtualMachineError exhausted) {
+            if (owner == null) {
+                Uncaught.report(failure);
+                return false;
+            }
+            record(exhausted);
         }
-        lock.lock();
-        childCutShort |= cutShort;
-        unlink(child);
-        Joiner<?> ofChild = markDone(child);
-        Joiner<?> ofScope = null;
-        if (youngest == null) {
-            ofScope = Joiner.detach(joiners);
-            joiners = null;
-        }
-        boolean ended = sealed && youngest == null;
-        lock.unlock();
-        if (ended && root != null) {
-            root.remove();
-        }
-        if (fatal != null) {
-            Cancellation.cancel(this);
-        }
-        Joiner.fireAll(ofChild);
-        Joiner.fireAll(ofScope);
+        return true;
     }
 
     /** Returns the failure that the scope itself must fail with, if any. */
@@ -193,109 +185,50 @@ public final class ScopeState extends Region {
         }
     }
 
-    private void unlink(TaskJob<?> child) {
-        if (child.older != null) {
-            child.older.younger = child.younger;
-        }
-        if (child.younger != null) {
-            child.younger.older = child.older;
-        } else {
-            youngest = child.older;
-        }
-        child.older = child.younger = null;
-    }
-
-    private static @Nullable Joiner<?> markDone(TaskJob<?> child) {
-        child.set(Parking.DONE);
-        Joiner<?> waiting = Joiner.detach(child.joiners);
-        child.joiners = null;
-        return waiting;
-    }
-
-    /** Ends a lazy task that will never run, and so was never adopted. */
-    void discard(TaskJob<?> child) {
-        lock.lock();
-        Joiner<?> waiting = markDone(child);
-        lock.unlock();
-        Joiner.fireAll(waiting);
-    }
-
+    /** The first failure takes no memory. A later one that finds none goes to the thread's handler instead. */
     void record(Throwable failure) {
-        lock.lock();
+        boolean recorded = true;
+        children.lock();
         try {
-            if (failures == null) {
-                failures = new ArrayList<>();
+            if (firstFailure == null) {
+                firstFailure = failure;
+            } else if (failures == null) {
+                failures = new ArrayList<>(List.of(firstFailure, failure));
+            } else {
+                failures.add(failure);
             }
-            failures.add(failure);
+        } catch (OutOfMemoryError full) {
+            recorded = false;
         } finally {
-            lock.unlock();
+            children.unlock();
         }
-    }
-
-    /** Adds a joiner to a child, or to the scope if that is null. Returns false if there is nothing to wait for. */
-    public boolean addJoiner(@Nullable TaskJob<?> child, Joiner<?> joiner) {
-        lock.lock();
-        boolean pending = child == null ? youngest != null : !child.has(Parking.DONE);
-        if (pending && child != null) {
-            child.joiners = joiner.appendTo(child.joiners);
-        } else if (pending) {
-            joiners = joiner.appendTo(joiners);
+        if (!recorded && !(failure instanceof OutOfMemoryError)) {
+            Uncaught.report(failure);
         }
-        lock.unlock();
-        return pending;
-    }
-
-    /** Returns false if the joiner has been fired, or is about to be. */
-    public boolean removeJoiner(@Nullable TaskJob<?> child, Joiner<?> joiner) {
-        lock.lock();
-        boolean linked = joiner.isLinked();
-        if (linked && child != null) {
-            child.joiners = joiner.removeFrom(child.joiners);
-        } else if (linked) {
-            joiners = joiner.removeFrom(joiners);
-        }
-        lock.unlock();
-        return linked;
     }
 
     /** Lets the scope end with its last child. Returns true if it has none, and so has ended. */
     public boolean seal() {
-        lock.lock();
-        sealed = true;
-        boolean ended = youngest == null;
-        lock.unlock();
-        if (ended && root != null) {
-            root.remove();
-        }
-        return ended;
+        return children.seal();
     }
 
-    boolean hasEnded() {
-        lock.lock();
-        boolean ended = sealed && youngest == null;
-        lock.unlock();
-        return ended;
+    /** It may be called more than once. */
+    void ended() {
+        if (root != null) {
+            root.remove();
+        }
     }
 
     /** Adds the children to a list, oldest first. */
     public void addChildrenTo(List<? super TaskJob<?>> list) {
-        int start = list.size();
-        lock.lock();
-        try {
-            for (TaskJob<?> child = youngest; child != null; child = child.older) {
-                list.add(child);
-            }
-        } finally {
-            lock.unlock();
-        }
-        Collections.reverse(list.subList(start, list.size()));
+        children.addAllTo(list);
     }
 
     /** Once the scope has ended: its first failure, with the others suppressed on it; or null. */
     @Nullable
     Throwable failure() {
         if (failures == null) {
-            return null;
+            return firstFailure;
         }
         // Only the body's failure is recorded bare, so if it is here, the scope's caller has declared it.
         Throwable bare = Failures.cause(failures.get(0));

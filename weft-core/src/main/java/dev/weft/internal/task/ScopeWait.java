@@ -22,7 +22,7 @@ final class ScopeWait extends Joiner<@Nullable Void> {
 
     @Override
     public void register(Job waiter) {
-        if (!scope.addJoiner(null, this)) {
+        if (!scope.children.addJoiner(this)) {
             fire();
         }
     }
@@ -34,7 +34,7 @@ final class ScopeWait extends Joiner<@Nullable Void> {
 
     @Override
     public boolean withdraw() {
-        return cancellable && scope.removeJoiner(null, this);
+        return cancellable && scope.children.removeJoiner(this);
     }
 
     @Override

@@ -16,9 +16,12 @@ import dev.weft.internal.job.Region;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
+import dev.weft.internal.pool.SelfLinking;
 import dev.weft.internal.pool.Submissions;
 import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Bodies;
+import dev.weft.internal.util.Headroom;
+import dev.weft.internal.util.LowMemory;
 import dev.weft.runtime.Root;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -29,11 +32,13 @@ import org.jspecify.annotations.Nullable;
  * A {@link Task}: a job that a dispatcher runs, one turn at a time, as a child of a scope. Once it is DONE, {@code value}
  * and {@code failure} are its outcome, and a {@link Cancelled} there means that it was cut short.
  */
-public final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, Rejectable {
-    public final ScopeState parent;
+public final class TaskJob<T extends @Nullable Object> extends Job implements Task<T>, Rejectable, SelfLinking {
     public final @Nullable String name;
 
-    // Under the parent's lock.
+    /** Its group among its parent's children. It is settled before any other thread knows of the task. */
+    Siblings siblings;
+
+    // Under that group's lock.
     @Nullable
     TaskJob<?> older;
 
@@ -49,9 +54,9 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     private final boolean hasResult;
 
     /** The body is a {@link SuspendingSupplier} if {@code hasResult}, and otherwise a {@link SuspendingRunnable}. */
-    TaskJob(ScopeState parent, @Nullable String name, Context context, Object body, boolean hasResult, boolean lazy) {
+    TaskJob(Siblings siblings, @Nullable String name, Context context, Object body, boolean hasResult, boolean lazy) {
         super(context, lazy ? 0 : STARTED);
-        this.parent = parent;
+        this.siblings = siblings;
         this.name = name;
         this.value = Bodies.requireWoven(body);
         this.hasResult = hasResult;
@@ -75,12 +80,23 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     @Override
     public void run() {
-        ThreadState thread = ThreadState.current();
+        ThreadState thread = stateOfThread();
         if (thread.deferIfTooDeep(this)) {
             return;
         }
         for (Job next = this; next != null; next = thread.takeDeferred()) {
             ((TaskJob<?>) next).takeTurnOn(thread);
+        }
+    }
+
+    /** A thread's first task makes its state. If that failed, the task would be lost. */
+    private static ThreadState stateOfThread() {
+        while (true) {
+            try {
+                return ThreadState.current();
+            } catch (OutOfMemoryError full) {
+                LowMemory.pause();
+            }
         }
     }
 
@@ -99,9 +115,13 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
         }
     }
 
+    public ScopeState parent() {
+        return siblings.scope;
+    }
+
     @Override
     protected Region parentScope() {
-        return parent;
+        return parent();
     }
 
     @Override
@@ -156,7 +176,12 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             // This may be a worker of the new dispatcher, but in the middle of other work, so it is no mere yield.
             wake();
         } else if (context.executor() instanceof WorkStealingPool pool) {
-            pool.requeue(this);
+            try {
+                pool.requeue(this);
+            } catch (OutOfMemoryError notQueued) {
+                thread.running = this;
+                return true;
+            }
         } else {
             submit();
         }
@@ -165,7 +190,13 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     void spawn() {
         if (context.executor() instanceof WorkStealingPool pool) {
-            pool.spawn(this);
+            try {
+                pool.spawn(this);
+            } catch (VirtualMachineError notQueued) {
+                value = null;
+                failure = notQueued;
+                end();
+            }
         } else {
             submit();
         }
@@ -174,10 +205,22 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     @Override
     protected void continueSuspended() {
         if (context.executor() instanceof WorkStealingPool pool) {
-            pool.wake(this);
+            try {
+                pool.wake(this);
+            } catch (VirtualMachineError notQueued) {
+                pool.executeWithoutMemory(this);
+            }
         } else {
             submit();
         }
+    }
+
+    /** A task that has just been woken has yet to collect its result, so {@code value} is free to hold the link. */
+    @Override
+    public @Nullable SelfLinking swapLink(@Nullable SelfLinking next) {
+        Object previous = value;
+        value = next;
+        return previous instanceof SelfLinking link ? link : null;
     }
 
     private void submit() {
@@ -190,11 +233,26 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     @Override
     public void reject(Throwable reason) {
-        recoverFromRejection(reason, !begun);
-        context.executor().execute(this);
+        try {
+            recoverFromRejection(reason, !begun);
+            context.executor().execute(this);
+        } catch (Error noThreadOrMemory) {
+            run(); // It must unwind somewhere.
+        }
     }
 
     private void end() {
+        Throwable real;
+        try {
+            real = settleOutcome();
+        } catch (VirtualMachineError exhausted) {
+            real = failure = failure == null || failure instanceof Cancelled ? exhausted : failure;
+        }
+        parent().childEnded(this, real, failure instanceof Cancelled);
+    }
+
+    /** Returns the failure that the scope must hear of, if there is one. */
+    private @Nullable Throwable settleOutcome() {
         if (failure != null) {
             failure = Failures.unveil(failure);
         }
@@ -209,20 +267,47 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
         if (recorder != null) {
             recorder.ended(this, failure);
         }
-        parent.childEnded(this, real, failure instanceof Cancelled);
+        return real;
     }
 
     /** Starts a lazy task, if this is the first call; unless it is cancelled or its scope has ended. */
     public void demand() {
-        if (!has(STARTED) && set(STARTED)) {
-            if (!has(CANCELLED) && parent.adopt(this)) {
+        if (has(STARTED)) {
+            return;
+        }
+        Headroom.toSignal();
+        Cancelled neverRan = new Cancelled(); // Once the task is STARTED, nothing may fail.
+        if (set(STARTED)) {
+            if (!has(CANCELLED) && parent().children.adopt(this, true)) {
                 spawn();
             } else {
                 value = null;
-                failure = new Cancelled();
-                parent.discard(this);
+                failure = neverRan;
+                parent().children.discard(this);
             }
         }
+    }
+
+    /** Returns false if the task is done, and there is nothing to wait for. */
+    public boolean addJoiner(Joiner<?> joiner) {
+        siblings.lock();
+        boolean pending = !has(DONE);
+        if (pending) {
+            joiners = joiner.appendTo(joiners);
+        }
+        siblings.unlock();
+        return pending;
+    }
+
+    /** Returns false if the joiner has been fired, or is about to be. */
+    public boolean removeJoiner(Joiner<?> joiner) {
+        siblings.lock();
+        boolean linked = joiner.isLinked();
+        if (linked) {
+            joiners = joiner.removeFrom(joiners);
+        }
+        siblings.unlock();
+        return linked;
     }
 
     /** The outcome of a task that is done, for {@code awaiter}. */
@@ -254,13 +339,14 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     @Override
     public void cancel() {
+        Headroom.toSignal();
         Cancellation.cancel(this);
         demand();
     }
 
     @Override
     public boolean isDone() {
-        if (!has(STARTED) && parent.hasEnded()) {
+        if (!has(STARTED) && parent().children.haveEnded()) {
             demand();
         }
         return has(DONE);

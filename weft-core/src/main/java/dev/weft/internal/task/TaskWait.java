@@ -52,7 +52,7 @@ public final class TaskWait<T extends @Nullable Object> extends Joiner<@Nullable
 
     @Override
     public void register(Job waiter) {
-        if (!task.parent.addJoiner(task, this)) {
+        if (!task.addJoiner(this)) {
             fire();
         }
     }
@@ -64,7 +64,7 @@ public final class TaskWait<T extends @Nullable Object> extends Joiner<@Nullable
 
     @Override
     public boolean withdraw() {
-        return task.parent.removeJoiner(task, this);
+        return task.removeJoiner(this);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.weft.internal.util;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -11,28 +10,29 @@ import java.util.concurrent.locks.LockSupport;
  * <p>A thread that has to wait spins at first, and then parks for longer and longer, because the holder must have lost
  * its core and needs one to finish. It parks on a timer, so that unlocking never has to look for waiters.
  */
-public final class SpinLock {
-    private static final VarHandle HELD = Handles.field(MethodHandles.lookup(), "held", boolean.class);
+public class SpinLock {
+    private static final AtomicIntegerFieldUpdater<SpinLock> HELD =
+            AtomicIntegerFieldUpdater.newUpdater(SpinLock.class, "held");
     private static final int MIN_PAUSES = 32;
     private static final int MAX_PAUSES = 256;
     private static final long MIN_PARK_NANOS = 10_000;
     private static final long MAX_PARK_NANOS = 1_000_000;
 
-    private volatile boolean held;
+    private volatile int held;
 
     /** If this throws, the lock has not been taken. */
-    public void lock() {
-        if (!HELD.compareAndSet(this, false, true)) {
+    public final void lock() {
+        if (!HELD.compareAndSet(this, 0, 1)) {
             contend();
         }
     }
 
     /** This needs less stack than {@link #lock} did, and no memory. */
-    public void unlock() {
+    public final void unlock() {
         try {
-            HELD.setRelease(this, false);
-        } catch (Throwable noStackOrMemory) {
-            held = false;
+            HELD.lazySet(this, 0);
+        } catch (Throwable noStack) {
+            held = 0;
         }
     }
 
@@ -52,6 +52,6 @@ public final class SpinLock {
                 LockSupport.parkNanos(this, parkNanos);
                 parkNanos = Math.min(2 * parkNanos, MAX_PARK_NANOS);
             }
-        } while (held || !HELD.compareAndSet(this, false, true));
+        } while (held != 0 || !HELD.compareAndSet(this, 0, 1));
     }
 }

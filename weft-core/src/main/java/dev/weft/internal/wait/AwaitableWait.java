@@ -11,12 +11,10 @@ import dev.weft.internal.job.AsyncTraces;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Wait;
-import dev.weft.internal.util.Handles;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * its methods cannot disturb the job's next wait.
  */
 public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> implements Handle {
-    private static final VarHandle JOB = Handles.field(MethodHandles.lookup(), "job", Job.class);
+    @SuppressWarnings("rawtypes") // A class literal is raw.
+    private static final AtomicReferenceFieldUpdater<AwaitableWait, @Nullable Job> JOB =
+            AtomicReferenceFieldUpdater.newUpdater(AwaitableWait.class, Job.class, "job");
 
     private final Awaitable<T> awaitable;
 
@@ -32,8 +32,9 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
     @SuppressWarnings("UnusedVariable")
     private volatile @Nullable Job job;
 
-    /** Takes the place of the result. Only the job's owner touches it. */
+    // What the awaitable threw, and whether it has been cancelled. Only the job's owner touches these two.
     private @Nullable Throwable failure;
+    private boolean withdrawn;
 
     /** The thread that is inside {@code onSuspend}. It alone touches {@code transferee}. */
     private @Nullable Thread suspending;
@@ -41,7 +42,7 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
     private @Nullable Handle transferee;
 
     public AwaitableWait(Job job, Awaitable<T> awaitable) {
-        JOB.setRelease(this, job);
+        JOB.lazySet(this, job);
         this.awaitable = awaitable;
     }
 
@@ -62,7 +63,7 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
 
     /** Takes the right to resume the job. Returns null if somebody else has. */
     public @Nullable Job take() {
-        return (Job) JOB.getAndSet(this, (Job) null);
+        return JOB.getAndSet(this, null);
     }
 
     @Override
@@ -115,20 +116,27 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
             if (!awaitable.onCancel()) {
                 return false;
             }
-            failure = new Cancelled();
         } catch (Throwable thrown) {
-            failure = Failures.merge(new Cancelled(), thrown);
+            failure = thrown;
         }
+        withdrawn = true;
         return take() != null;
     }
 
     @Override
     protected Cancelled cancelled() {
-        return failure instanceof Cancelled cancelled ? cancelled : new Cancelled();
+        Cancelled cancelled = new Cancelled();
+        if (failure != null) {
+            Failures.merge(cancelled, failure);
+        }
+        return cancelled;
     }
 
     @Override
     protected T result() {
+        if (withdrawn) {
+            throw cancelled();
+        }
         if (failure != null) {
             throw Failures.propagate(failure);
         }

@@ -8,6 +8,7 @@ import dev.weft.internal.env.Uncaught;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Wait;
+import dev.weft.internal.util.Headroom;
 import dev.weft.internal.util.SpinLock;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ public final class CallbackWait<T extends @Nullable Object> extends Wait<T> impl
     }
 
     private boolean decide(@Nullable T result, @Nullable Throwable thrown) {
+        Headroom.toSignal();
         lock.lock();
         boolean first = !decided;
         Job parked = job;

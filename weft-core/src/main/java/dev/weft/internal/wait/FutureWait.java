@@ -8,20 +8,20 @@ import dev.weft.internal.env.Uncaught;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Wait;
-import dev.weft.internal.util.Handles;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A wait for a {@link CompletionStage}, which it is the listener of. */
 public final class FutureWait<T extends @Nullable Object> extends Wait<T>
         implements BiFunction<T, @Nullable Throwable, @Nullable Void> {
-    private static final VarHandle JOB = Handles.field(MethodHandles.lookup(), "job", Job.class);
+    @SuppressWarnings("rawtypes") // A class literal is raw.
+    private static final AtomicReferenceFieldUpdater<FutureWait, @Nullable Job> JOB =
+            AtomicReferenceFieldUpdater.newUpdater(FutureWait.class, Job.class, "job");
 
     private final CompletionStage<T> stage;
 
@@ -36,9 +36,10 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
     private @Nullable T value;
     private @Nullable Throwable failure;
     private @Nullable Cancelled cancelling;
+    private @Nullable Throwable fromCancel;
 
     public FutureWait(Job job, CompletionStage<T> stage, @Nullable CompletableFuture<T> owned) {
-        JOB.setRelease(this, job);
+        JOB.lazySet(this, job);
         this.stage = stage;
         this.owned = owned;
     }
@@ -64,7 +65,7 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
 
     @SuppressWarnings("unchecked")
     void complete(@Nullable Object result, @Nullable Throwable thrown) {
-        Job taken = (Job) JOB.getAndSet(this, (Job) null);
+        Job taken = JOB.getAndSet(this, null);
         if (taken != null) {
             value = (T) result;
             failure = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
@@ -75,24 +76,28 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
     @Override
     public boolean withdraw() {
         if (owned != null) {
-            cancelling = new Cancelled();
             try {
+                cancelling = new Cancelled();
                 // Either this completes it, or something else has, with a result that must not be lost.
                 owned.cancel(true);
                 if (owned.isDone()) {
                     return false;
                 }
             } catch (Throwable thrown) {
-                cancelling.addSuppressed(thrown);
+                fromCancel = thrown;
             }
         }
-        if ((Job) JOB.getAndSet(this, (Job) null) == null) {
+        if (JOB.getAndSet(this, null) == null) {
             return false;
         }
-        if (listener != null) {
-            listener.leave(this);
-        } else {
-            SharedFutureListener.open(stage);
+        try {
+            if (listener != null) {
+                listener.leave(this);
+            } else {
+                SharedFutureListener.open(stage);
+            }
+        } catch (Error exhausted) {
+            // The future merely holds on to this wait until it completes.
         }
         return true;
     }
@@ -111,14 +116,18 @@ public final class FutureWait<T extends @Nullable Object> extends Wait<T>
 
     @Override
     protected Cancelled cancelled() {
-        return cancelling != null ? cancelling : new Cancelled();
+        Cancelled cancelled = cancelling != null ? cancelling : new Cancelled();
+        if (fromCancel != null) {
+            cancelled.addSuppressed(fromCancel);
+        }
+        return cancelled;
     }
 
     @Override
     @SuppressWarnings("NullAway")
     protected T result() {
         if (cancelling != null && failure instanceof CancellationException) {
-            throw cancelling;
+            throw cancelled();
         }
         if (failure != null) {
             throw Failures.propagate(failure);
