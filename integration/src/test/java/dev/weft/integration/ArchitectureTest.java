@@ -49,6 +49,7 @@ class ArchitectureTest {
 
     /** The types of {@code dev.weft} that any layer may use. The rest of that package are the facades. */
     private static final Set<String> VOCABULARY = Set.of(
+            "Advised",
             "Awaitable",
             "Blocking",
             "BlockingRunnable",

@@ -37,8 +37,8 @@ final class Segment<R extends @Nullable Object> extends Strand {
         if (strand instanceof Segment<?> segment && segment.prompt == prompt) {
             return segment;
         }
-        String obstacle = strand instanceof PlainStrand
-                ? PlainStrand.caller() + " is a plain frame. Mark that method @Suspends and build it with weft-compiler"
+        String obstacle = strand instanceof PlainStrand plain
+                ? plain.caller() + " is a plain frame. " + plain.remedy()
                 : "this code runs under another reset, or in a generator, coroutine or task of its own";
         throw new IllegalStateException("Cannot reach the reset that this prompt belongs to: " + obstacle);
     }

@@ -1,5 +1,6 @@
 package dev.weft.runtime;
 
+import dev.weft.internal.reflect.Mocks;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ public final class Carrier {
             return null;
         }
         carrier.method = NONE;
+        if (Mocks.POSSIBLE && Mocks.isMock(receiver) && Mocks.isUnderAnswer(owner, PlainStrand::isTwin)) {
+            return null;
+        }
         Class<?> actual = receiver.getClass();
         return actual == owner || !PlainOverrides.intervene(actual, owner, method) ? carrier.strand : null;
     }

@@ -1,5 +1,6 @@
 package dev.weft.runtime;
 
+import dev.weft.internal.reflect.Mocks;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
@@ -60,16 +61,26 @@ public final class Linker {
     /**
      * Links a call to the gateway of a static suspending method of another class. If there is none, the call goes to the
      * method as written: a plain frame if its class was built without the compiler, or else a stub that reports its ABI.
+     * So it does while Mockito has mocked the class's static methods.
      */
     public static CallSite staticCall(Lookup lookup, String name, MethodType type, Class<?> owner, MethodHandle plain)
-            throws IllegalAccessException {
-        MethodHandle target;
+            throws ReflectiveOperationException {
+        MethodHandle gateway;
         try {
-            target = lookup.findStatic(owner, name, type);
+            gateway = lookup.findStatic(owner, name, type);
         } catch (NoSuchMethodException unwoven) {
-            target = MethodHandles.dropArguments(plain, plain.type().parameterCount(), Strand.class);
+            return new ConstantCallSite(withoutStrand(plain));
         }
-        return new ConstantCallSite(target);
+        if (!Mocks.POSSIBLE) {
+            return new ConstantCallSite(gateway);
+        }
+        MethodHandle isMock = MethodHandles.lookup()
+                .findStatic(Mocks.class, "isMock", MethodType.methodType(boolean.class, Object.class));
+        return new ConstantCallSite(MethodHandles.guardWithTest(isMock.bindTo(owner), withoutStrand(plain), gateway));
+    }
+
+    private static MethodHandle withoutStrand(MethodHandle plain) {
+        return MethodHandles.dropArguments(plain, plain.type().parameterCount(), Strand.class);
     }
 
     /**

@@ -19,8 +19,16 @@ public final class PlainStrand extends Strand {
 
     public @Nullable Guest guest;
 
+    /** The advised method that made this strand, if one did. Such a method is a plain frame itself. */
+    private final @Nullable String advised;
+
     public PlainStrand(int abi) {
+        this(abi, null);
+    }
+
+    public PlainStrand(int abi, @Nullable String advised) {
         AbiVersion.require(abi);
+        this.advised = advised;
     }
 
     /** Refuses a class that release 0.1.0 wove. */
@@ -47,8 +55,11 @@ public final class PlainStrand extends Strand {
         return strand.guest == null ? thrown : strand.guest.leave(thrown);
     }
 
-    /** Names the plain frame that made the innermost plain call on this thread. */
-    public static String caller() {
+    /** Names the plain frame that made this call, which must be the innermost plain call on this thread. */
+    public String caller() {
+        if (advised != null) {
+            return advised;
+        }
         List<StackFrame> stack = StackWalker.getInstance(
                         Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_REFLECT_FRAMES))
                 .walk(frames -> frames.dropWhile(frame -> !isTwin(frame)).toList());
@@ -68,6 +79,13 @@ public final class PlainStrand extends Strand {
         return "a plain frame";
     }
 
+    /** How to make the frame that {@link #caller} names one that can suspend. */
+    public String remedy() {
+        return advised != null
+                ? "Take that annotation off it"
+                : "Mark that method @Suspends and build it with weft-compiler";
+    }
+
     private static boolean isWoven(StackFrame frame, StackFrame callee) {
         boolean isStub = isTwin(callee)
                 && frame.getDeclaringClass() == callee.getDeclaringClass()
@@ -76,7 +94,7 @@ public final class PlainStrand extends Strand {
         return isStub || isTwin(frame) || frame.getMethodName().contains(Linker.MARK);
     }
 
-    private static boolean isTwin(StackFrame frame) {
+    static boolean isTwin(StackFrame frame) {
         return frame.getDescriptor().contains(TWIN_PARAMETERS);
     }
 }

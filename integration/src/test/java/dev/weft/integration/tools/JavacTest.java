@@ -227,22 +227,21 @@ class JavacTest {
     }
 
     @Test
-    void withoutThePluginABodyThatIsNoLambdaFailsAtItsFirstWait() throws Exception {
+    void withoutThePluginABodyThatIsNoLambdaKeepsItsThread() throws Exception {
         Path source = work.write("Waits.java", """
                 import dev.weft.*;
 
                 public class Waits implements SuspendingSupplier<String, RuntimeException> {
-                    public String get() { return Channel.<String>rendezvous().receive(); }
+                    public String get() { Weft.sleep(java.time.Duration.ofMillis(1)); return "woken"; }
 
-                    public static void main(String[] args) { Weft.call(new Waits()); }
+                    public static void main(String[] args) { System.out.println(Weft.call(new Waits())); }
                 }
                 """);
         work.compilePlain("out", source).output();
 
         Outcome run = work.java("-cp", path("out", CORE), "Waits");
 
-        assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).contains("Waits.get(Waits.java:4)", "build it with weft-compiler");
+        assertThat(run.output()).isEqualTo("woken\n");
     }
 
     /** Builds a processor that prints and claims every annotation, and returns its folder. */

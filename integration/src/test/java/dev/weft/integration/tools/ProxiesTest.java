@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.mockStatic;
@@ -14,7 +15,10 @@ import static org.mockito.Mockito.when;
 
 import dev.weft.Blocking;
 import dev.weft.Generator;
+import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
+import dev.weft.Weft;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -98,16 +102,44 @@ class ProxiesTest {
         }
     }
 
-    /** The manual states this limit. */
     @Test
-    void aStubOfAStaticMethodReachesOnlyPlainCallers() {
+    void aStubOfAStaticMethodReachesSuspendingCallersWhileItLasts() {
         try (var rates = mockStatic(Rates.class)) {
             rates.when(Rates::today).thenReturn(42);
 
             assertThat(Rates.today()).isEqualTo(42);
             assertThat(Generator.<Integer>of(out -> out.yield(Rates.today())).next())
-                    .isEqualTo(1);
+                    .isEqualTo(42);
         }
+        assertThat(Generator.<Integer>of(out -> out.yield(Rates.today())).next())
+                .isEqualTo(1);
+    }
+
+    public static class Slow implements SuspendingSupplier<Integer, RuntimeException> {
+        @Override
+        public Integer get() {
+            Weft.sleep(Duration.ofMillis(1));
+            return 40;
+        }
+    }
+
+    @Test
+    void anAnswerSeesTheRealResultAndItsOwnIsReturned() {
+        Slow slow = spy(new Slow());
+        doAnswer(call -> (Integer) call.callRealMethod() + 2).when(slow).get();
+
+        assertThat(Weft.call(() -> slow.get())).isEqualTo(42);
+        assertThat(Weft.call(slow)).isEqualTo(42);
+    }
+
+    @Test
+    void aGeneratorCannotYieldThroughAnAnswer() {
+        Catalogue catalogue = spy(new Catalogue());
+        doAnswer(call -> (Integer) call.callRealMethod() + 2).when(catalogue).price(any(), any());
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> ask(catalogue, "slow"))
+                .withMessageContaining("plain frame");
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
@@ -32,11 +33,16 @@ public final class WeftAgent implements ClassFileTransformer {
 
     private final Map<ClassLoader, Map<String, ClassInfo>> described = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private WeftAgent() {}
+    private final List<String> advised;
+
+    private WeftAgent(List<String> advised) {
+        this.advised = advised;
+    }
 
     public static void premain(@Nullable String options, Instrumentation instrumentation) {
         System.setProperty(WeftPlugin.AGENT_PROPERTY, "true");
-        instrumentation.addTransformer(new WeftAgent());
+        instrumentation.addTransformer(
+                new WeftAgent(options == null || options.isEmpty() ? List.of() : WeftPlugin.advised(options)));
     }
 
     @Override
@@ -56,7 +62,7 @@ public final class WeftAgent implements ClassFileTransformer {
                     || loader.getResource(name + ".class") == null) {
                 return null;
             }
-            WeaveResult woven = new Weaver(resolver.toleratingAbsent()).weave(classFile);
+            WeaveResult woven = new Weaver(resolver.toleratingAbsent(), advised).weave(classFile);
             woven.warnings().forEach(warning -> System.err.println("weft: " + warning.message()));
             return woven.changed() ? woven.bytes() : null;
         } catch (RuntimeException e) {

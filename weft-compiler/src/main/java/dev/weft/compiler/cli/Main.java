@@ -84,11 +84,18 @@ public final class Main {
                             defaultValue = "",
                             description = "The jars and folders that IN depends on, as for java.")
                     String classPath,
+            @Option(
+                            names = "--advised",
+                            split = ",",
+                            paramLabel = "ANNOTATION",
+                            description = "An annotation to treat as @Advised.")
+                    @Nullable
+                    List<String> advised,
             @Parameters(index = "0", paramLabel = "IN", description = "A jar or a folder of classes.") Path in,
             @Parameters(index = "1", paramLabel = "OUT", description = "A jar if it ends in .jar, else a folder.")
                     Path target)
             throws CommandFailure {
-        WeaveCommand.run(in, target, classPath, stress, out, err);
+        WeaveCommand.run(in, target, classPath, advised == null ? List.of() : advised, stress, out, err);
     }
 
     @Command(name = "explain", description = "Show where each method suspends, and what it saves there.")

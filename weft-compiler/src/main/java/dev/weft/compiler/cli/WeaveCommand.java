@@ -28,21 +28,30 @@ final class WeaveCommand {
 
     private final List<ArchiveEntry> input;
     private final ClassPath classPath;
+    private final List<String> advised;
     private final boolean stress;
     private final Map<Integer, Weaver> weaversByRelease = new HashMap<>();
     private final List<WeaveResult> woven = new ArrayList<>();
 
-    private WeaveCommand(List<ArchiveEntry> input, ClassPath classPath, boolean stress) {
+    private WeaveCommand(List<ArchiveEntry> input, ClassPath classPath, List<String> advised, boolean stress) {
         this.input = input;
         this.classPath = classPath;
+        this.advised = advised;
         this.stress = stress;
     }
 
-    static void run(Path in, Path target, String classPath, boolean stress, PrintWriter out, PrintWriter err)
+    static void run(
+            Path in,
+            Path target,
+            String classPath,
+            List<String> advised,
+            boolean stress,
+            PrintWriter out,
+            PrintWriter err)
             throws CommandFailure {
         refuseNesting(in, target);
         try (ClassPath dependencies = new ClassPath(classPath)) {
-            WeaveCommand command = new WeaveCommand(Archives.read(in), dependencies, stress);
+            WeaveCommand command = new WeaveCommand(Archives.read(in), dependencies, advised, stress);
             List<ArchiveEntry> output = command.weaveAll(in);
             boolean unsigned = command.woven.stream().anyMatch(WeaveResult::changed)
                     && output.removeIf(entry -> SIGNATURE.matcher(entry.name()).matches());
@@ -99,7 +108,7 @@ final class WeaveCommand {
                 .forEach(entry -> visible.put(className(entry), entry.content()));
         Resolver resolver = new ClassFileResolver(
                 name -> Optional.ofNullable(visible.get(name)).or(() -> classPath.find(name)));
-        return stress ? Weaver.stress(resolver, visible.keySet()) : new Weaver(resolver);
+        return stress ? Weaver.stress(resolver, visible.keySet()) : new Weaver(resolver, advised);
     }
 
     private static int release(ArchiveEntry entry) {

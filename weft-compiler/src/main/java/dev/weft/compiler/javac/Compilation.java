@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.lang.model.element.ModuleElement;
@@ -29,6 +30,7 @@ final class Compilation implements TaskListener {
             + " path and remove -proc:none, or name the folder with -Xplugin:\"Weft output=FOLDER\"";
 
     private final JavacTask task;
+    private final List<String> advised;
     private final Consumer<WeaveResult> observer;
     private final Map<TypeElement, SourceClass> toWeave = new HashMap<>();
     private final Map<@Nullable ModuleElement, Weaver> weavers = new HashMap<>();
@@ -39,9 +41,10 @@ final class Compilation implements TaskListener {
     private @Nullable ClassOutput output;
     private boolean failed;
 
-    Compilation(JavacTask task, @Nullable ClassOutput output, Consumer<WeaveResult> observer) {
+    Compilation(JavacTask task, @Nullable ClassOutput output, List<String> advised, Consumer<WeaveResult> observer) {
         this.task = task;
         this.output = output;
+        this.advised = advised;
         this.observer = observer;
         this.trees = Trees.instance(task);
         this.marks = new SuspendingMethods(task.getElements());
@@ -101,7 +104,9 @@ final class Compilation implements TaskListener {
         Path file = output.locate(symbols.internalName(source.element()), module, unit.getSourceFile());
         try {
             WeaveResult woven = weave(
-                    file, weavers.computeIfAbsent(module, from -> new Weaver(durables.extend(symbols.resolver(from)))));
+                    file,
+                    weavers.computeIfAbsent(
+                            module, from -> new Weaver(durables.extend(symbols.resolver(from)), advised)));
             for (WeaveResult.Warning warning : woven.warnings()) {
                 trees.printMessage(Diagnostic.Kind.WARNING, warning.message(), source.treeAt(warning.line()), unit);
             }

@@ -4,6 +4,7 @@ package dev.weft.compiler.model;
 public final class AnnotationNames {
     public static final String SUSPENDS = "dev.weft.Suspends";
     public static final String BLOCKING = "dev.weft.Blocking";
+    public static final String ADVISED = "dev.weft.Advised";
     public static final String PREEMPTIBLE = "dev.weft.Preemptible";
     public static final String DEEP = "dev.weft.control.Deep";
 

@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.weft.compiler.model.Accessors;
 import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
+import dev.weft.compiler.model.DurableMethod;
 import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.Instructions;
@@ -69,6 +70,21 @@ final class MethodWeaver {
         Resumables.describe(owner, twin, durable, layout, Abi.helperSuffix(owner, method));
         new StubWriter(owner, method).writeEntries(lambdaIds, StubWriter.PlainEntry.BLOCKING, calls.hierarchy());
         return layout.points();
+    }
+
+    /** Weaves a method that an agent wraps. Its strand never unwinds, so it needs no suspension points. */
+    void weaveAdvised(String mark) {
+        if (ClassFiles.has(method, DurableMethod.ANNOTATION)) {
+            throw failure(
+                    "is marked " + mark + ", so it keeps its thread, and cannot be @Durable. Move " + mark
+                            + " to a method that one of its steps calls",
+                    Instructions.executed(method.instructions.getFirst()));
+        }
+        Map<MethodInsnNode, Link> links = findCalls();
+        FailureHandlers.add(owner, method, calls);
+        FrameLayout layout = new FramePlanner(owner, method, Set.of(), calls.hierarchy()).plan();
+        MethodNode twin = StateMachine.build(owner, method, layout, links, calls);
+        new StubWriter(owner, method).writeAdvisedEntries(twin, mark, calls.hierarchy());
     }
 
     private Map<MethodInsnNode, Link> findCalls() {

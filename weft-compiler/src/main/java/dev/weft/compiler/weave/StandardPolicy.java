@@ -9,6 +9,7 @@ import dev.weft.compiler.weave.deep.DeepCalls;
 import dev.weft.compiler.weave.deep.DeepWeaver;
 import dev.weft.compiler.weave.failure.FailureHandlers;
 import dev.weft.compiler.weave.jdk.JdkRedirector;
+import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.FrameLayout;
 import dev.weft.compiler.weave.preempt.PollInserter;
@@ -21,6 +22,12 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Weaves what the program's annotations ask for, and refuses what cannot work. */
 final class StandardPolicy implements WeavingPolicy {
+    private final AdvisedMethods advised;
+
+    StandardPolicy(AdvisedMethods advised) {
+        this.advised = advised;
+    }
+
     @Override
     public CallLinker linkerFor(ClassInfo type, Resolver resolver) {
         Hierarchy hierarchy = new Hierarchy(resolver, type);
@@ -49,7 +56,12 @@ final class StandardPolicy implements WeavingPolicy {
         } else if (DeepCalls.isDeep(method)) {
             points = new DeepWeaver(owner, method, calls).weave();
         } else if (calls.suspends(method)) {
-            points = new MethodWeaver(owner, method, calls).weave(lambdaIds);
+            Optional<String> mark = advised.markOf(method);
+            if (mark.isPresent()) {
+                new MethodWeaver(owner, method, calls).weaveAdvised(mark.get());
+            } else {
+                points = new MethodWeaver(owner, method, calls).weave(lambdaIds);
+            }
         } else {
             return Optional.empty();
         }

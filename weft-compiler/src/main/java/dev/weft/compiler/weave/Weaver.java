@@ -8,6 +8,7 @@ import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.ClassUpgrader;
 import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.LambdaRewriter;
 import dev.weft.compiler.weave.plain.PlainLambdas;
@@ -48,7 +49,12 @@ public final class Weaver {
     private final WeavingPolicy policy;
 
     public Weaver(Resolver resolver) {
-        this(resolver, new StandardPolicy());
+        this(resolver, List.of());
+    }
+
+    /** Takes the binary names of more annotations that mark a method as one that an agent wraps in advice. */
+    public Weaver(Resolver resolver, List<String> advised) {
+        this(resolver, new StandardPolicy(new AdvisedMethods(advised)));
     }
 
     private Weaver(Resolver resolver, WeavingPolicy policy) {

@@ -80,9 +80,9 @@ public abstract class Stepper extends Strand {
     }
 
     private static IllegalStateException cannotYield(Strand running, Object port) {
-        if (running instanceof PlainStrand) {
-            return new IllegalStateException("Cannot yield through " + PlainStrand.caller()
-                    + ", which is a plain frame. Mark that method @Suspends and build it with weft-compiler, or use"
+        if (running instanceof PlainStrand plain) {
+            return new IllegalStateException("Cannot yield through " + plain.caller()
+                    + ", which is a plain frame. " + plain.remedy() + ", or use"
                     + " the stackful form, which yields from under any frame");
         }
         if (running instanceof Stepper stepper && stepper.port == port) {

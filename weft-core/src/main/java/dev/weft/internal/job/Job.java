@@ -63,7 +63,7 @@ public abstract class Job extends Parking {
         }
         ThreadState thread = ThreadState.current();
         if (thread.isNonBlocking()) {
-            throw new IllegalStateException("Cannot wait under " + PlainStrand.caller()
+            throw new IllegalStateException("Cannot wait under " + strand.caller()
                     + ": it is a plain frame, so the wait would block the thread \""
                     + Thread.currentThread().getName()
                     + "\", which must not block. In the suspending code that leads to it, wrap the call in"

@@ -83,6 +83,40 @@ public final class StubWriter {
      */
     public void writeEntries(List<Long> lambdaIds, PlainEntry entry, Hierarchy hierarchy) {
         writeStub(lambdaIds, entry);
+        addGatewayIfBound(hierarchy);
+    }
+
+    /**
+     * Writes the entries of a method that {@link AdvisedMethods} has found.
+     *
+     * @param twin the method's code, which gets another parameter to make room for a twin that calls the stub
+     * @param mark the annotation, for messages
+     */
+    public void writeAdvisedEntries(MethodNode twin, String mark, Hierarchy hierarchy) {
+        CodeBuilder toStub = new CodeBuilder()
+                .loadAll(parameters, 0)
+                .invokeOwn(owner, source)
+                .returning(result);
+        owner.methods.add(toStub.toMethod(twin.access, twin.name, twin.desc));
+        addGatewayIfBound(hierarchy);
+        twin.desc = Abi.append(twin.desc, List.of(Type.getType(Void.class)));
+
+        String description = owner.name.replace('/', '.') + "." + source.name + ", marked " + mark;
+        CodeBuilder strand = new CodeBuilder()
+                .type(NEW, Abi.PLAIN_STRAND)
+                .op(DUP)
+                .push(Abi.VERSION)
+                .constant(description);
+        strand.add(new MethodInsnNode(INVOKESPECIAL, Abi.PLAIN_STRAND, "<init>", "(ILjava/lang/String;)V"));
+        CodeBuilder call = new CodeBuilder()
+                .loadAll(parameters, 0)
+                .aload(strandSlot)
+                .op(ACONST_NULL)
+                .op(ACONST_NULL);
+        becomeStub(runOnNewStrand(PlainEntry.BLOCKING, strand, call.invokeOwn(owner, twin)));
+    }
+
+    private void addGatewayIfBound(Hierarchy hierarchy) {
         boolean bound = Types.isStatic(source) || hierarchy.self().isDirect();
         if (bound && (source.access & ACC_PRIVATE) == 0) {
             addGateway();
@@ -110,7 +144,11 @@ public final class StubWriter {
             code.aload(0).constant(Type.getObjectType(owner.name)).constant(Abi.methodId(source.name, source.desc));
             code.add(Abi.claim()).add(runIfClaimed());
         }
-        source.instructions = code.add(runOnNewStrand(entry)).list;
+        becomeStub(code.add(runOnNewStrand(entry, new CodeBuilder().newChecked(entry.strand), callTwin())));
+    }
+
+    private void becomeStub(CodeBuilder code) {
+        source.instructions = code.list;
         source.visitAnnotation(AnnotationNames.descriptor(AnnotationNames.GENERATED_STUB), false);
     }
 
@@ -125,7 +163,7 @@ public final class StubWriter {
                 .target(plain, Types.toVerification(parameters), List.of());
     }
 
-    private CodeBuilder runOnNewStrand(PlainEntry entry) {
+    private CodeBuilder runOnNewStrand(PlainEntry entry, CodeBuilder newStrand, CodeBuilder call) {
         String strand = entry.strand;
         List<Object> locals = Types.toVerification(parameters);
         locals.add(strand);
@@ -134,8 +172,7 @@ public final class StubWriter {
         LabelNode handler = new LabelNode();
         source.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
 
-        CodeBuilder code = new CodeBuilder().newChecked(strand);
-        code.astore(strandSlot).add(start).add(callTwin());
+        CodeBuilder code = newStrand.astore(strandSlot).add(start).add(call);
         if (entry == PlainEntry.DRIVING) {
             LabelNode done = new LabelNode();
             code.aload(strandSlot).add(Abi.unwinding()).jump(IFEQ, done).pop(result);
