@@ -23,4 +23,10 @@ public @interface Durable {
      * default is the class's binary name, a dot, and the method's name.
      */
     String value() default "";
+
+    /**
+     * Raise this when the meaning of a stored value changes, or when calls change their order, and give {@link
+     * Snapshots.Builder#migrate} the step from the version before. Code refuses frames of a later version than its own.
+     */
+    int version() default 1;
 }

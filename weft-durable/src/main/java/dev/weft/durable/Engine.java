@@ -198,6 +198,10 @@ public final class Engine implements AutoCloseable {
     private void register(String name, Object workflow, Registration.Body body, boolean keepsResult) {
         Columns.name(name, "name");
         snapshots.rules.directory().include(requireNonNull(workflow, "workflow").getClass());
+        Snapshots.refusing("register " + name, () -> {
+            snapshots.variables.requireStorable(workflow);
+            return true;
+        });
         now("register " + name, () -> {
             worker.register(name, new Registration(body, keepsResult));
             return true;

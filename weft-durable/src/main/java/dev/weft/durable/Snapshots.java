@@ -2,26 +2,33 @@ package dev.weft.durable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.Coroutine;
+import dev.weft.DoubleGenerator;
+import dev.weft.Generator;
+import dev.weft.IntGenerator;
+import dev.weft.LongGenerator;
 import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.migration.FrameChanges;
+import dev.weft.durable.migration.FrameChanges.Member;
+import dev.weft.durable.migration.FrameChanges.Version;
+import dev.weft.durable.migration.Migrator;
 import dev.weft.durable.stack.Directory;
 import dev.weft.durable.stack.Rules;
-import dev.weft.durable.stack.Rules.Member;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
+import dev.weft.durable.stack.VariableCheck;
 import dev.weft.durable.values.Catalog;
+import dev.weft.durable.values.Declarations;
 import dev.weft.durable.values.GraphWriter;
-import dev.weft.durable.values.Migrator;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.runtime.Frame;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,10 +44,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshots {
 
+    /** The types of variable that a load supplies itself. */
+    private static final Set<Class<?>> PORTS = Set.of(
+            Run.class,
+            Generator.Out.class,
+            IntGenerator.Out.class,
+            LongGenerator.Out.class,
+            DoubleGenerator.Out.class,
+            Coroutine.Self.class);
+
     final Rules rules;
+    final VariableCheck variables;
 
     private Snapshots(Rules rules) {
         this.rules = rules;
+        this.variables = new VariableCheck(rules, PORTS);
     }
 
     /** Durable methods are looked for through the class loader of the caller, and those of the allowed classes. */
@@ -93,6 +111,16 @@ public final class Snapshots {
         return refusing("describe", () -> Printer.print(decode(bytes)));
     }
 
+    /**
+     * Says which variables could not be stored whatever they held, in the durable methods of a top-level class and its
+     * nested classes, and in those that they call. {@link Engine#register} makes the same check of a workflow.
+     *
+     * @return a line for each such variable, with the fix
+     */
+    public List<String> check(Class<?> type) {
+        return refusing("check " + type.getName(), () -> variables.problemsIn(type));
+    }
+
     Document decode(byte[] bytes) {
         return Decoder.decode(requireNonNull(bytes, "bytes"), rules.maxBytes());
     }
@@ -115,11 +143,11 @@ public final class Snapshots {
 
     /** Says what may be stored, and how stored data maps to changed code. */
     public static final class Builder {
-        private final List<Consumer<Catalog>> entries = new ArrayList<>();
+        private final List<Consumer<Declarations>> entries = new ArrayList<>();
+        private final List<Consumer<FrameChanges>> frameChanges = new ArrayList<>();
         private final List<Class<?>> classes = new ArrayList<>();
         private final Set<String> services = new HashSet<>();
-        private final Map<Member, String> labels = new HashMap<>();
-        private final Map<Member, Migrator> locals = new HashMap<>();
+        private final Set<Version> versions = new HashSet<>();
         private int maxBytes = 16 << 20;
 
         private Builder(Class<?> caller) {
@@ -127,13 +155,14 @@ public final class Snapshots {
         }
 
         /**
-         * Lets records, enums, exceptions and classes with a constructor without parameters be stored, field by field.
-         * A sealed type brings its subtypes. Transient fields are left out.
+         * Lets records, enums, exceptions and other classes be stored, field by field. A class needs a constructor without
+         * parameters, or one that takes its fields. It brings the classes that its fields are declared with, and a sealed
+         * type its subtypes. Transient fields are left out.
          */
         public Builder allow(Class<?>... types) {
             for (Class<?> type : List.of(types)) {
                 classes.add(type);
-                entries.add(catalog -> catalog.allow(type));
+                entries.add(declared -> declared.allow(type));
             }
             return this;
         }
@@ -143,7 +172,7 @@ public final class Snapshots {
             requireNonNull(type, "type");
             requireNonNull(encode, "encode");
             requireNonNull(decode, "decode");
-            entries.add(catalog -> catalog.codec(type, encode, decode));
+            entries.add(declared -> declared.codec(type, encode, decode));
             return this;
         }
 
@@ -160,19 +189,50 @@ public final class Snapshots {
             if (!services.add(requireNonNull(name, "name"))) {
                 throw new IllegalArgumentException("There is already a service named \"" + name + "\"");
             }
-            entries.add(catalog -> catalog.service(name, instance));
+            entries.add(declared -> declared.service(name, instance));
             return this;
         }
 
         /** Resumes at {@code successor} the frames of a method that no longer has their label. */
         public Builder migrateLabel(String method, String lost, String successor) {
-            labels.put(member(method, lost), requireNonNull(successor, "successor"));
+            Member label = member(method, lost);
+            requireNonNull(successor, "successor");
+            frameChanges.add(changes -> changes.labels.put(label, successor));
             return this;
         }
 
         /** Supplies a local of a method for frames that lack it, or have it with another type. */
         public Builder migrateLocal(String method, String local, Migration migration) {
-            locals.put(member(method, local), migrator(migration));
+            Member variable = member(method, local);
+            Migrator migrator = migrator(migration);
+            frameChanges.add(changes -> changes.locals.put(variable, migrator));
+            return this;
+        }
+
+        /** Lets frames of a method lose a local that their writer would still have read, and that this code lacks. */
+        public Builder dropLocal(String method, String local) {
+            Member variable = member(method, local);
+            frameChanges.add(changes -> changes.dropped.add(variable));
+            return this;
+        }
+
+        /**
+         * Takes frames of a method from one {@linkplain Durable#version version} to the next. Older frames go through each
+         * migration in turn, a caller's frame before its callee's.
+         *
+         * @throws IllegalArgumentException if the version is below 1, or already has a migration
+         */
+        public Builder migrate(String method, int fromVersion, Consumer<StoredFrame> migration) {
+            Version from = new Version(requireNonNull(method, "method"), fromVersion);
+            requireNonNull(migration, "migration");
+            if (fromVersion < 1) {
+                throw new IllegalArgumentException("Versions start at 1, and migrate was given " + fromVersion);
+            } else if (!versions.add(from)) {
+                throw new IllegalArgumentException(
+                        "Version " + fromVersion + " of \"" + method + "\" already has a migration");
+            }
+            frameChanges.add(
+                    changes -> changes.versions.put(from, draft -> migration.accept(new StoredValues.OfFrame(draft))));
             return this;
         }
 
@@ -180,15 +240,29 @@ public final class Snapshots {
         public Builder migrateField(Class<?> type, String field, Migration migration) {
             requireNonNull(field, "field");
             Migrator migrator = migrator(migration);
-            entries.add(catalog -> catalog.migrate(type, field, migrator));
+            entries.add(declared -> declared.changes().supplyField(type, field, migrator));
             return allow(type);
+        }
+
+        /** Lets objects of an allowed class lose a stored field that the class no longer has. */
+        public Builder dropField(Class<?> type, String field) {
+            requireNonNull(field, "field");
+            entries.add(declared -> declared.changes().dropField(type, field));
+            return allow(type);
+        }
+
+        /** Takes what was stored as a constant that its enum no longer has for another constant. */
+        public Builder migrateConstant(String formerName, Enum<?> successor) {
+            requireNonNull(formerName, "formerName");
+            entries.add(declared -> declared.changes().renameConstant(formerName, successor));
+            return allow(successor.getDeclaringClass());
         }
 
         /** Takes what was stored under a former binary name, such as {@code shop.Orders$Item}, for this class. */
         public Builder migrateClass(String formerName, Class<?> type) {
             requireNonNull(formerName, "formerName");
             requireNonNull(type, "type");
-            entries.add(catalog -> catalog.rename(formerName, type));
+            entries.add(declared -> declared.changes().renameClass(formerName, type));
             return this;
         }
 
@@ -201,12 +275,20 @@ public final class Snapshots {
             return this;
         }
 
+        /**
+         * Makes a {@code Snapshots} of what the builder has been told so far.
+         *
+         * @throws IllegalArgumentException if a migration leads to a method, version, label, local or field that this code
+         *     lacks
+         */
         public Snapshots build() {
-            Catalog catalog = new Catalog();
-            entries.forEach(entry -> entry.accept(catalog));
+            Declarations declared = new Declarations();
+            entries.forEach(entry -> entry.accept(declared));
+            FrameChanges changes = new FrameChanges();
+            frameChanges.forEach(entry -> entry.accept(changes));
             Directory directory = new Directory();
             classes.forEach(directory::include);
-            return new Snapshots(new Rules(catalog, directory, Map.copyOf(labels), Map.copyOf(locals), maxBytes));
+            return new Snapshots(new Rules(new Catalog(declared), directory, changes, maxBytes));
         }
 
         private static Member member(String method, String name) {
@@ -218,25 +300,9 @@ public final class Snapshots {
             return new Migrator() {
                 @Override
                 public @Nullable Object apply(Map<String, Supplier<@Nullable Object>> old) {
-                    return migration.apply(new StoredValues(old));
+                    return migration.apply(new StoredValues(() -> old));
                 }
             };
-        }
-    }
-
-    private record StoredValues(Map<String, Supplier<@Nullable Object>> values) implements Migration.Stored {
-        @Override
-        public boolean has(String name) {
-            return values.containsKey(name);
-        }
-
-        @Override
-        @SuppressWarnings({"unchecked", "NullAway", "TypeParameterUnusedInFormals"})
-        public <T extends @Nullable Object> T get(String name) {
-            if (!has(name)) {
-                throw new NoSuchElementException(name + " was not stored; there are " + values.keySet());
-            }
-            return (T) values.get(name).get();
         }
     }
 }

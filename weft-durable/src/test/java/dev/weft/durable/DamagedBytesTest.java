@@ -52,8 +52,8 @@ class DamagedBytesTest {
     @Test
     void aLaterVersionIsRefusedByNumber() {
         byte[] later = VALID.clone();
-        later[4] = 2;
-        assertRefused(resealed(later), "format version 2");
+        later[4] = 3;
+        assertRefused(resealed(later), "format version 3");
     }
 
     @Test
@@ -151,10 +151,10 @@ class DamagedBytesTest {
 
     @Test
     void aDescriptionIsCutShortHoweverOftenAValueIsShared() {
-        Document.Local local = new Document.Local("", "", new Ref(0));
-        Document.Frame frame = new Document.Frame("", "", "", 1, Collections.nCopies(10_000, local));
+        Document.Local local = new Document.Local("", "", new Ref(0), true);
+        Document.Frame frame = new Document.Frame("", "", "", 1, Collections.nCopies(10_000, local), 1, "");
         Node wide = Node.of("List", Collections.nCopies(20, "x".repeat(200)).toArray());
-        byte[] bytes = Encoder.encode(new Document("", "", null, List.of(frame, frame), List.of(wide)), LIMIT);
+        byte[] bytes = encode(new Document("", "", null, List.of(frame, frame), List.of(wide), Document.Progress.NONE));
         assertThat(SNAPSHOTS.describe(bytes).length()).isLessThan(1_100_000);
     }
 
@@ -244,14 +244,18 @@ class DamagedBytesTest {
             }
             nodes.set(index, (random.nextInt(3) == 0 ? donors.get(random.nextInt(donors.size())) : node).with(items));
         }
-        return Encoder.encode(
-                new Document(document.kind(), document.state(), document.value(), document.frames(), nodes), LIMIT);
+        return encode(new Document(
+                document.kind(), document.state(), document.value(), document.frames(), nodes, document.progress()));
     }
 
     /** A generator whose held element is the first of these objects. */
     private static byte[] holding(List<Node> nodes) {
-        Document.Frame frame = new Document.Frame("hold", "again", "Generator.Out.yield", 1, List.of());
-        return Encoder.encode(new Document("Generator", "holding", new Ref(0), List.of(frame), nodes), LIMIT);
+        Document.Frame frame = new Document.Frame("hold", "again", "Generator.Out.yield", 1, List.of(), 1, "");
+        return encode(new Document("Generator", "holding", new Ref(0), List.of(frame), nodes, Document.Progress.NONE));
+    }
+
+    private static byte[] encode(Document document) {
+        return Encoder.encode(document, LIMIT).orElseThrow();
     }
 
     private static byte[] resealed(byte[] bytes) {

@@ -129,14 +129,17 @@ class DeployTest {
     }
 
     private Engine open(ClassLoader build) {
-        Snapshots snapshots =
-                Snapshots.builder().migrateLabel("renamed", "old", "new").build();
-        Engine engine = Engine.sqlite(folder.resolve("runs.db"), snapshots);
         try {
-            build.loadClass("App").getMethod("register", Engine.class).invoke(null, engine);
+            Class<?> app = build.loadClass("App");
+            Snapshots.Builder snapshots = Snapshots.builder().allow(app);
+            if (build == after) {
+                snapshots.migrateLabel("renamed", "old", "new");
+            }
+            Engine engine = Engine.sqlite(folder.resolve("runs.db"), snapshots.build());
+            app.getMethod("register", Engine.class).invoke(null, engine);
+            return engine;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
-        return engine;
     }
 }

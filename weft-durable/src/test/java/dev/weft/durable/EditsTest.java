@@ -1,13 +1,10 @@
 package dev.weft.durable;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Generator;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -15,19 +12,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * A table of edits. Each generator is compiled, run to its first yield and saved in one JVM; then edited, compiled again
- * without {@code -g}, and loaded in another, which has never run it and is not told which class it is in.
- */
+/** Edits to variables, fields and labels. */
 class EditsTest {
-    /**
-     * @param before the members of a class; {@code M} stands for the head of its durable method
-     * @param builder what the second JVM's builder is told; {@code K} stands for the class, and {@code N} for the name
-     * @param outcome the remaining elements, or part of the refusal
-     */
-    private record Edit(String name, String before, String after, String builder, String outcome) {}
-
     private static final String XY = "M { int x = 1; String y = \"b\"; out.yield(\"p\"); end: out.yield(y + x); }";
+    private static final String Y = "M { String y = \"c\"; out.yield(\"p\"); end: out.yield(y); }";
+    private static final String LOOP = "M { for (String s : List.of(\"a\", \"b\")) p: out.yield(s); }";
     private static final String ITEM =
             "record Item(String name, int n) {} M { Item i = new Item(\"a\", 2); out.yield(\"p\"); end: out.yield(i); }";
     private static final String HELPER =
@@ -47,7 +36,16 @@ class EditsTest {
                     "M { String y = \"c\"; long pad = 9; int x = 7; out.yield(\"p\"); end: out.yield(y + x); }",
                     "",
                     "[b1]"),
-            new Edit("a local removed", XY, "M { String y = \"c\"; out.yield(\"p\"); end: out.yield(y); }", "", "[b]"),
+            new Edit("a local removed that was still to be read", XY, Y, "", "the local x was still to be read"),
+            new Edit("such a local dropped", XY, Y, ".dropLocal(N, \"x\")", "[b]"),
+            new Edit(
+                    "a local that was still to be read is now unread, and of another type",
+                    XY,
+                    Y.replace("String y", "long x = 1; String y"),
+                    "",
+                    "the local x was int and is now long"),
+            new Edit("a loop removed", LOOP, "M { p: out.yield(0); }", "", "the loop \"for s\" was still to be read"),
+            new Edit("a loop dropped", LOOP, "M { p: out.yield(0); out.yield(1); }", ".dropLocal(N, \"s\")", "[1]"),
             new Edit(
                     "a local removed with its class",
                     "record Gone() {} M { Gone g = new Gone(); out.yield(\"p\"); }",
@@ -106,7 +104,7 @@ class EditsTest {
                     "a new local is supplied",
                     XY,
                     "M { int x = 1; long z = 2; out.yield(\"p\"); end: out.yield(x + z); }",
-                    ".migrateLocal(N, \"z\", old -> old.<Integer>get(\"x\") * 10)",
+                    ".migrateLocal(N, \"z\", old -> old.<Integer>get(\"x\") * 10).dropLocal(N, \"y\")",
                     "[11]"),
             new Edit(
                     "a migration gives the wrong type",
@@ -124,7 +122,7 @@ class EditsTest {
                     "a retyped local is supplied",
                     XY,
                     "M { long x = 7; out.yield(\"p\"); end: out.yield(x); }",
-                    ".migrateLocal(N, \"x\", old -> old.get(\"x\"))",
+                    ".migrateLocal(N, \"x\", old -> old.get(\"x\")).dropLocal(N, \"y\")",
                     "[1]"),
             new Edit(
                     "a type argument changed",
@@ -169,8 +167,15 @@ class EditsTest {
                     "fields reordered and removed",
                     ITEM.replace("int n", "int n, long gone").replace("2)", "2, 3)"),
                     ITEM.replace("String name, int n", "int n, String name").replace("\"a\", 2", "0, \"\""),
-                    "",
+                    ".dropField(K.Item.class, \"gone\")",
                     "[Item[n=2, name=a]]"),
+            new Edit("a field removed", ITEM, ITEM.replace(", int n", "").replace(", 2", ""), "", "the field n of"),
+            new Edit(
+                    "a field renamed",
+                    ITEM,
+                    ITEM.replace("int n", "int count"),
+                    ".migrateField(K.Item.class, \"count\", old -> old.get(\"n\"))",
+                    "[Item[name=a, count=2]]"),
             new Edit(
                     "a field is new",
                     ITEM,
@@ -187,13 +192,13 @@ class EditsTest {
                     "a removed field told two keys apart",
                     "record Key(int a, int b) {} M { var m = Map.of(new Key(1, 1), 1, new Key(1, 2), 2); out.yield(\"p\"); }",
                     "record Key(int a) {} M { var m = Map.of(new Key(1), 1); out.yield(\"p\"); end: out.yield(m); }",
-                    "",
+                    ".dropField(K.Key.class, \"b\")",
                     "keys of a stored Map are now equal"),
             new Edit(
                     "a removed field told two elements apart",
                     "record Key(int a, int b) {} M { var s = new HashSet<>(List.of(new Key(1, 1), new Key(1, 2))); out.yield(\"p\"); }",
                     "record Key(int a) {} M { var s = new HashSet<Key>(); out.yield(\"p\"); end: out.yield(s); }",
-                    "",
+                    ".dropField(K.Key.class, \"b\")",
                     "keys of a stored HashSet are now equal"),
             new Edit("a field is retyped", ITEM, ITEM.replace("int n", "long n"), "", "was int and is now long"),
             new Edit(
@@ -207,28 +212,32 @@ class EditsTest {
                     "enum E {A, B} M { E e = E.B; out.yield(\"p\"); }",
                     "enum E {A} M { E e = E.A; out.yield(\"p\"); end: out.yield(e); }",
                     "",
-                    "no longer has the constant B"));
+                    "no longer has the constant B"),
+            new Edit(
+                    "a constant renamed",
+                    "enum E {A, B} M { var e = List.of(E.B, EnumSet.of(E.B), new EnumMap<>(Map.of(E.B, 1))); out.yield(\"p\"); }",
+                    "enum E {A, C} M { var e = List.of(E.A, EnumSet.of(E.A), new EnumMap<>(Map.of(E.A, 1))); out.yield(\"p\"); end: out.yield(e); }",
+                    ".migrateConstant(\"B\", K.E.C)",
+                    "[[C, [C], {C=1}]]"),
+            new Edit(
+                    "a label renamed twice",
+                    XY,
+                    XY.replace("\"p\"", "\"r\""),
+                    ".migrateLabel(N, \"p\", \"q\").migrateLabel(N, \"q\", \"r\")",
+                    "[b1]"),
+            new Edit(
+                    "a static array reordered under its loop",
+                    "static final String[] ALL = {\"a\", \"b\"}; M { for (String s : ALL) out.yield(s); }",
+                    "static final String[] ALL = {\"b\", \"a\"}; M { for (String s : ALL) out.yield(s); }",
+                    "",
+                    "[b]"));
 
     @TempDir
     Path folder;
 
     @TestFactory
     Stream<DynamicTest> edits() throws Exception {
-        String saved = folder.toString();
-        Build.of(folder.resolve("before"), "Main", program(false), "-g").run("Main", saved);
-        Map<String, String> outcomes = Build.of(folder.resolve("after"), "Main", program(true), "-g:none")
-                .run("Main", saved)
-                .lines()
-                .collect(Collectors.toMap(line -> line.split(" ", 2)[0], line -> line.split(" ", 2)[1]));
-        return EDITS.stream()
-                .map(edit -> DynamicTest.dynamicTest(edit.name, () -> {
-                    String outcome = outcomes.get("C" + EDITS.indexOf(edit));
-                    if (edit.outcome.startsWith("[")) {
-                        assertThat(outcome).isEqualTo(edit.outcome);
-                    } else {
-                        assertThat(outcome).startsWith("Cannot load: ").contains(edit.outcome);
-                    }
-                }));
+        return Edit.tests(EDITS, folder);
     }
 
     @ParameterizedTest
@@ -240,7 +249,7 @@ class EditsTest {
                 "int x = 5; out.yield(\"q\"); out.yield(x);");
         byte[] bytes = null;
         for (String body : bodies) {
-            String source = expand(
+            String source = Edit.expand(
                     "import dev.weft.*; import dev.weft.durable.*; public class K { public static"
                             + " Generator<Object> start() { return Generator.of(K::m); } M { " + body + " } }",
                     "Gap");
@@ -260,48 +269,5 @@ class EditsTest {
                 }
             }
         }
-    }
-
-    private static String program(boolean edited) {
-        StringBuilder classes = new StringBuilder();
-        StringBuilder main = new StringBuilder();
-        for (Edit edit : EDITS) {
-            String name = "C" + EDITS.indexOf(edit);
-            String members = edited ? edit.after : edit.before;
-            String builder = "Snapshots.builder()"
-                    + (members.matches("(record|enum).*") ? ".allow(K.class.getDeclaredClasses())" : "");
-            classes.append(expand("class K { " + members + " }\n", name));
-            main.append(expand(
-                    edited
-                            ? "load(N, " + builder + edit.builder + ".build(), args[0]);\n"
-                            : "save(N, " + builder + ".build(), args[0], Generator.of(out -> K.m(out)));\n",
-                    name));
-        }
-        return """
-                import dev.weft.*; import dev.weft.durable.*; import java.nio.file.*; import java.util.*;
-                %s
-                public class Main {
-                  public static void main(String[] args) throws Exception { %s }
-                  static void save(String name, Snapshots snapshots, String folder, Generator<Object> generator) throws Exception {
-                    generator.next();
-                    Files.write(Path.of(folder, name), snapshots.save(generator));
-                  }
-                  static void load(String name, Snapshots snapshots, String folder) throws Exception {
-                    try {
-                      Generator<Object> generator = snapshots.load(Files.readAllBytes(Path.of(folder, name)));
-                      System.out.println(name + " " + generator.stream().toList());
-                    } catch (SnapshotException e) {
-                      System.out.println(name + " " + e.getMessage());
-                    }
-                  }
-                }""".formatted(classes, main);
-    }
-
-    private static String expand(String text, String name) {
-        return text.replaceAll("\\bM0\\b", "static void m()")
-                .replaceAll("\\bM\\b", "@Durable(N) @Suspends static void m(Out out)")
-                .replaceAll("\\bOut\\b", "Generator.Out<Object>")
-                .replaceAll("\\bN\\b", '"' + name + '"')
-                .replaceAll("\\bK\\b", name);
     }
 }

@@ -154,7 +154,7 @@ class RecoveryTest {
         assertThat(events).containsExactly("charged");
     }
 
-    @Durable("order")
+    @Durable("recovered order")
     @Suspends
     void order(Run run, String next) throws SQLException {
         try {

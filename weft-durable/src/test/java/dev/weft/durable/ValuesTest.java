@@ -263,9 +263,6 @@ class ValuesTest {
 
     @Test
     void whatCouldNotBeLoadedFailsTheSave() {
-        assertThatThrownBy(() -> save(SNAPSHOTS, new Outage(new ConnectException())))
-                .hasMessageContaining("java.net.ConnectException is not allowed");
-        assertThatThrownBy(() -> save(SNAPSHOTS, new Knot())).hasMessageContaining("no mutable object to close it");
 
         List<Object> key = new ArrayList<>();
         Set<Object> set = new HashSet<>(List.of(key));
@@ -405,8 +402,11 @@ class ValuesTest {
         assertThat(copy.getStackTrace()[0].getLineNumber()).isEqualTo(declined.getStackTrace()[0].getLineNumber());
         assertThat(copy.getCause()).isInstanceOf(UncheckedIOException.class);
         assertThat(copy.getCause().getCause())
-                .isExactlyInstanceOf(IOException.class)
-                .hasMessage("java.net.ConnectException: refused");
+                .isExactlyInstanceOf(ConnectException.class)
+                .hasMessage("refused");
+        assertThat(copy(new Outage(new ConnectException("down"))).cause()).hasMessage("down");
+        Knot knot = copy(new Knot());
+        assertThat(knot.self).isSameAs(knot);
     }
 
     @Test

@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
  * What the source of a {@code @Durable} method says and its class file may not.
  *
  * @param name the name under which its frames are stored
+ * @param version the version that its annotation gives
  * @param calls its suspending calls, in the order that javac generates them
  */
-public record DurableMethod(String name, List<Call> calls) {
+public record DurableMethod(String name, int version, List<Call> calls) {
     public static final String ANNOTATION = "dev.weft.durable.Durable";
     public static final String RUN = "dev.weft.durable.Run";
     public static final int UNKNOWN_SLOT = -1;

@@ -45,10 +45,14 @@ public final class DurableScan extends ScopeScan {
         DurableScan scan = new DurableScan(task, marks);
         TypeElement owner = (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
         TreePath path = scan.trees.getPath(method);
-        String name = givenName(method);
+        String name = String.valueOf(attribute(method, "value", ""));
+        int version = attribute(method, "version", 1) instanceof Integer given ? given : 1;
         if (!marks.suspends(method) || method.getModifiers().contains(Modifier.ABSTRACT)) {
             scan.report(path, "@Durable belongs on a @Suspends method that has a body");
             return Optional.empty();
+        }
+        if (version < 1) {
+            scan.report(path, "The version of a @Durable method starts at 1, but this one is " + version);
         }
         if (name.isEmpty() && hasNumberedName(owner)) {
             scan.report(
@@ -62,7 +66,7 @@ public final class DurableScan extends ScopeScan {
         }
         scan.scan(path, null);
         String byDefault = task.getElements().getBinaryName(owner) + "." + method.getSimpleName();
-        return Optional.of(new DurableMethod(name.isEmpty() ? byDefault : name, scan.calls));
+        return Optional.of(new DurableMethod(name.isEmpty() ? byDefault : name, version, scan.calls));
     }
 
     private static boolean hasNumberedName(TypeElement type) {
@@ -71,16 +75,17 @@ public final class DurableScan extends ScopeScan {
                 : type.getNestingKind() != NestingKind.TOP_LEVEL;
     }
 
-    private static String givenName(ExecutableElement method) {
+    private static Object attribute(ExecutableElement method, String name, Object byDefault) {
         for (AnnotationMirror mirror : method.getAnnotationMirrors()) {
             if (mirror.getAnnotationType().asElement().toString().equals(DurableMethod.ANNOTATION)) {
-                return mirror.getElementValues().values().stream()
-                        .map(value -> value.getValue().toString())
+                return mirror.getElementValues().entrySet().stream()
+                        .filter(entry -> entry.getKey().getSimpleName().contentEquals(name))
+                        .map(entry -> entry.getValue().getValue())
                         .findFirst()
-                        .orElse("");
+                        .orElse(byDefault);
             }
         }
-        return "";
+        return byDefault;
     }
 
     @Override

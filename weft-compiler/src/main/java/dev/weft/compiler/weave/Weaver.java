@@ -8,6 +8,7 @@ import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.ClassUpgrader;
 import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.durable.WorkflowTargets;
 import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.LambdaRewriter;
@@ -131,6 +132,7 @@ public final class Weaver {
     }
 
     private static List<WeaveResult.Method> weaveMethods(ClassNode node, CallLinker calls, WeavingPolicy policy) {
+        WorkflowTargets.announce(node, calls);
         Map<MethodNode, List<Long>> lambdas = new LambdaRewriter(node, calls).rewrite();
         policy.prepare(node, calls);
         List<WeaveResult.Method> report = new ArrayList<>();

@@ -32,17 +32,21 @@ public final class RunStrand extends Strand implements Checkpoints.Taker {
     private Registration.@Nullable Body body;
     private @Nullable Request request;
 
+    /** Whether a migration has left it before a call for which there is no checkpoint yet. */
+    private boolean owesCheckpoint;
+
     RunStrand(Rules rules, Object handle, Document document) {
         this.rules = rules;
         this.handle = handle;
-        loadedAs = document.state();
         Set<String> possible = document.frames().isEmpty() ? Set.of(NEW) : Set.of(BEFORE, SLEEPING, COMMITTED);
-        if (!document.kind().equals(KIND) || !possible.contains(loadedAs)) {
+        if (!document.kind().equals(KIND) || !possible.contains(document.state())) {
             throw Refusal.malformed("it holds no run");
         }
         StackReader reader = new StackReader(rules, document, handle);
         adopt(reader.frames());
         value = reader.result();
+        owesCheckpoint = reader.beginsAnotherCall();
+        loadedAs = owesCheckpoint ? BEFORE : document.state();
     }
 
     /** Suspends the running strand with a request, which must come through that strand's own {@code Run}. */
@@ -60,6 +64,10 @@ public final class RunStrand extends Strand implements Checkpoints.Taker {
     @Nullable
     Request advance(Registration workflow) {
         request = CHECKPOINT;
+        if (owesCheckpoint) {
+            owesCheckpoint = false;
+            return request;
+        }
         body = workflow.body();
         boolean ended = top() == null ? begin() : proceed();
         return ended ? null : request;

@@ -36,16 +36,18 @@ public final class Decoder {
     private record Row(int shape, List<@Nullable Object> items) {}
 
     private final CBORParser in;
+    private final boolean isFormat1;
     private int highestRef = -1;
 
-    private Decoder(CBORParser in) {
+    private Decoder(CBORParser in, int version) {
         this.in = in;
+        this.isFormat1 = version == 1;
     }
 
     public static Document decode(byte[] bytes, int maxBytes) {
-        Envelope.check(bytes, maxBytes);
+        int version = Envelope.check(bytes, maxBytes);
         try (CBORParser in = CBOR.createParser(bytes, Envelope.HEAD, bytes.length - Envelope.HEAD - Envelope.TAIL)) {
-            return new Decoder(in).document();
+            return new Decoder(in, version).document();
         } catch (Refusal refusal) {
             throw refusal;
         } catch (IOException | RuntimeException e) {
@@ -63,6 +65,7 @@ public final class Decoder {
                 .is(START_ARRAY)
                 .rest(() -> new Row(is(START_ARRAY).next().integer(), this.<@Nullable Object>rest(this::value)));
         List<Node> shapes = key("shapes").is(START_ARRAY).rest(this::shape);
+        Document.Progress progress = isFormat1 ? null : new Document.Progress(labels("passed"), labels("ahead"));
         next().is(JsonToken.END_OBJECT);
         require(in.nextToken() == null, "data follows its end");
         require(highestRef < rows.size(), "it refers to an object that is not there");
@@ -74,7 +77,11 @@ public final class Decoder {
             require(shape.fields().isEmpty() || shape.fields().size() == row.items.size(), "an object lacks fields");
             objects.add(shape.with(row.items));
         }
-        return new Document(kind, state, value, frames, objects);
+        return new Document(kind, state, value, frames, objects, progress);
+    }
+
+    private List<String> labels(String key) throws IOException {
+        return key(key).is(START_ARRAY).rest(this::text);
     }
 
     private Document.Frame frame() throws IOException {
@@ -84,14 +91,20 @@ public final class Decoder {
                 next().text(),
                 next().text(),
                 next().integer(),
-                next().is(START_ARRAY).rest(this::local));
+                next().is(START_ARRAY).rest(this::local),
+                isFormat1 ? 1 : next().integer(),
+                isFormat1 ? "" : next().text());
         next().is(END_ARRAY);
         return frame;
     }
 
     private Document.Local local() throws IOException {
         is(START_ARRAY);
-        Document.Local local = new Document.Local(next().text(), next().text(), next().value());
+        Document.Local local = new Document.Local(
+                next().text(),
+                next().text(),
+                next().value(),
+                !isFormat1 && next().in.getBooleanValue());
         next().is(END_ARRAY);
         return local;
     }

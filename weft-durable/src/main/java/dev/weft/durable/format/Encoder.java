@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link Document}. The same document always gives the same bytes. */
@@ -26,7 +28,8 @@ public final class Encoder {
         this.out = out;
     }
 
-    public static byte[] encode(Document document, int maxBytes) {
+    /** Empty if the bytes would be more than the limit. */
+    public static Optional<byte[]> encode(Document document, int maxBytes) {
         ByteArrayOutputStream cbor = new ByteArrayOutputStream(512);
         try (CBORGenerator out = CBOR.createGenerator(cbor)) {
             new Encoder(out).document(document);
@@ -34,9 +37,9 @@ public final class Encoder {
             throw new Refusal("a name in the snapshot is not valid Unicode", e);
         }
         if (cbor.size() > maxBytes - Envelope.HEAD - Envelope.TAIL) {
-            throw tooLarge(maxBytes);
+            return Optional.empty();
         }
-        return Envelope.wrap(cbor.toByteArray());
+        return Optional.of(Envelope.wrap(cbor.toByteArray()));
     }
 
     public static Refusal tooLarge(int maxBytes) {
@@ -44,7 +47,7 @@ public final class Encoder {
     }
 
     private void document(Document document) throws IOException {
-        out.writeStartObject(6);
+        out.writeStartObject(8);
         out.writeStringField("kind", document.kind());
         out.writeStringField("state", document.state());
         out.writeFieldName("value");
@@ -55,22 +58,30 @@ public final class Encoder {
         array(document.objects(), this::node);
         out.writeFieldName("shapes");
         array(List.copyOf(shapes.keySet()), this::shape);
+        Document.Progress progress = Objects.requireNonNull(document.progress());
+        out.writeFieldName("passed");
+        array(progress.passed(), out::writeString);
+        out.writeFieldName("ahead");
+        array(progress.ahead(), out::writeString);
         out.writeEndObject();
     }
 
     private void frame(Document.Frame frame) throws IOException {
-        out.writeStartArray(null, 5);
+        out.writeStartArray(null, 7);
         out.writeString(frame.method());
         out.writeString(frame.label());
         out.writeString(frame.callee());
         out.writeNumber(frame.line());
         array(frame.locals(), local -> {
-            out.writeStartArray(null, 3);
+            out.writeStartArray(null, 4);
             out.writeString(local.name());
             out.writeString(local.type());
             value(local.value());
+            out.writeBoolean(local.live());
             out.writeEndArray();
         });
+        out.writeNumber(frame.version());
+        out.writeString(frame.subject());
         out.writeEndArray();
     }
 

@@ -6,7 +6,7 @@ import java.util.zip.CRC32C;
 
 /** What surrounds the CBOR: four bytes of magic and one of version before it, and a CRC-32C of all that after. */
 final class Envelope {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final int HEAD = 5;
     static final int TAIL = 4;
     private static final byte[] MAGIC = {'W', 'E', 'F', 'T'};
@@ -19,7 +19,8 @@ final class Envelope {
         return out.putInt(checksum(out.array())).array();
     }
 
-    static void check(byte[] bytes, int maxBytes) {
+    /** Returns the version of the format, which is one that can be read. */
+    static int check(byte[] bytes, int maxBytes) {
         if (bytes.length > maxBytes) {
             throw tooLarge(maxBytes);
         }
@@ -32,10 +33,11 @@ final class Envelope {
             throw new Refusal("the snapshot was truncated or altered: its checksum does not match");
         }
         int version = Byte.toUnsignedInt(bytes[MAGIC.length]);
-        if (version != VERSION) {
-            throw new Refusal("the snapshot has format version " + version + ", and this release of Weft reads version "
-                    + VERSION);
+        if (version < 1 || version > VERSION) {
+            throw new Refusal("the snapshot has format version " + version + ", and this release of Weft reads"
+                    + " versions 1 to " + VERSION);
         }
+        return version;
     }
 
     static Refusal tooLarge(int maxBytes) {

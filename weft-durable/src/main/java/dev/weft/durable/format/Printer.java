@@ -80,8 +80,9 @@ public final class Printer {
     }
 
     private void node(Node node) {
-        String type = simple(node.type());
-        text(type.substring(type.indexOf(' ') + 1)).text("(");
+        // A type is one word, or a form and a class. An exception's superclasses follow, and are not shown.
+        String[] words = simple(node.type()).split(" ", 3);
+        text(words[Math.min(1, words.length - 1)]).text("(");
         for (int i = 0; i < node.items().size(); i++) {
             text(i == 0 ? "" : ", ");
             if (i == MAX_ITEMS || out.length() - lineStart > MAX_LINE) {

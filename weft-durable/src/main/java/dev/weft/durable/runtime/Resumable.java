@@ -11,6 +11,11 @@ import java.lang.annotation.Target;
 public @interface Resumable {
     String name();
 
+    /** Its name in Java. */
+    String method();
+
+    int version();
+
     At[] points();
 
     /** For each transaction, the point before its arguments, from which it is tried again. It has the same label. */
@@ -24,8 +29,20 @@ public @interface Resumable {
 
         String label();
 
+        /** The class or interface on which the call is made. */
+        Class<?> receiver();
+
         /** Such as {@code Run.sleep}. */
         String callee();
+
+        /** The call's first argument if that is a constant string, and otherwise empty. */
+        String literal();
+
+        /** The positions in {@link Resumable#points} of the calls that lie ahead, within one turn of each loop. */
+        int[] ahead();
+
+        /** The classes that a {@code catch} or {@code instanceof} of this method may test for after the call. */
+        Class<?>[] tested();
 
         /** The descriptor of the call's type in source. */
         String result();

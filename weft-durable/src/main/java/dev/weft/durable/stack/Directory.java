@@ -2,6 +2,7 @@ package dev.weft.durable.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,6 +44,19 @@ public final class Directory {
         }
     }
 
+    /** The methods of a stored stack, outermost first, up to any that is gone. A migration may yet account for that one. */
+    Set<StoredMethod> methodsOf(Document stack) {
+        Set<StoredMethod> methods = new LinkedHashSet<>();
+        try {
+            for (int i = stack.frames().size() - 1; i >= 0; i--) {
+                methods.add(find(stack.frames().get(i).method()));
+            }
+        } catch (Refusal gone) {
+            // Matching the frames reports it.
+        }
+        return methods;
+    }
+
     StoredMethod find(String name) {
         StoredMethod known = found.get(name);
         if (known != null) {
@@ -61,8 +75,8 @@ public final class Directory {
                     + " @Durable(\"" + name + "\"); if it is in another class loader, pass its class to allow");
         }
         if (methods.size() > 1) {
-            throw new Refusal("both " + methods.get(0).code().owner().getName() + " and "
-                    + methods.get(1).code().owner().getName() + " have a @Durable method named \"" + name + "\"");
+            throw new Refusal("both " + methods.get(0).owner.getName() + " and "
+                    + methods.get(1).owner.getName() + " have a @Durable method named \"" + name + "\"");
         }
         found.put(name, methods.get(0));
         return methods.get(0);
@@ -73,7 +87,7 @@ public final class Directory {
         for (Class<?> type : candidates) {
             try {
                 StoredMethod.in(type).stream()
-                        .filter(method -> method.name().equals(name))
+                        .filter(method -> method.name.equals(name))
                         .forEach(methods::add);
             } catch (NoClassDefFoundError unlinkable) {
                 // A class that cannot be linked without an absent dependency has no method that could run.

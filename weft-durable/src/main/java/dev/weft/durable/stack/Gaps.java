@@ -26,7 +26,7 @@ final class Gaps {
     }
 
     /** Whether a variable may still be unassigned. One that is needed now, or is no longer blank, has been assigned. */
-    static boolean isOpen(Frame frame, StoredMethod.Slot variable, @Nullable Object value) {
+    static boolean isOpen(Frame frame, Slot variable, @Nullable Object value) {
         if (value != null && !(variable.erased().isPrimitive() && ZEROS.contains(value))) {
             return false;
         }

@@ -2,32 +2,41 @@ package dev.weft.durable.stack;
 
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Refusal;
-import dev.weft.durable.runtime.Resumable.Kind;
-import dev.weft.durable.stack.Rules.Member;
-import dev.weft.durable.stack.StoredMethod.Place;
-import dev.weft.durable.stack.StoredMethod.Slot;
+import dev.weft.durable.migration.FrameChanges.Member;
+import dev.weft.durable.migration.FrameDraft;
+import dev.weft.durable.migration.FrameDraft.Variable;
+import dev.weft.durable.migration.Migrator;
+import dev.weft.durable.reflect.Reflection;
+import dev.weft.durable.stack.FrameMatcher.Match;
+import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphReader;
-import dev.weft.durable.values.Migrator;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Values;
-import java.lang.invoke.MethodType;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the frames of one snapshot for today's code: by method, label, name and type, or not at all. */
 public final class StackReader {
     private final Rules rules;
     private final Document document;
+    private final FrameMatcher matcher;
+    private final Catalog catalog;
     private final GraphReader graph;
+
+    /** The names of the classes that the stack may go on to test an exception for. */
+    private final Set<String> tested = new HashSet<>();
+
     private Class<?> awaited = Object.class;
 
     public StackReader(Rules rules, Document document, @Nullable Object port) {
         this.rules = rules;
         this.document = document;
-        this.graph = new GraphReader(rules.catalog(), document.objects(), port);
+        this.matcher = new FrameMatcher(rules, document);
+        this.catalog = rules.catalogFor(rules.directory().methodsOf(document));
+        this.graph = new GraphReader(catalog, document.objects(), port, tested);
     }
 
     public @Nullable Object value() {
@@ -36,7 +45,7 @@ public final class StackReader {
 
     /** The value, as the result of the call that the innermost frame is suspended in. Read the frames first. */
     public @Nullable Object result() {
-        Object value = awaited == void.class ? null : value();
+        Object value = awaited == void.class || beginsAnotherCall() ? null : value();
         if (value != null && !awaited.isInstance(value)) {
             throw new Refusal(
                             "the call gave a " + value.getClass().getName() + ", and now gives a " + awaited.getName())
@@ -45,114 +54,124 @@ public final class StackReader {
         return value;
     }
 
+    /** Whether a migration has taken a run to another call, which has yet to begin. Read the frames first. */
+    public boolean beginsAnotherCall() {
+        return matcher.beginsAnotherCall();
+    }
+
     /** The innermost frame, or null if there are none. */
     public @Nullable Frame frames() {
-        Frame frame = null;
-        Place caller = null;
-        String callerCalled = "";
-        for (int i = document.frames().size() - 1; i >= 0; i--) {
-            Document.Frame stored = document.frames().get(i);
-            StoredMethod method = rules.directory().find(stored.method());
-            if (caller != null) {
-                checkCall(document.frames().get(i + 1), caller, callerCalled, method);
-            } else if (method.result().matches("[ZBCSIJFD]")) {
-                frame = Boxing.frame(method.result());
-            }
-            try {
-                caller = place(stored, method);
-                if (i == 0 && document.state().equals("before")) {
-                    caller = method.before(caller);
-                }
-                if (i == 0 && !continues(caller.callee(), stored.callee())) {
-                    throw new Refusal("the call was to " + stored.callee() + ", and is now to " + caller.callee());
-                }
-                frame = Values.blank(method.code().alias(), caller.index(), frame);
-                fill(frame, caller, stored);
-            } catch (Refusal refusal) {
-                throw refusal.at(stored.place());
-            }
-            callerCalled = stored.callee();
-            awaited = caller.result();
+        FrameDraft outermost = null;
+        for (Document.Frame stored : document.frames()) {
+            FrameDraft caller = new FrameDraft(stored, this::read);
+            caller.callee = outermost;
+            outermost = caller;
         }
+        List<Match> stack = matcher.match(outermost);
+        stack.forEach(match -> match.place().tested.forEach(type -> tested.add(type.getName())));
+        Frame frame = null;
+        for (Match match : stack) {
+            Place place = match.place();
+            if (frame == null && place.method.result().matches("[ZBCSIJFD]")) {
+                frame = Boxing.frame(place.method.result());
+            }
+            frame = Values.blank(place.method.code().alias(), place.index, frame);
+            for (Slot slot : place.slots) {
+                fill(frame, slot, match.draft());
+            }
+            awaited = place.result;
+        }
+        stack.forEach(match -> checkNothingIsLost(match.draft(), match.place().method));
         return frame;
     }
 
-    /** A step is taken again, so it may gain or lose a result. A transaction is not, so it may only lose one. */
-    private static boolean continues(String callee, String stored) {
-        return callee.equals(stored)
-                || (callee.startsWith("Run.") && callee.equals(stored + "Do"))
-                || (callee.equals("Run.step") && stored.equals("Run.stepDo"));
-    }
-
-    private Place place(Document.Frame stored, StoredMethod method) {
-        return method.at(stored.label())
-                .or(() -> method.at(rules.labels().get(new Member(stored.method(), stored.label()))))
-                .orElseThrow(() -> new Refusal("the method no longer has that label; it has "
-                        + method.places().stream()
-                                .map(place -> '"' + place.label() + '"')
-                                .collect(Collectors.joining(", "))
-                        + ". Restore it, or name its successor with migrateLabel"));
-    }
-
-    private static void checkCall(Document.Frame stored, Place place, String called, StoredMethod callee) {
-        if (!place.callee().equals(called)
-                && !place.callee().endsWith("." + callee.code().name())) {
-            throw new Refusal("the call was to " + called + ", and is now to " + place.callee()).at(stored.place());
-        }
-        boolean primitive = place.result().isPrimitive() || callee.result().length() == 1;
-        if (primitive && !place.result().descriptorString().equals(callee.result())) {
-            throw new Refusal("the call there no longer returns what \"" + callee.name() + "\" does")
-                    .at(stored.place());
-        }
-    }
-
-    private void fill(Frame frame, Place place, Document.Frame stored) {
-        Map<String, Document.Local> locals = new HashMap<>();
-        stored.locals().forEach(local -> locals.put(local.name(), local));
-        for (Slot slot : place.slots()) {
-            try {
-                Object value = match(stored, slot.name(), slot.type(), slot.erased(), locals);
-                if (slot.kind() == Kind.VARIABLE
-                        && (value != null || !slot.name().equals("this"))) {
-                    slot.set(frame, 0, value);
-                } else if (value != null
-                        && match(stored, slot.name() + LoopPositions.TAKEN, "int", int.class, locals)
-                                instanceof Integer taken) {
-                    LoopPositions.write(frame, slot, new LoopPositions.Position(value, taken));
-                } else {
-                    throw Refusal.malformed(slot.name() + " is null");
-                }
-            } catch (Refusal refusal) {
-                if (slot.needed()) {
-                    throw refusal;
-                }
-                Gaps.add(frame, slot.name());
+    /** A variable may stay blank if neither this code nor its writer would read it. */
+    private void fill(Frame frame, Slot slot, FrameDraft draft) {
+        try {
+            Object value = valueOf(draft, slot.name(), slot.type(), slot.erased());
+            if (value == null && (slot.isLoop() || slot.name().equals("this"))) {
+                throw Refusal.malformed(slot.name() + " is null");
+            } else if (value != null && slot.isLoop()) {
+                Object taken = valueOf(draft, slot.name() + LoopPositions.TAKEN, "int", int.class);
+                LoopPositions.write(
+                        frame,
+                        slot,
+                        new LoopPositions.Position(
+                                value, (Integer) Objects.requireNonNull(taken), originalOf(draft, slot)));
+            } else {
+                slot.set(frame, 0, value);
             }
+        } catch (Refusal refusal) {
+            Variable variable = draft.variable(slot.name());
+            if (slot.needed() || (variable != null && variable.stored != null && mustSurvive(draft, variable.stored))) {
+                throw refusal.at(draft.place());
+            }
+            Gaps.add(frame, slot.name());
         }
     }
 
-    private @Nullable Object match(
-            Document.Frame frame, String name, String type, Class<?> erased, Map<String, Document.Local> locals) {
-        Document.Local local = locals.get(name);
-        String subject = (name.startsWith("for ") ? "the loop \"" + name + "\"" : "the local " + name);
-        if (local != null && rules.catalog().renamed(local.type()).equals(type)) {
-            Object value = read(local);
-            if (value == null
-                    ? erased.isPrimitive()
-                    : !MethodType.methodType(erased).wrap().returnType().isInstance(value)) {
-                throw new Refusal(subject + " holds "
+    private static @Nullable Object originalOf(FrameDraft draft, Slot loop) {
+        Variable original = draft.variable(loop.name() + LoopPositions.ORIGINAL);
+        try {
+            return original == null ? null : original.take();
+        } catch (Refusal fieldIsGone) {
+            return null; // The loop goes on over the stored copy.
+        }
+    }
+
+    private @Nullable Object valueOf(FrameDraft draft, String name, String type, Class<?> erased) {
+        Variable variable = draft.variable(name);
+        Document.Local local = variable == null ? null : variable.stored;
+        if (variable != null && local == null) {
+            return Migrator.convert(describe(name), erased, variable.take());
+        }
+        if (variable != null
+                && local != null
+                && catalog.changes().renamed(local.type()).equals(type)) {
+            Object value = variable.take();
+            if (value == null ? erased.isPrimitive() : !Reflection.boxed(erased).isInstance(value)) {
+                throw new Refusal(describe(name) + " holds "
                         + (value == null ? "null" : "a " + value.getClass().getName()) + ", which is no " + type);
             }
             return value;
         }
-        Migrator migrator = rules.locals().get(new Member(frame.method(), name));
+        Migrator migrator = rules.changes.locals.get(new Member(draft.method, name));
         if (migrator == null) {
-            throw new Refusal(subject + (local == null ? " is new" : " was " + local.type() + " and is now " + type)
-                    + ", and the code reads it. Supply it with migrateLocal");
+            throw new Refusal(
+                    describe(name) + (local == null ? " is new" : " was " + local.type() + " and is now " + type)
+                            + ", and is still to be read. Supply it with migrateLocal");
         }
-        Map<String, Supplier<@Nullable Object>> old = new HashMap<>();
-        locals.forEach((key, each) -> old.put(key, () -> read(each)));
-        return migrator.supply(subject, erased, old);
+        Object supplied = migrator.supply(describe(name), erased, draft.values());
+        if (variable != null) {
+            variable.replace();
+        }
+        return supplied;
+    }
+
+    private void checkNothingIsLost(FrameDraft draft, StoredMethod method) {
+        draft.setInVain()
+                .filter(name -> !method.localNames().contains(name) && !rules.changes.isDropped(draft.method, name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new Refusal(
+                                    "a migration sets " + name + ", and the method stores only " + method.localNames())
+                            .at(draft.place());
+                });
+        draft.unused().filter(local -> mustSurvive(draft, local)).findFirst().ifPresent(local -> {
+            throw new Refusal(describe(local.name()) + " was still to be read, and this code lacks it. If this code is"
+                            + " the newer one, and the value may be lost, say so with dropLocal")
+                    .at(draft.place());
+        });
+    }
+
+    private boolean mustSurvive(FrameDraft draft, Document.Local local) {
+        return local.live()
+                && !graph.isOnlyAName(local.value())
+                && !rules.changes.isDropped(draft.method, local.name());
+    }
+
+    private static String describe(String name) {
+        return name.startsWith("for ") ? "the loop \"" + name + "\"" : "the local " + name;
     }
 
     private @Nullable Object read(Document.Local local) {

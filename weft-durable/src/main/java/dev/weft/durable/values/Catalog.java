@@ -1,203 +1,180 @@
 package dev.weft.durable.values;
 
 import dev.weft.Cancelled;
-import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
-import dev.weft.durable.values.Form.Keys;
-import dev.weft.runtime.failure.ScopeFailure;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.RoundingMode;
-import java.sql.SQLException;
-import java.time.DayOfWeek;
-import java.time.Month;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import dev.weft.durable.migration.ClassChanges;
+import dev.weft.durable.reflect.ClassFile;
+import dev.weft.durable.reflect.Reflection;
+import dev.weft.durable.reflect.StaticFields;
+import dev.weft.durable.views.LooseViews;
+import dev.weft.durable.views.Wrappers;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that may be stored. A name in a snapshot is only ever a key into this catalog, so bytes cannot make a class
- * load. It is filled by one thread, and after that only read.
+ * Everything that may be stored. A name in a snapshot is only ever a key into a catalog, so bytes cannot make a class
+ * load. Any thread may use one.
+ *
+ * <p>A value alone, such as a run's input, is stored by the catalog of what the builder was told. A stack is stored by
+ * one that also has the exceptions and static fields that its {@linkplain #within code} names.
  */
 public final class Catalog {
-    private static final String CODEC = "codec ";
-    private static final String SERVICE = "service";
-    private static final Pattern CLASS_NAME = Pattern.compile("[^<>,\\[\\] ?]+");
+    private static final List<Class<?>> ELEMENT_TYPES = List.of(
+            Object.class,
+            Number.class,
+            CharSequence.class,
+            Comparable.class,
+            Collection.class,
+            List.class,
+            Set.class,
+            Map.class);
+    private static final List<Class<?>> PRIMITIVES = List.of(
+            boolean.class, byte.class, short.class, char.class, int.class, long.class, float.class, double.class);
 
-    private final FormTable table = new FormTable();
-    private final Map<String, Class<?>> allowed = new HashMap<>();
+    final Declarations declared;
+    final AllowList allowed = new AllowList();
+    final FormTable table = new FormTable();
+    final NamedObjects named;
+
+    /** The exceptions whose class matters more than their message, since the program has asked for it or tests for it. */
+    private final Set<Class<?>> essential = new HashSet<>();
+
     private final Map<Class<?>, Form> reflected = new ConcurrentHashMap<>();
-    private final Map<Class<?>, Form> codecs = new LinkedHashMap<>();
-    private final Map<String, Object> services = new HashMap<>();
-    private final IdentityHashMap<Object, String> serviceNames = new IdentityHashMap<>();
-    private final Map<String, String> renames = new HashMap<>();
-    private final Map<Class<?>, Map<String, Migrator>> migrators = new HashMap<>();
-    private final Form service =
-            Form.built(Keys.NONE, value -> Node.of(SERVICE, serviceNames.get(value)), this::serviceNamed);
 
-    public Catalog() {
+    public Catalog(Declarations declared) {
+        this(declared, List.of(), List.of());
+    }
+
+    private Catalog(Declarations declared, Collection<Class<?>> code, Collection<Class<?>> tested) {
+        this.declared = declared;
+        Predicate<Class<?>> hasNoOtherForm = type -> declared.codecFor(type) == null && !declared.hasServiceOf(type);
+        allowed.addAll(declared.allowed, hasNoOtherForm);
+        List<Class<?>> users = code.isEmpty()
+                ? List.of()
+                : Stream.concat(code.stream(), allowed.all().stream()).toList();
+        essential.addAll(allowed.all());
+        essential.addAll(tested);
+        List<Class<?>> exceptions = Stream.concat(
+                        tested.stream(),
+                        code.stream().flatMap(type -> ClassFile.of(type).namedClasses()))
+                .filter(type -> isException(type) && type != Cancelled.class && hasNoOtherForm.test(type))
+                .toList();
+        // Nobody asked for these, so only plain data comes with them, and never a library's request or its credentials.
+        allowed.addAll(exceptions, hasNoOtherForm.and(type -> type.isRecord() || type.isEnum() || isException(type)));
+        named = new NamedObjects(this, new StaticFields(users, allowed::contains));
+        fillTable();
+    }
+
+    /**
+     * The catalog for a stack.
+     *
+     * @param code the classes of the durable methods that it may run
+     * @param tested the classes that those methods test for, or declare variables of
+     */
+    public Catalog within(Collection<Class<?>> code, Collection<Class<?>> tested) {
+        return new Catalog(declared, code, tested);
+    }
+
+    private void fillTable() {
         JdkValues.addTo(table);
         JdkCollections.addTo(table);
+        ViewForms.addTo(table);
+        named.addTo(table);
         table.add("EnumSet", EnumForms.set(this), EnumSet.class);
         table.add("EnumMap", EnumForms.map(this), EnumMap.class);
-        table.add("Cancelled", ThrowableForm.CANCELLED, Cancelled.class);
-        table.add(SERVICE, service);
-        List.of(boolean.class, byte.class, short.class, char.class, int.class, long.class, float.class, double.class)
+        table.add(ThrowableForm.CANCELLED_TYPE, ThrowableForm.CANCELLED, Cancelled.class);
+        table.add(ConstructorTrial.COMPONENT, ConstructorTrial.componentForm(this));
+        declared.codecs.forEach((type, form) -> table.add(Declarations.CODEC + type.getName(), form, type));
+        Stream.of(PRIMITIVES, PRIMITIVES.stream().map(Reflection::boxed).toList(), ELEMENT_TYPES, allowed.all())
+                .flatMap(Collection::stream)
                 .forEach(table::name);
-        List.of(
-                        Boolean.class,
-                        Byte.class,
-                        Short.class,
-                        Character.class,
-                        Integer.class,
-                        Long.class,
-                        Float.class,
-                        Double.class)
-                .forEach(table::name);
-        List.of(
-                        Object.class,
-                        Number.class,
-                        CharSequence.class,
-                        Comparable.class,
-                        Collection.class,
-                        List.class,
-                        Set.class,
-                        Map.class)
-                .forEach(table::name);
-        List.of(DayOfWeek.class, Month.class, ChronoUnit.class, TimeUnit.class, RoundingMode.class)
-                .forEach(this::allow);
-        List.of(
-                        Throwable.class,
-                        Error.class,
-                        Exception.class,
-                        RuntimeException.class,
-                        IOException.class,
-                        UncheckedIOException.class,
-                        SQLException.class,
-                        IllegalArgumentException.class,
-                        IllegalStateException.class,
-                        ArithmeticException.class,
-                        NullPointerException.class,
-                        ClassCastException.class,
-                        UnsupportedOperationException.class,
-                        NoSuchElementException.class,
-                        TimeoutException.class,
-                        CancellationException.class,
-                        CompletionException.class,
-                        ScopeFailure.class)
-                .forEach(this::allow);
     }
 
-    public void allow(Class<?> type) {
-        allowed.put(type.getName(), type);
-        table.name(type);
-        if (type.isSealed() && !type.isEnum()) {
-            List.of(type.getPermittedSubclasses()).forEach(this::allow);
-        }
+    public ClassChanges changes() {
+        return declared.changes;
     }
 
-    @SuppressWarnings("unchecked")
-    public <T, S> void codec(Class<T> type, Function<? super T, S> encode, Function<S, ? extends T> decode) {
-        String name = CODEC + type.getName();
-        Form form = Form.<T>built(
-                Keys.NONE,
-                value -> Node.of(name, encode.apply(value)),
-                parts -> type.cast(decode.apply((S) parts.items().get(0))));
-        table.add(name, form, type);
-        codecs.put(type, form);
+    /** The classes whose instances a stack can hold, and so the ones whose methods it can be suspended in. */
+    public Stream<Class<?>> receivers() {
+        return Stream.of(
+                        allowed.all(),
+                        declared.codecs.keySet(),
+                        declared.services.values().stream()
+                                .map(Object::getClass)
+                                .toList())
+                .flatMap(Collection::stream);
     }
 
-    public void service(String name, Object instance) {
-        services.put(name, instance);
-        serviceNames.put(instance, name);
+    /** Whether it is stored by name, as a service or as the content of a static field. */
+    public boolean isNamed(Object value) {
+        return named.formOf(value) != null;
     }
 
-    public void rename(String oldName, Class<?> type) {
-        renames.put(oldName, type.getName());
-    }
-
-    public void migrate(Class<?> type, String field, Migrator migrator) {
-        migrators.computeIfAbsent(type, key -> new HashMap<>()).put(field, migrator);
-    }
-
-    /** A stored type, such as {@code java.util.List<shop.Item>}, with each class under today's name. */
-    public String renamed(String type) {
-        return renames.isEmpty()
-                ? type
-                : CLASS_NAME
-                        .matcher(type)
-                        .replaceAll(name -> Matcher.quoteReplacement(renames.getOrDefault(name.group(), name.group())));
-    }
-
-    /** Refuses an exception that would come back as a superclass, which its variable or field could not hold. */
-    public void checkFits(@Nullable Object value, Class<?> declared) {
-        if (value instanceof Throwable thrown
-                && formOf(thrown) instanceof ThrowableForm
-                && !declared.isAssignableFrom(storedClass(thrown))) {
-            throw notAllowed(thrown.getClass().getName());
-        }
-    }
-
-    /** The class that an exception comes back as: its own if that may be stored, or else the nearest such above it. */
-    private Class<?> storedClass(Throwable thrown) {
-        Class<?> type = thrown.getClass();
-        while (allowed.get(type.getName()) != type) {
-            type = type.getSuperclass();
-        }
-        return type;
+    /** Whether a list comes back with the same elements in the same places, and still attached to what it wraps. */
+    public boolean keepsPositions(List<?> list) {
+        Object backing = Wrappers.innermost(list);
+        return isStorable(backing) && !isNamed(list) && !isNamed(backing) && !(backing instanceof CopyOnWriteArrayList);
     }
 
     /** Whether it is stored as one of the JDK's values or collections. */
-    public boolean isBuiltIn(Object value) {
+    boolean isBuiltIn(Object value) {
         Class<?> type = value.getClass();
-        return table.of(type) != null && !codecs.containsKey(type) && !serviceNames.containsKey(value);
+        return table.of(type) != null && !declared.codecs.containsKey(type) && !isNamed(value);
+    }
+
+    /** Whether it can be stored, if its contents can, and whatever else the snapshot holds. */
+    boolean isStorable(Object value) {
+        try {
+            Form form = formOf(value);
+            return form != null && form != ViewForms.UNRESOLVED;
+        } catch (Refusal refusal) {
+            return false;
+        }
     }
 
     /** Null if there is none. */
     @Nullable
     Form formOf(Object value) {
-        if (serviceNames.containsKey(value)) {
-            return service;
-        }
+        Form form = named.formOf(value);
+        return form != null ? form : formByValue(value);
+    }
+
+    @Nullable
+    Form formByValue(Object value) {
         Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
         Form form = table.of(value instanceof EnumSet ? EnumSet.class : type);
         if (form != null) {
-            return form;
-        }
-        if (type.isArray()) {
+            boolean isView =
+                    type == TreeSet.class && !declared.codecs.containsKey(type) && LooseViews.isPartOfTree(value);
+            return isView ? ViewForms.UNRESOLVED : form;
+        } else if (type.isArray()) {
             return ArrayForm.named(type.getTypeName(), this);
-        }
-        if (allowed.get(type.getName()) == type) {
+        } else if (allowed.contains(type) && !isException(type)) {
             return reflect(type);
+        } else if (Wrappers.nameOf(value) != null) {
+            return ViewForms.UNRESOLVED;
         }
-        for (Map.Entry<Class<?>, Form> codec : codecs.entrySet()) {
-            if (codec.getKey().isInstance(value)) {
-                return codec.getValue();
-            }
+        Form codec = allowed.contains(type) && essential.contains(type) ? null : declared.codecFor(type);
+        if (codec != null) {
+            return codec;
         }
-        return value instanceof Throwable thrown ? reflect(storedClass(thrown)) : null;
+        return isException(type) ? nearestException(type) : ViewLinker.isView(value) ? ViewForms.UNRESOLVED : null;
     }
 
     Form formOf(String storedType) {
-        String type = renamed(storedType);
+        String type = changes().renamed(storedType);
         Form form = table.of(type);
         if (form != null) {
             return form;
@@ -205,44 +182,63 @@ public final class Catalog {
         String name = type.substring(type.indexOf(' ') + 1);
         if (type.startsWith(ArrayForm.PREFIX)) {
             return ArrayForm.named(name, this);
-        }
-        if (type.startsWith(CODEC)) {
+        } else if (type.startsWith(ThrowableForm.PREFIX)) {
+            return ThrowableForm.named(List.of(name.split(" ", -1)), this);
+        } else if (type.startsWith(Declarations.CODEC)) {
             throw new Refusal(name + " was stored by a codec, and has none now");
         }
-        Class<?> known = allowed.get(name);
+        Class<?> known = allowed.named(name);
         if (known == null) {
             throw notAllowed(name);
         }
-        if (!type.equals(prefixOf(known) + name)) {
+        if (isException(known) || !type.equals((known.isEnum() ? EnumForms.PREFIX : ObjectForm.PREFIX) + name)) {
             throw new Refusal("the stored " + type + " is now another kind of class");
         }
         return reflect(known);
     }
 
-    private static String prefixOf(Class<?> type) {
-        return type.isEnum()
-                ? EnumForms.PREFIX
-                : Throwable.class.isAssignableFrom(type) ? ThrowableForm.PREFIX : ObjectForm.PREFIX;
+    /** The form of an allowed class. */
+    Form reflect(Class<?> type) {
+        Form known = reflected.get(type);
+        return known != null
+                ? known
+                : reflected.computeIfAbsent(
+                        type,
+                        key -> type.isEnum()
+                                ? EnumForms.constants(type, changes())
+                                : isException(type) ? new ThrowableForm(type, this) : new ObjectForm(type, this));
     }
 
-    private Form reflect(Class<?> type) {
-        return reflected.computeIfAbsent(type, key -> switch (prefixOf(type)) {
-            case EnumForms.PREFIX -> EnumForms.constants(type);
-            case ThrowableForm.PREFIX -> new ThrowableForm(type, this);
-            default -> new ObjectForm(type, this);
-        });
-    }
-
-    private Object serviceNamed(Node parts) {
-        Object instance = services.get(parts.item(0, String.class));
-        if (instance == null) {
-            throw new Refusal("no service is named \"" + parts.item(0, String.class) + "\". Supply it with service");
+    /** The form of a class of exception, or of the nearest class above it that is allowed and can be taken apart. */
+    ThrowableForm nearestException(Class<?> type) {
+        for (Class<?> each = type; ; each = each.getSuperclass()) {
+            try {
+                if (allowed.contains(each)) {
+                    return (ThrowableForm) reflect(each);
+                }
+            } catch (Refusal | NoClassDefFoundError fieldsAreOutOfReach) {
+                // Its superclass stands in.
+            }
         }
-        return instance;
+    }
+
+    boolean isEssential(Class<?> exception) {
+        return essential.contains(exception);
+    }
+
+    static boolean isException(Class<?> type) {
+        return Throwable.class.isAssignableFrom(type);
+    }
+
+    /** Whether each class in a stored type is the JDK's, or is one that this catalog names. */
+    boolean knowsType(String type) {
+        return ClassChanges.namesIn(changes().renamed(type))
+                .allMatch(
+                        name -> name.startsWith("java.") || name.matches("extends|super") || table.named(name) != null);
     }
 
     Class<?> classNamed(String name) {
-        Class<?> type = table.named(renamed(name));
+        Class<?> type = table.named(changes().renamed(name));
         if (type == null) {
             throw notAllowed(name);
         }
@@ -254,16 +250,28 @@ public final class Catalog {
     }
 
     List<Class<?>> enums() {
-        List<Class<?>> enums = new ArrayList<>(allowed.values());
-        enums.removeIf(type -> !type.isEnum());
-        return enums;
-    }
-
-    Map<String, Migrator> migratorsOf(Class<?> type) {
-        return migrators.getOrDefault(type, Map.of());
+        return allowed.all().stream().filter(Class::isEnum).toList();
     }
 
     static Refusal notAllowed(String name) {
         return new Refusal(name + " is not allowed. Pass it to allow, codec or service on the Snapshots builder");
+    }
+
+    /** Why a class that has no form cannot be stored, and what to do. */
+    static Refusal unstorable(Class<?> type) {
+        if (type.isHidden() || type.isAnonymousClass()) {
+            return new Refusal("a lambda or anonymous class cannot be stored. Keep it out of scope where the method"
+                    + " suspends, or name it with service");
+        }
+        if (Iterator.class.isAssignableFrom(type)) {
+            return new Refusal("an iterator cannot be stored. Use a for-each loop or an index");
+        }
+        if (Reflection.isJdk(type)) {
+            String advice = Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
+                    ? "Copy it into an ordinary collection"
+                    : "Keep it out of scope where the method suspends, or pass it to codec or service";
+            return new Refusal("a " + type.getName() + " cannot be stored. " + advice);
+        }
+        return notAllowed(type.getName());
     }
 }

@@ -1,57 +1,59 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
+import dev.weft.durable.views.LoopRest;
+import dev.weft.durable.views.WriteThroughEntry;
 import java.util.AbstractMap;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The JDK's map entries: a key, a value, and the map if that is in the snapshot too, so that {@code setValue} still
- * reaches it. Any other entry comes back read-only. An instance serves one save or one load.
- */
+/** Rebuilds the entries that {@link EntryLinker} wrote, each as an entry of its map. An instance serves one load. */
 final class EntryForm implements Form {
-    static final String TYPE = "Map.Entry";
-    static final int OWNER = 2;
+    private static final int OWNER = 2;
+    private static final int READ_ONLY = 3;
+    private static final int OWNER_IS_NAMED = 4;
 
-    private final IdentityHashMap<Object, Map<@Nullable Object, Object>> entriesByKey = new IdentityHashMap<>();
+    /** For each map, its entries by key; and the same for a read-only view of it. */
+    private final IdentityHashMap<Object, Map<@Nullable Object, Object>> writable = new IdentityHashMap<>();
 
-    static boolean handles(Object value) {
-        return value instanceof Map.Entry && value.getClass().getClassLoader() == null;
-    }
-
-    /** The map of each entry that belongs to one of these objects. */
-    static IdentityHashMap<Object, Object> owners(Collection<Object> objects) {
-        IdentityHashMap<Object, Object> owners = new IdentityHashMap<>();
-        for (Object object : objects) {
-            if (object instanceof Map<?, ?> map) {
-                map.entrySet().forEach(entry -> owners.put(entry, map));
-            }
-        }
-        return owners;
-    }
-
-    @Override
-    public Node split(Object value) {
-        Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
-        return Node.of(TYPE, entry.getKey(), entry.getValue(), null);
-    }
+    private final IdentityHashMap<Object, Map<@Nullable Object, Object>> readOnly = new IdentityHashMap<>();
 
     @Override
     public Object create(Node parts) {
         Object key = parts.items().get(0);
+        Object value = parts.items().get(1);
         if (parts.items().get(OWNER) == null) {
-            return new AbstractMap.SimpleImmutableEntry<>(key, parts.items().get(1));
+            return LoopRest.pair(key, value);
         }
-        Map<@Nullable Object, Object> entries = entriesByKey.computeIfAbsent(parts.item(OWNER, Map.class), map -> {
-            Map<@Nullable Object, Object> byKey = new HashMap<>();
-            ((Map<?, ?>) map).entrySet().forEach(entry -> byKey.put(entry.getKey(), entry));
-            return byKey;
-        });
-        return Objects.requireNonNull(entries.get(key), "its map lacks the key");
+        Map<?, ?> map = parts.item(OWNER, Map.class);
+        boolean wrapped = isSet(parts, READ_ONLY);
+        if (map instanceof ConcurrentMap) {
+            return wrapped ? LoopRest.pair(key, value) : new WriteThroughEntry(map, key, value);
+        }
+        Object entry = (wrapped ? readOnly : writable)
+                .computeIfAbsent(map, same -> byKey(wrapped ? Collections.unmodifiableMap(map) : map))
+                .get(key);
+        // A map outside the snapshot may have lost the key meanwhile, and then the entry is on its own, as it would be
+        // in memory.
+        return entry == null && isSet(parts, OWNER_IS_NAMED)
+                ? new AbstractMap.SimpleEntry<>(key, value)
+                : Objects.requireNonNull(entry, "its map lacks the key");
+    }
+
+    /** Format 1 has neither flag. */
+    private static boolean isSet(Node parts, int flag) {
+        return flag < parts.items().size() && parts.item(flag, Boolean.class);
+    }
+
+    private static Map<@Nullable Object, Object> byKey(Map<?, ?> map) {
+        Map<@Nullable Object, Object> entries = new HashMap<>();
+        map.entrySet().forEach(entry -> entries.put(entry.getKey(), entry));
+        return entries;
     }
 
     @Override

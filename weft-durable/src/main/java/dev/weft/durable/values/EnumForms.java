@@ -2,6 +2,7 @@ package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.migration.ClassChanges;
 import dev.weft.durable.values.Form.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,15 +20,16 @@ final class EnumForms {
 
     private EnumForms() {}
 
-    static Form constants(Class<?> type) {
+    static Form constants(Class<?> type, ClassChanges changes) {
         return Form.<Enum<?>>built(
                 Keys.NONE,
                 constant -> Node.of(PREFIX + type.getName(), constant.name()),
                 parts -> Stream.of((Enum<?>[]) type.getEnumConstants())
                         .filter(constant -> constant.name().equals(parts.item(0, String.class)))
                         .findFirst()
-                        .orElseThrow(() -> new Refusal(
-                                type.getName() + " no longer has the constant " + parts.item(0, String.class))));
+                        .or(() -> changes.successorOf(type, parts.item(0, String.class)))
+                        .orElseThrow(() -> new Refusal(type.getName() + " no longer has the constant "
+                                + parts.item(0, String.class) + ". Name its successor with migrateConstant")));
     }
 
     static Form set(Catalog catalog) {

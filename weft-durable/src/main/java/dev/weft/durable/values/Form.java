@@ -6,7 +6,13 @@ import java.util.function.Function;
 
 /** How the objects of one type are taken apart and put together again. The nodes here hold live values. */
 interface Form {
-    Node split(Object value);
+    /** Stands for an item that does not exist yet, because it leads back to the object that is being created. */
+    Object PENDING = new Object();
+
+    /** Takes the object apart. A link is written by other means, and has no need of this. */
+    default Node split(Object value) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Makes the object. If {@link #isFilled}, it is still empty, and items that lead back to it are not yet there. */
     Object create(Node parts);
@@ -17,6 +23,16 @@ interface Form {
     }
 
     default void fill(Object target, Node parts) {}
+
+    /** Whether an object that {@link #isFilled} wants this item when it is created, if a cycle allows that. */
+    default boolean isCreatedFrom(int item) {
+        return false;
+    }
+
+    /** Whether the object is made by a constructor or codec that may keep a copy of an item in its place. */
+    default boolean mayCopyItems() {
+        return false;
+    }
 
     /** Whether an item of a stored node is used. One that is not may be of a class that no longer exists. */
     default boolean needs(Node stored, int item) {
@@ -62,6 +78,11 @@ interface Form {
         return new Simple<>(keys, split, create, true, fill);
     }
 
+    /** The form of an object that is a view of its items. */
+    static Form link(Function<Node, Object> create) {
+        return create::apply;
+    }
+
     /** The form of an object that is parsed from text. */
     static <T> Form parsed(String type, Function<T, String> print, Function<String, T> parse) {
         return new Form() {
@@ -105,6 +126,11 @@ interface Form {
         @Override
         public void fill(Object target, Node parts) {
             filler.accept((T) target, parts);
+        }
+
+        @Override
+        public boolean mayCopyItems() {
+            return !isFilled;
         }
 
         @Override

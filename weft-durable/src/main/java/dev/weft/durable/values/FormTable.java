@@ -1,7 +1,11 @@
 package dev.weft.durable.values;
 
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Forms by the class of a live object, and by the type of a stored one; and the classes that stored names may mean. */
@@ -9,6 +13,13 @@ final class FormTable {
     private final Map<Class<?>, Form> byClass = new HashMap<>();
     private final Map<String, Form> byType = new HashMap<>();
     private final Map<String, Class<?>> classes = new HashMap<>();
+    private final Set<Class<?>> immutable = new HashSet<>();
+
+    /** Adds a form for classes whose instances cannot change, though what they hold may. */
+    void addImmutable(String type, Form form, Class<?>... implementations) {
+        add(type, form, implementations);
+        immutable.addAll(List.of(implementations));
+    }
 
     void add(String type, Form form, Class<?>... implementations) {
         byType.put(type, form);
@@ -21,6 +32,15 @@ final class FormTable {
     /** Lets a class be the element type of an array, an {@code EnumSet} or an {@code EnumMap}. */
     void name(Class<?> type) {
         classes.put(type.getName(), type);
+    }
+
+    boolean isImmutable(Class<?> type) {
+        return immutable.contains(type);
+    }
+
+    /** The classes that have forms. */
+    Stream<Class<?>> classes() {
+        return byClass.keySet().stream();
     }
 
     @Nullable

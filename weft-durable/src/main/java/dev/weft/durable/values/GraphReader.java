@@ -1,9 +1,11 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.views.EntryLinker;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * fill them in; and last of all fill those that hash their items.
  */
 public final class GraphReader {
-    private static final Object PENDING = new Object();
-
     private final Catalog catalog;
     private final List<Node> nodes;
     private final Map<String, Form> forms = new HashMap<>();
@@ -33,12 +33,16 @@ public final class GraphReader {
     /** The object that has copied each part. */
     private final Map<Ref, Integer> copiers = new HashMap<>();
 
-    public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port) {
+    /** The names of the classes that the code may go on to test an exception for. */
+    private final Set<String> tested;
+
+    public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port, Set<String> tested) {
+        this.tested = tested;
         this.catalog = catalog;
         this.nodes = nodes;
         this.objects = new Object[nodes.size()];
         this.hashing = new Hashing(nodes, this::form, node -> objects[node]);
-        forms.put(EntryForm.TYPE, new EntryForm());
+        forms.put(EntryLinker.TYPE, new EntryForm());
         if (port != null) {
             forms.put(GraphWriter.PORT, portForm(port));
         }
@@ -60,6 +64,19 @@ public final class GraphReader {
         return objects[ref.index()];
     }
 
+    /** Whether a stored value only names something outside the snapshot, and so holds none of its state. */
+    public boolean isOnlyAName(@Nullable Object stored) {
+        return stored instanceof Ref ref
+                && (NamedObjects.isName(nodes.get(ref.index()))
+                        || nodes.get(ref.index()).type().equals(GraphWriter.PORT));
+    }
+
+    /** Null unless something that was read leads to the node. */
+    @Nullable
+    Object objectAt(int node) {
+        return objects[node];
+    }
+
     private Form form(int node) {
         return forms.computeIfAbsent(nodes.get(node).type(), catalog::formOf);
     }
@@ -71,7 +88,7 @@ public final class GraphReader {
     private void rebuild(List<Integer> members) {
         try {
             members.forEach(node -> objects[node] = null);
-            members.stream().filter(node -> form(node).isFilled()).forEach(this::create);
+            createEmpty(members);
             List<Integer> built = buildInOrder(members);
             fillAll(members, false);
             fillAll(members, true);
@@ -87,13 +104,25 @@ public final class GraphReader {
         }
     }
 
+    private void createEmpty(List<Integer> members) {
+        if (members.size() == 1) {
+            members.stream().filter(node -> form(node).isFilled()).forEach(this::create);
+            return;
+        }
+        Components order = new Components(
+                nodes,
+                (node, item) -> form(node).isCreatedFrom(item),
+                node -> objects[node] != null || !form(node).isFilled());
+        members.forEach(member -> order.from(member, cycle -> cycle.forEach(this::create)));
+    }
+
     private List<Integer> buildInOrder(List<Integer> members) {
         List<Integer> built = new ArrayList<>();
         Components order = new Components(nodes, this::needs, node -> objects[node] != null);
         for (int member : members) {
             order.from(member, cycle -> {
                 int node = cycle.get(0);
-                if (parts(node).items().stream().anyMatch(item -> item == PENDING)) {
+                if (parts(node).items().stream().anyMatch(item -> item == Form.PENDING)) {
                     throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
                 }
                 hashing.add(node);
@@ -109,6 +138,18 @@ public final class GraphReader {
         objects[node] = form(node).create(parts(node));
         if (objects[node] == null) {
             throw new Refusal("the codec of a stored " + nodes.get(node).type() + " gave null");
+        }
+        if (objects[node] instanceof Throwable thrown && form(node) instanceof ThrowableForm) {
+            ThrowableForm.lostClassesOf(thrown)
+                    .filter(tested::contains)
+                    .findFirst()
+                    .ifPresent(lost -> {
+                        throw new Refusal("the code tests for " + lost + ", and a stored "
+                                + ThrowableForm.lostClassesOf(thrown)
+                                        .findFirst()
+                                        .orElse(lost)
+                                + " cannot be constructed as one. Pass its class to allow, or give it a codec");
+                    });
         }
     }
 
@@ -129,7 +170,7 @@ public final class GraphReader {
         for (int i = 0; i < items.size(); i++) {
             if (items.get(i) instanceof Ref ref) {
                 Object target = objects[ref.index()];
-                items.set(i, !needs(node, i) ? null : target == null ? PENDING : target);
+                items.set(i, !needs(node, i) ? null : target == null ? Form.PENDING : target);
             } else if (items.get(i) instanceof Raw && !acceptsBytes(stored)) {
                 throw Refusal.malformed("a byte string stands where a value should");
             }
@@ -170,7 +211,7 @@ public final class GraphReader {
     /** A constructor or codec that copies a part of the cycle sees it while it is still empty. */
     private void checkKeptItsItems(int node) {
         Object object = objects[node];
-        if (object == null || object instanceof Map.Entry) {
+        if (object == null || !form(node).mayCopyItems() || object instanceof Map.Entry) {
             return;
         }
         Set<@Nullable Object> kept = Collections.newSetFromMap(new IdentityHashMap<>());

@@ -1,17 +1,21 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Encoder;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.views.EntryLinker;
+import dev.weft.durable.views.Wrappers;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +32,7 @@ public final class GraphWriter {
     private static final int MAX_INLINE_TEXT = 64;
 
     private static final int MAX_PATH = 12;
-    private static final Set<Class<?>> SCALARS = Set.of(
+    static final Set<Class<?>> SCALARS = Set.of(
             Integer.class,
             Long.class,
             Boolean.class,
@@ -46,24 +50,37 @@ public final class GraphWriter {
     private final Catalog catalog;
     private final @Nullable Object port;
     private final int maxBytes;
-    private final EntryForm entries = new EntryForm();
+    private final Omissions omissions;
+    private final ExceptionWriter exceptions;
     private final IdentityHashMap<Object, Ref> refs = new IdentityHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<Form> forms = new ArrayList<>();
+    private final BitSet shared = new BitSet();
+    private final List<Integer> unresolved = new ArrayList<>();
+    private final List<Integer> builtByCode = new ArrayList<>();
+    private @Nullable ViewLinker views;
     private long leastBytes;
     private boolean pointsBack;
     private boolean hasCostlyKeys;
 
-    public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes) {
+    /** A refusal adds to {@code omissions} whatever a new writer could leave out in order to succeed. */
+    public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes, Omissions omissions) {
         this.catalog = catalog;
         this.port = port;
         this.maxBytes = maxBytes;
+        this.omissions = omissions;
+        this.exceptions = new ExceptionWriter(omissions, maxBytes);
     }
 
     /** Whether a value may be written in place, with no identity. */
     public static boolean isScalar(Object value) {
         return value instanceof String || SCALARS.contains(value.getClass());
+    }
+
+    /** Whether two values are one object, or equal scalars. */
+    static boolean isSame(@Nullable Object one, @Nullable Object other) {
+        return one == other || (one != null && isScalar(one) && one.equals(other));
     }
 
     /** Returns what stands for {@code value} in the document. */
@@ -73,31 +90,80 @@ public final class GraphWriter {
 
     /** The table of everything that can be reached from what was added. */
     public List<Node> finish() {
-        while (nodes.size() < found.size()) {
-            int index = nodes.size();
-            Node parts = split(index);
-            List<@Nullable Object> items = new ArrayList<>(parts.items().size());
-            for (Object item : parts.items()) {
-                // The text inside a String node is that node's own.
-                boolean own = item == found.get(index).value && item instanceof String;
-                items.add(own ? item : encode(item, index, items.size(), null));
-                hasCostlyKeys |= items.get(items.size() - 1) instanceof Ref
-                        && forms.get(index).isKey(items.size() - 1);
-                leastBytes += item instanceof Raw raw
-                        ? raw.bytes().length
-                        : own && item instanceof String text ? text.length() : 1;
-            }
-            nodes.add(parts.with(items));
-            hasCostlyKeys |= Hashing.mayCollide(nodes.get(index), forms.get(index));
-            if (++leastBytes > maxBytes) {
-                throw Encoder.tooLarge(maxBytes);
-            }
+        resolveViews();
+        if (!builtByCode.isEmpty()) {
+            new ConstructorTrial(catalog, this).run(builtByCode);
         }
-        linkEntries();
         if (pointsBack || hasCostlyKeys) {
             checkLoadable();
         }
         return nodes;
+    }
+
+    /** The refusal for a snapshot that is over the limit. If it holds exceptions, the next attempt cuts those down. */
+    public Refusal tooLarge() {
+        if (found.stream().anyMatch(each -> each.value instanceof Throwable)) {
+            omissions.omitExceptionDetails();
+        }
+        return Encoder.tooLarge(maxBytes);
+    }
+
+    /** Takes apart each object that has been found, and each that it leads to. A view gives only its contents so far. */
+    void drain() {
+        while (nodes.size() < found.size()) {
+            int index = nodes.size();
+            nodes.add(encodeItems(index, split(index)));
+        }
+    }
+
+    void resolveViews() {
+        drain();
+        if (!unresolved.isEmpty()) {
+            views().settle(found.stream().map(Found::value).toList());
+        }
+        for (int i = 0; i < unresolved.size(); i++) {
+            int index = unresolved.get(i);
+            Node parts;
+            try {
+                parts = views().resolve(found.get(index).value);
+            } catch (RuntimeException e) {
+                throw refuseMeaning(index, asRefusal(e, index));
+            }
+            forms.set(index, formOf(parts));
+            nodes.set(index, encodeItems(index, parts));
+            drain();
+        }
+    }
+
+    private ViewLinker views() {
+        views = views == null ? new ViewLinker(catalog) : views;
+        return views;
+    }
+
+    private Form formOf(Node link) {
+        return link.type().equals(EntryLinker.TYPE) ? new EntryForm() : catalog.formOf(link.type());
+    }
+
+    private Node encodeItems(int index, Node parts) {
+        List<@Nullable Object> items = new ArrayList<>(parts.items().size());
+        for (Object item : parts.items()) {
+            // The text inside a String node is that node's own.
+            boolean own = item == found.get(index).value && item instanceof String;
+            items.add(own ? item : encode(item, index, items.size(), null));
+            hasCostlyKeys |= items.get(items.size() - 1) instanceof Ref
+                    && forms.get(index).isKey(items.size() - 1);
+            if (forms.get(index) != ViewForms.UNRESOLVED) {
+                leastBytes += item instanceof Raw raw
+                        ? raw.bytes().length
+                        : own && item instanceof String text ? text.length() : 1;
+            }
+        }
+        Node node = parts.with(items);
+        hasCostlyKeys |= Hashing.mayCollide(node, forms.get(index));
+        if (++leastBytes > maxBytes) {
+            throw tooLarge();
+        }
+        return node;
     }
 
     private @Nullable Object encode(@Nullable Object value, int parent, int item, @Nullable Supplier<String> root) {
@@ -106,10 +172,14 @@ public final class GraphWriter {
                 || SCALARS.contains(value.getClass())) {
             return value;
         }
-        Ref ref = refs.computeIfAbsent(value, key -> {
+        Ref ref = refs.get(value);
+        if (ref == null) {
+            ref = new Ref(found.size());
+            refs.put(value, ref);
             found.add(new Found(value, parent, item, root));
-            return new Ref(found.size() - 1);
-        });
+        } else {
+            shared.set(ref.index());
+        }
         pointsBack |= ref.index() <= parent;
         return ref;
     }
@@ -118,63 +188,115 @@ public final class GraphWriter {
         Object value = found.get(index).value;
         try {
             if (leastBytes + size(value) > maxBytes) {
-                throw Encoder.tooLarge(maxBytes);
+                throw tooLarge();
             }
             Form form = value == port ? GraphReader.portForm(port) : catalog.formOf(value);
-            if (form == null && !EntryForm.handles(value)) {
-                throw unstorable(value);
+            if (form == null) {
+                throw Catalog.unstorable(value.getClass());
+            } else if (form == ViewForms.UNRESOLVED) {
+                return splitView(index, value);
+            } else if (form instanceof ObjectForm object && object.runsCode()) {
+                builtByCode.add(index);
             }
-            forms.add(form == null ? entries : form);
-            return forms.get(index).split(value);
-        } catch (Refusal refusal) {
-            throw refusal.at(path(index));
+            forms.add(form);
+            if (form instanceof ThrowableForm throwable) {
+                return exceptions.split(throwable, (Throwable) value);
+            }
+            return form == ThrowableForm.CANCELLED
+                    ? exceptions.splitCancellation((Throwable) value)
+                    : form.split(value);
+        } catch (ConcurrentModificationException viewOfAChangedList) {
+            throw refuseMeaning(index, asRefusal(viewOfAChangedList, index));
         } catch (RuntimeException e) {
-            throw new Refusal("reading a " + value.getClass().getName() + " threw " + e, e).at(path(index));
+            throw refuse(index, asRefusal(e, index));
         }
+    }
+
+    private Node splitView(int index, Object view) {
+        Node link = views().link(view);
+        forms.add(link == null ? ViewForms.UNRESOLVED : formOf(link));
+        if (link != null) {
+            return link;
+        }
+        unresolved.add(index);
+        return new Node("", List.of(), ViewLinker.contentsOf(view));
     }
 
     /** Known before the object is taken apart, which for a huge one would take more memory than it does itself. */
     private int size(Object value) {
         if (value.getClass().isArray()) {
-            return Array.getLength(value);
+            return catalog.isNamed(value) ? 0 : Array.getLength(value);
         }
-        if (!catalog.isBuiltIn(value)) {
+        if (!(value instanceof Collection || value instanceof Map) || !catalog.isBuiltIn(value)) {
             return 0;
         }
-        return value instanceof Collection<?> many ? many.size() : value instanceof Map<?, ?> map ? map.size() : 0;
+        return value instanceof Collection<?> many ? many.size() : ((Map<?, ?>) value).size();
     }
 
-    private static Refusal unstorable(Object value) {
-        Class<?> type = value.getClass();
-        if (type.isHidden() || type.isAnonymousClass()) {
-            return new Refusal("a lambda or anonymous class cannot be stored. Keep it out of scope where the method"
-                    + " suspends, or name it with service");
-        }
-        if (value instanceof Iterator) {
-            return new Refusal("an iterator cannot be stored. Use a for-each loop or an index");
-        }
-        if (Fields.isJdk(type)) {
-            String advice = value instanceof Collection || value instanceof Map
-                    ? "Copy it into an ordinary collection"
-                    : "Keep it out of scope where the method suspends, or pass it to codec or service";
-            return new Refusal("a " + type.getName() + " cannot be stored. " + advice);
-        }
-        return Catalog.notAllowed(type.getName());
+    private Refusal asRefusal(RuntimeException e, int index) {
+        return e instanceof Refusal refusal
+                ? refusal
+                : new Refusal("reading a " + found.get(index).value.getClass().getName() + " threw " + e, e);
     }
 
-    private void linkEntries() {
-        if (!forms.contains(entries)) {
-            return;
-        }
-        IdentityHashMap<Object, Object> owners = EntryForm.owners(
-                refs.keySet().stream().filter(catalog::isBuiltIn).toList());
-        for (int i = 0; i < nodes.size(); i++) {
-            Object owner = owners.get(found.get(i).value);
-            if (owner != null && forms.get(i) == entries) {
-                nodes.get(i).items().set(EntryForm.OWNER, refs.get(owner));
-                pointsBack = true;
+    /** Adds the path to a refusal. If that path runs through a field of an exception, the next attempt omits the field. */
+    private Refusal refuse(int index, Refusal refusal) {
+        for (Found at = found.get(index); at.root == null; at = found.get(at.parent)) {
+            if (forms.get(at.parent) instanceof ThrowableForm form && form.isOwnField(at.item)) {
+                omissions.omitField((Throwable) found.get(at.parent).value, at.item, at.value);
+                break;
             }
         }
+        return refusal.at(path(index));
+    }
+
+    /** Refuses an object that can be stored, but would come back with another meaning. */
+    Refusal refuseMeaning(int index, Refusal refusal) {
+        int omitted = omissions.count();
+        Refusal placed = refuse(index, refusal);
+        if (omissions.count() == omitted) {
+            omissions.omitUnreadVariables();
+        }
+        return placed;
+    }
+
+    List<Node> nodes() {
+        return nodes;
+    }
+
+    Object valueAt(int index) {
+        return found.get(index).value;
+    }
+
+    Form formAt(int index) {
+        return forms.get(index);
+    }
+
+    @Nullable
+    Ref refTo(@Nullable Object value) {
+        return refs.get(value);
+    }
+
+    /** Whether more than one variable, field or element refers to an object. */
+    boolean isShared(int index) {
+        return shared.get(index);
+    }
+
+    /** Moves an object to the end of the table, and puts a link in its place. Returns where it now is. */
+    Ref displace(int index, Node link) {
+        found.add(found.get(index));
+        forms.add(forms.set(index, formOf(link)));
+        nodes.add(nodes.set(index, link));
+        pointsBack = true;
+        return new Ref(nodes.size() - 1);
+    }
+
+    GraphReader newReader() {
+        return new GraphReader(catalog, nodes, port, Set.of());
+    }
+
+    GraphWriter newWriter() {
+        return new GraphWriter(catalog, port, Integer.MAX_VALUE, omissions);
     }
 
     /**
@@ -183,7 +305,7 @@ public final class GraphWriter {
      */
     private void checkLoadable() {
         Components components = new Components(nodes, (node, item) -> true, node -> false);
-        GraphReader trial = new GraphReader(catalog, nodes, port);
+        GraphReader trial = newReader();
         Hashing hashing = new Hashing(nodes, forms::get, node -> found.get(node).value);
         for (int root = 0; root < nodes.size(); root++) {
             components.from(root, members -> {
@@ -197,21 +319,27 @@ public final class GraphWriter {
                         trial.read(first);
                     }
                 } catch (Refusal refusal) {
-                    throw refusal.at(path(first.index()));
+                    throw refuse(first.index(), refusal);
                 } catch (RuntimeException | StackOverflowError e) {
-                    throw new Refusal("hashing a key threw " + e, e).at(path(first.index()));
+                    throw refuse(first.index(), new Refusal("hashing a key threw " + e, e));
                 }
             });
         }
     }
 
     /** Such as {@code order.items[2].price}. */
-    private String path(int index) {
+    String path(int index) {
         Deque<String> steps = new ArrayDeque<>();
         Found at = found.get(index);
         for (; at.root == null; at = found.get(at.parent)) {
             Node parent = nodes.get(at.parent);
-            if (!parent.fields().isEmpty()) {
+            if (Wrappers.factories().containsKey(parent.type())) {
+                continue; // A wrapper's backing goes by the wrapper's name.
+            }
+            if (forms.get(at.parent) == ViewForms.UNRESOLVED
+                    || at.item >= parent.items().size()) {
+                steps.push("[...]");
+            } else if (!parent.fields().isEmpty()) {
                 steps.push("." + parent.fields().get(at.item).name());
             } else if (found.get(at.parent).value instanceof Map) {
                 int pair = at.item - parent.items().size() % 2;

@@ -1,5 +1,6 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;

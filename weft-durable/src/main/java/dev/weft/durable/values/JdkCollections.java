@@ -64,7 +64,7 @@ final class JdkCollections {
                 list -> elements("Arrays.asList", list),
                 parts -> Arrays.asList(new Object[parts.items().size()]),
                 (list, parts) -> Collections.copy(list, parts.items()));
-        table.add("Arrays.asList", fixedSize, Arrays.asList().getClass());
+        table.add("Arrays.asList", fixedSize); // Only format 1 has it: a list that is apart from its array.
     }
 
     /** The map does not say, but an empty clone of it shows. */
@@ -87,62 +87,56 @@ final class JdkCollections {
     }
 
     private void addUnmodifiable() {
-        table.add(
+        unmodifiable(
                 "List",
-                Form.<List<Object>>built(
-                        Keys.NONE,
-                        list -> elements("List", list),
-                        parts -> parts.items().stream().toList()),
-                classes(
-                        List.of(),
-                        List.of(1),
-                        Stream.empty().toList(),
-                        List.of(1, 2, 3).subList(0, 1),
-                        Collections.emptyList(),
-                        Collections.singletonList(1),
-                        Collections.unmodifiableList(new ArrayList<>()),
-                        Collections.unmodifiableList(new LinkedList<>())));
-
-        Function<Set<Object>, Node> splitSet = set -> withOrder(elements("Set", set), set);
-        table.add(
+                Keys.NONE,
+                parts -> parts.items().stream().toList(),
+                List.of(),
+                List.of(1),
+                Stream.empty().toList(),
+                List.of(1, 2, 3).subList(0, 1),
+                Collections.emptyList(),
+                Collections.singletonList(1));
+        // The backings are of anonymous classes, which have no form. So a save stores these as it found them, and not
+        // as
+        // wrappers of a mutable collection.
+        unmodifiable(
                 "Set",
-                Form.built(
-                        Keys.ALL,
-                        splitSet,
-                        parts -> Collections.unmodifiableSet(addAll(new LinkedHashSet<>(), parts, 0))),
-                classes(
-                        Set.of(),
-                        Set.of(1),
-                        Collections.emptySet(),
-                        Collections.singleton(1),
-                        Collections.unmodifiableSet(new HashSet<>())));
-        table.add(
-                "SortedSet",
-                Form.built(
-                        Keys.ALL,
-                        splitSet,
-                        parts -> Collections.unmodifiableSet(addAll(new TreeSet<>(order(parts)), parts, 1))));
-
-        Function<Map<Object, Object>, Node> splitMap =
-                map -> withOrder(entries("Map", new ArrayList<>(), map), map.keySet());
-        table.add(
+                Keys.ALL,
+                parts -> Collections.unmodifiableSet(addAll(new LinkedHashSet<>() {}, parts, 0)),
+                Set.of(),
+                Set.of(1),
+                Collections.emptySet(),
+                Collections.singleton(1));
+        unmodifiable(
                 "Map",
-                Form.built(
-                        Keys.EVEN,
-                        splitMap,
-                        parts -> Collections.unmodifiableMap(putAll(new LinkedHashMap<>(), parts, 0))),
-                classes(
-                        Map.of(),
-                        Map.of(1, 1),
-                        Collections.emptyMap(),
-                        Collections.singletonMap(1, 1),
-                        Collections.unmodifiableMap(new HashMap<>())));
-        table.add(
+                Keys.EVEN,
+                parts -> Collections.unmodifiableMap(putAll(new LinkedHashMap<>() {}, parts, 0)),
+                Map.of(),
+                Map.of(1, 1),
+                Collections.emptyMap(),
+                Collections.singletonMap(1, 1));
+        unmodifiable(
+                "SortedSet",
+                Keys.ALL,
+                parts -> Collections.unmodifiableSet(addAll(new TreeSet<>(order(parts)) {}, parts, 1)));
+        unmodifiable(
                 "SortedMap",
-                Form.built(
-                        Keys.ODD,
-                        splitMap,
-                        parts -> Collections.unmodifiableMap(putAll(new TreeMap<>(order(parts)), parts, 1))));
+                Keys.ODD,
+                parts -> Collections.unmodifiableMap(putAll(new TreeMap<>(order(parts)) {}, parts, 1)));
+    }
+
+    private void unmodifiable(String name, Keys keys, Function<Node, Object> create, Object... samples) {
+        Class<?>[] classes = Stream.of(samples).map(Object::getClass).toArray(Class<?>[]::new);
+        table.addImmutable(name, Form.built(keys, JdkCollections::unmodifiable, create), classes);
+    }
+
+    /** Takes apart a list, set or map that is to come back as an unmodifiable copy. */
+    static Node unmodifiable(Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return withOrder(entries("Map", new ArrayList<>(), map), map.keySet());
+        }
+        return value instanceof Set<?> set ? withOrder(elements("Set", set), set) : elements("List", (List<?>) value);
     }
 
     /** A wrapper hides what it wraps, but a sorted collection finds its keys by a comparator, which must come along. */
@@ -156,7 +150,7 @@ final class JdkCollections {
     }
 
     private void constant(String name, Object value) {
-        table.add(name, Form.built(Keys.NONE, same -> Node.of(name), parts -> value), value.getClass());
+        table.addImmutable(name, Form.built(Keys.NONE, same -> Node.of(name), parts -> value), value.getClass());
     }
 
     private void collection(Class<?> type, Keys keys, Supplier<Collection<Object>> create) {
@@ -231,9 +225,5 @@ final class JdkCollections {
         if (items != parts.items().size()) {
             throw new Refusal("two keys of a stored " + parts.type() + " are now equal, so one would be lost");
         }
-    }
-
-    private static Class<?>[] classes(Object... samples) {
-        return Stream.of(samples).map(Object::getClass).toArray(Class<?>[]::new);
     }
 }

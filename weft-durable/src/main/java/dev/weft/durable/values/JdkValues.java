@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -45,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 /** The JDK's value types. Their names and items are part of the format, and never change. */
 @SuppressWarnings("JavaUtilDate")
 final class JdkValues {
+    private static final Set<Class<?>> MUTABLE =
+            Set.of(Date.class, BitSet.class, AtomicBoolean.class, AtomicInteger.class, AtomicLong.class);
+
     private final FormTable table;
 
     private JdkValues(FormTable table) {
@@ -197,8 +201,8 @@ final class JdkValues {
             return text;
         };
         Form form = Form.parsed(type.getSimpleName(), checked, parse);
-        table.add(type.getSimpleName(), form, type);
-        table.add(type.getSimpleName(), form, classes);
+        table.addImmutable(type.getSimpleName(), form, type);
+        table.addImmutable(type.getSimpleName(), form, classes);
     }
 
     private <T, S> void one(Class<T> type, Class<S> item, Function<T, S> get, Function<S, T> create) {
@@ -206,6 +210,11 @@ final class JdkValues {
     }
 
     private <T> void add(Class<T> type, Function<T, Node> split, Function<Node, T> create) {
-        table.add(type.getSimpleName(), Form.built(Keys.NONE, split, create), type);
+        Form form = Form.built(Keys.NONE, split, create);
+        if (MUTABLE.contains(type)) {
+            table.add(type.getSimpleName(), form, type);
+        } else {
+            table.addImmutable(type.getSimpleName(), form, type);
+        }
     }
 }

@@ -2,31 +2,35 @@ package dev.weft.durable.values;
 
 import dev.weft.Cancelled;
 import dev.weft.durable.format.Node;
-import dev.weft.durable.format.Refusal;
-import java.lang.reflect.Constructor;
+import dev.weft.durable.reflect.ExceptionFactory;
+import java.lang.reflect.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exception: its message, cause, suppressed exceptions and stack trace, then its own fields. A handler cannot know
- * every class that it may catch, so this form also stands in for subclasses that have none, naming them in the message.
+ * An exception: its message, cause, suppressed exceptions and stack trace, then its own fields.
+ *
+ * <p>Code cannot name every class that it may catch, so an exception may be stored or loaded as a superclass. Each class
+ * that is lost on the way becomes an element at the top of the stack trace. There people can see it, and code that does
+ * name the class gets it back.
  */
 final class ThrowableForm implements Form {
     static final String PREFIX = "throwable ";
+    static final String CANCELLED_TYPE = "Cancelled";
 
     /** A cancellation has nothing of its own but the exceptions that were suppressed on it. */
-    static final Form CANCELLED = Form.<Throwable>built(
-            Keys.NONE, cancelled -> Node.of("Cancelled", (Object[]) cancelled.getSuppressed()), parts -> {
-                Throwable cancelled = new Cancelled();
-                parts.items().forEach(suppressed -> cancelled.addSuppressed((Throwable) suppressed));
-                return cancelled;
-            });
+    static final Form CANCELLED = Form.<Throwable>filled(
+            Form.Keys.NONE,
+            cancelled -> Node.of(CANCELLED_TYPE, (Object[]) cancelled.getSuppressed()),
+            parts -> new Cancelled(),
+            (cancelled, parts) -> parts.items().forEach(each -> cancelled.addSuppressed((Throwable) each)));
 
+    private static final String LOST_CLASS = "<thrown>";
     private static final List<String> INHERITED =
             List.of("(message)", "(cause)", "(suppressed)", "(trace)", "(state)", "(code)");
     private static final int MESSAGE = 0;
@@ -34,121 +38,208 @@ final class ThrowableForm implements Form {
     private static final int SUPPRESSED = 2;
     private static final int TRACE = 3;
     private static final int STATE = 4;
-    private static final int CODE = 5;
     private static final int PER_ELEMENT = 4;
 
     private final Class<?> type;
-    private final boolean sql;
-    private final List<Node.Field> inherited;
+    private final Catalog catalog;
     private final Fields fields;
+    private final ExceptionFactory factory;
+    private final int inherited;
+    private final Node shape;
+
+    /** The classes that a stored type lists before this one, and that are not allowed now. */
+    private final List<String> skipped;
 
     ThrowableForm(Class<?> type, Catalog catalog) {
         this.type = type;
-        this.sql = SQLException.class.isAssignableFrom(type);
-        this.inherited = INHERITED.stream()
-                .limit(sql ? INHERITED.size() : STATE)
-                .map(name -> new Node.Field(name, ""))
-                .toList();
+        this.catalog = catalog;
         this.fields = new Fields(type, catalog);
+        this.factory = new ExceptionFactory(type);
+        this.inherited = SQLException.class.isAssignableFrom(type) ? INHERITED.size() : STATE;
+        this.skipped = List.of();
+        StringBuilder name = new StringBuilder(PREFIX + type.getName());
+        for (Class<?> each = type; !AllowList.isAlwaysAllowed(each); each = each.getSuperclass()) {
+            name.append(' ').append(each.getSuperclass().getName());
+        }
+        Stream<Node.Field> common = INHERITED.stream().limit(inherited).map(part -> new Node.Field(part, ""));
+        this.shape = new Node(
+                name.toString(), Stream.concat(common, fields.shape().stream()).toList(), List.of());
+    }
+
+    private ThrowableForm(ThrowableForm base, List<String> skipped) {
+        this.type = base.type;
+        this.catalog = base.catalog;
+        this.fields = base.fields;
+        this.factory = base.factory;
+        this.inherited = base.inherited;
+        this.shape = base.shape;
+        this.skipped = skipped;
+    }
+
+    /** The form for a stored class and its superclasses, nearest first. */
+    static Form named(List<String> classes, Catalog catalog) {
+        for (int i = 0; i < classes.size(); i++) {
+            Class<?> known = catalog.allowed.named(classes.get(i));
+            if (known != null && Catalog.isException(known) && catalog.nearestException(known).type == known) {
+                return new ThrowableForm(catalog.nearestException(known), classes.subList(0, i));
+            }
+        }
+        throw Catalog.notAllowed(classes.get(0));
+    }
+
+    static boolean isLostClass(StackTraceElement element) {
+        return element.getMethodName().equals(LOST_CLASS);
+    }
+
+    /** The names of the classes that a loaded exception was an instance of, and no longer is. */
+    static Stream<String> lostClassesOf(Throwable loaded) {
+        return Stream.of(loaded.getStackTrace())
+                .takeWhile(ThrowableForm::isLostClass)
+                .map(StackTraceElement::getClassName);
+    }
+
+    /** Whether exceptions of exactly this class can be rebuilt, given which of its fields can be stored. */
+    boolean rebuilds(Class<?> exception, Predicate<Field> isStorable) {
+        return exception == type && factory.isUsable(isStorable);
+    }
+
+    /** Whether an item of a node of this form is one of the class's own fields. */
+    boolean isOwnField(int item) {
+        return item >= inherited;
+    }
+
+    List<StackTraceElement> traceOf(Throwable thrown) {
+        List<StackTraceElement> trace = new ArrayList<>(List.of(thrown.getStackTrace()));
+        int lost = (int) lostClassesOf(thrown).count();
+        trace.addAll(
+                lost,
+                namesBelow(thrown.getClass(), type)
+                        .map(ThrowableForm::lostClass)
+                        .toList());
+        return trace;
+    }
+
+    List<@Nullable Object> fieldsOf(Throwable thrown) {
+        return fields.valuesOf(thrown);
+    }
+
+    Node nodeOf(List<@Nullable Object> items) {
+        return shape.with(items);
     }
 
     @Override
     public Node split(Object value) {
-        Throwable thrown = (Throwable) value;
-        String message = thrown.getClass() == type ? thrown.getMessage() : thrown.toString();
-        List<@Nullable Object> trace = new ArrayList<>();
-        for (StackTraceElement at : thrown.getStackTrace()) {
-            trace.addAll(Arrays.<@Nullable Object>asList(
-                    at.getClassName(), at.getMethodName(), at.getFileName(), at.getLineNumber()));
-        }
-        Node own = fields.split(PREFIX + type.getName(), thrown);
-        List<@Nullable Object> items = new ArrayList<>(
-                Arrays.<@Nullable Object>asList(message, thrown.getCause(), List.of(thrown.getSuppressed()), trace));
-        items.addAll(sqlParts(thrown));
-        items.addAll(own.items());
-        Node parts = new Node(
-                own.type(),
-                Stream.concat(inherited.stream(), own.fields().stream()).toList(),
-                items);
-        Throwable trial = create(parts);
-        if (!Objects.equals(trial.getMessage(), message) || !sqlParts(trial).equals(sqlParts(thrown))) {
-            throw new Refusal("the constructor of " + type.getName() + " changes the message"
-                    + (sql ? ", state or code" : "") + ". Give it a codec");
-        }
-        return parts;
-    }
-
-    private static List<@Nullable Object> sqlParts(Throwable thrown) {
-        return thrown instanceof SQLException failure
-                ? Arrays.<@Nullable Object>asList(failure.getSQLState(), failure.getErrorCode())
-                : List.of();
+        return new ExceptionWriter(new Omissions(), Integer.MAX_VALUE).split(this, (Throwable) value);
     }
 
     @Override
-    public Throwable create(Node parts) {
-        List<@Nullable Object> items = parts.items();
-        Throwable cause = (Throwable) items.get(CAUSE);
-        Throwable thrown = sql ? constructWithState(items) : null;
-        if (thrown == null) {
-            thrown = construct((String) items.get(MESSAGE), cause);
+    public Throwable create(Node stored) {
+        List<@Nullable Object> ready = new ArrayList<>(stored.items());
+        ready.replaceAll(item -> item == PENDING ? null : item);
+        Node parts = stored.with(ready);
+        List<StackTraceElement> trace = traceIn(parts);
+        int marked = (int) trace.stream().takeWhile(ThrowableForm::isLostClass).count();
+        List<String> lost = new ArrayList<>();
+        trace.subList(0, marked).forEach(element -> lost.add(catalog.changes().renamed(element.getClassName())));
+        lost.addAll(skipped);
+
+        Class<?> wanted = lost.stream()
+                .<Class<?>>flatMap(name -> Stream.ofNullable(catalog.allowed.named(name)))
+                .filter(type::isAssignableFrom)
+                .findFirst()
+                .orElse(type);
+        Throwable thrown = null;
+        for (Class<?> each = wanted; thrown == null; each = each.getSuperclass()) {
+            ThrowableForm form = catalog.nearestException(each);
+            thrown = form.construct(parts, isFieldOwner(form));
+            each = form.type;
         }
-        if (cause != null && thrown.getCause() == null) {
-            thrown.initCause(cause);
-        }
-        for (Object suppressed : parts.item(SUPPRESSED, List.class)) {
-            thrown.addSuppressed((Throwable) suppressed);
-        }
-        List<?> flat = parts.item(TRACE, List.class);
-        StackTraceElement[] trace = new StackTraceElement[flat.size() / PER_ELEMENT];
-        for (int i = 0; i < trace.length; i++) {
-            List<?> each = flat.subList(i * PER_ELEMENT, (i + 1) * PER_ELEMENT);
-            trace[i] = new StackTraceElement(
-                    (String) each.get(0), (String) each.get(1), (String) each.get(2), (Integer) each.get(3));
-        }
-        thrown.setStackTrace(trace);
-        int first = inherited.size();
-        fields.set(
-                thrown,
-                new Node(
-                        parts.type(), parts.fields().subList(first, items.size()), items.subList(first, items.size())));
+
+        Class<?> made = thrown.getClass();
+        int kept = lost.indexOf(made.getName());
+        Stream<String> stillLost =
+                kept >= 0 ? lost.stream().limit(kept) : Stream.concat(lost.stream(), namesBelow(type, made));
+        thrown.setStackTrace(Stream.concat(
+                        stillLost.map(ThrowableForm::lostClass), trace.stream().skip(marked))
+                .toArray(StackTraceElement[]::new));
         return thrown;
     }
 
-    /** Null if the class lacks the constructor that {@link SQLException} has for it. */
-    private @Nullable Throwable constructWithState(List<@Nullable Object> items) {
-        Class<?>[] wanted = {String.class, String.class, int.class};
-        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-            if (Arrays.equals(constructor.getParameterTypes(), wanted) && constructor.trySetAccessible()) {
-                return (Throwable) Fields.reflect(
-                        type, () -> constructor.newInstance(items.get(MESSAGE), items.get(STATE), items.get(CODE)));
-            }
-        }
-        return null;
+    /** Whether the stored fields must all be this form's. A superclass that stands in takes only its own. */
+    private boolean isFieldOwner(ThrowableForm form) {
+        return skipped.isEmpty() && type.isAssignableFrom(form.type);
     }
 
-    private Throwable construct(@Nullable String message, @Nullable Throwable cause) {
-        Class<?> causeType = cause == null ? Throwable.class : cause.getClass();
-        Constructor<?> best = null;
-        for (Constructor<?> candidate : type.getDeclaredConstructors()) {
-            Class<?>[] parameters = candidate.getParameterTypes();
-            boolean fits = parameters.length <= 2
-                    && (parameters.length < 1 || parameters[0] == String.class)
-                    && (parameters.length < 2
-                            || (Throwable.class.isAssignableFrom(parameters[1])
-                                    && parameters[1].isAssignableFrom(causeType)));
-            if (fits
-                    && (best == null || parameters.length > best.getParameterCount())
-                    && candidate.trySetAccessible()) {
-                best = candidate;
-            }
+    private @Nullable Throwable construct(Node parts, boolean takesAllFields) {
+        @Nullable Object[] values = fields.match(ownPart(parts), takesAllFields);
+        ExceptionFactory.Parts wanted = new ExceptionFactory.Parts(
+                (String) parts.items().get(MESSAGE),
+                (Throwable) parts.items().get(CAUSE),
+                parts.items().subList(STATE, inherited),
+                Arrays.asList(values),
+                made -> fields.set(made, values));
+        return factory.create(wanted, catalog.isEssential(type));
+    }
+
+    @Override
+    public boolean isFilled() {
+        return true;
+    }
+
+    @Override
+    public boolean isCreatedFrom(int item) {
+        return item == CAUSE;
+    }
+
+    /** Adds what may lead back to the exception, and so was not there when it was created. */
+    @Override
+    public void fill(Object target, Node parts) {
+        Throwable thrown = (Throwable) target;
+        ExceptionFactory.setCause(thrown, (Throwable) parts.items().get(CAUSE));
+        for (Object suppressed : parts.item(SUPPRESSED, List.class)) {
+            thrown.addSuppressed((Throwable) suppressed);
         }
-        if (best == null) {
-            throw new Refusal(type.getName() + " has no constructor that takes just a message. Give it a codec");
+        ThrowableForm form = catalog.nearestException(thrown.getClass());
+        form.fields.set(thrown, form.fields.match(ownPart(parts), isFieldOwner(form)));
+    }
+
+    @Override
+    public boolean needs(Node stored, int item) {
+        return item < inheritedIn(stored) || fields.needs(stored, item);
+    }
+
+    private static int inheritedIn(Node stored) {
+        boolean sql = stored.fields().size() > STATE
+                && stored.fields().get(STATE).name().equals(INHERITED.get(STATE));
+        return sql ? INHERITED.size() : STATE;
+    }
+
+    private static Node ownPart(Node parts) {
+        int size = parts.items().size();
+        int first = inheritedIn(parts);
+        return new Node(
+                parts.type(), parts.fields().subList(first, size), parts.items().subList(first, size));
+    }
+
+    private static List<StackTraceElement> traceIn(Node parts) {
+        List<?> flat = parts.item(TRACE, List.class);
+        List<StackTraceElement> trace = new ArrayList<>();
+        for (int i = 0; i + PER_ELEMENT <= flat.size(); i += PER_ELEMENT) {
+            trace.add(new StackTraceElement(
+                    (String) flat.get(i), (String) flat.get(i + 1), (String) flat.get(i + 2), (Integer)
+                            flat.get(i + 3)));
         }
-        Constructor<?> constructor = best;
-        Object[] arguments =
-                Stream.of(message, cause).limit(best.getParameterCount()).toArray();
-        return (Throwable) Fields.reflect(type, () -> constructor.newInstance(arguments));
+        return trace;
+    }
+
+    /** The names of a class and its superclasses, up to but not including {@code above}. */
+    private static Stream<String> namesBelow(Class<?> type, Class<?> above) {
+        return Stream.<Class<?>>iterate(type, each -> each != above, Class::getSuperclass)
+                .map(Class::getName);
+    }
+
+    private static StackTraceElement lostClass(String name) {
+        return new StackTraceElement(name, LOST_CLASS, null, -1);
     }
 
     @Override

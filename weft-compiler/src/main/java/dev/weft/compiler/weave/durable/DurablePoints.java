@@ -10,6 +10,7 @@ import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.durable.CallOrder.Sequel;
 import dev.weft.compiler.weave.durable.NamedSlots.Named;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.TypeFlow;
@@ -36,16 +37,17 @@ import org.objectweb.asm.tree.MethodNode;
  * transaction has two points: one in the call, where it commits, and a checkpoint from which it is tried again.
  */
 public final class DurablePoints {
-    public static final Prepared NONE = new Prepared("", List.of(), List.of());
+    public static final Prepared NONE = new Prepared("", "", 0, List.of(), List.of());
 
     private static final String RUN = DurableMethod.RUN.replace('.', '/');
     private static final String CHECKPOINTS = "dev/weft/durable/runtime/Checkpoints";
 
     /** A point at which the frame may be stored. It is in {@code suspends}, which is {@code call} or its checkpoint. */
-    public record Stored(MethodInsnNode suspends, MethodInsnNode call, Call source, List<Named> locals) {}
+    public record Stored(
+            MethodInsnNode suspends, MethodInsnNode call, Call source, List<Named> locals, Sequel sequel) {}
 
     /** What {@link Resumables} needs to describe the method. */
-    public record Prepared(String name, List<Stored> points, List<Stored> retries) {}
+    public record Prepared(String name, String method, int version, List<Stored> points, List<Stored> retries) {}
 
     private final ClassNode owner;
     private final MethodNode method;
@@ -89,6 +91,7 @@ public final class DurablePoints {
         Map<AbstractInsnNode, State> states = TypeFlow.before(owner.name, method, insn -> insn.getOpcode() >= 0);
         ControlFlow flow = new ControlFlow(method);
         IntFunction<BitSet> liveness = flow.liveness();
+        CallOrder order = new CallOrder(method, flow, calls);
         List<Stored> points = new ArrayList<>();
         List<Stored> retries = new ArrayList<>();
         List<Runnable> edits = new ArrayList<>();
@@ -116,7 +119,7 @@ public final class DurablePoints {
                     }
                     keep(locals, types, suspends);
                 });
-                return new Stored(suspends, call, written, locals);
+                return new Stored(suspends, call, written, locals, order.after(call));
             };
             points.add(point.apply(DurableMethod.isRepeated(call.owner.replace('/', '.'), call.name)));
             if (call.owner.equals(RUN) && call.name.startsWith("transaction")) {
@@ -124,7 +127,7 @@ public final class DurablePoints {
             }
         }
         edits.forEach(Runnable::run);
-        return new Prepared(source.name(), points, retries);
+        return new Prepared(source.name(), method.name, source.version(), points, retries);
     }
 
     private void keep(List<Named> locals, List<Object> types, MethodInsnNode point) {

@@ -16,6 +16,7 @@ import dev.weft.compiler.weave.machine.FrameLayout.Role;
 import dev.weft.compiler.weave.machine.FrameLayout.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.Type;
@@ -92,6 +93,8 @@ public final class Resumables {
 
     private static void annotate(AnnotationVisitor method, Prepared prepared, FrameLayout layout) {
         method.visit("name", prepared.name());
+        method.visit("method", prepared.method());
+        method.visit("version", prepared.version());
         annotate(method.visitArray("points"), prepared.points(), layout);
         annotate(method.visitArray("retries"), prepared.retries(), layout);
     }
@@ -105,10 +108,14 @@ public final class Resumables {
             AnnotationVisitor at = points.visitAnnotation(null, RESUMABLE + "$At;");
             at.visit("index", point.index());
             at.visit("label", stored.source().label());
+            Type receiver = Type.getObjectType(stored.call().owner);
+            at.visit("receiver", receiver);
             at.visit(
-                    "callee",
-                    Types.simpleName(Type.getObjectType(stored.call().owner)) + "."
-                            + stored.source().method());
+                    "callee", Types.simpleName(receiver) + "." + stored.source().method());
+            at.visit("literal", Objects.requireNonNullElse(stored.source().literal(), ""));
+            at.visit("ahead", stored.sequel().calls().stream().mapToInt(i -> i).toArray());
+            AnnotationVisitor tested = at.visitArray("tested");
+            stored.sequel().tested().forEach(type -> tested.visit(null, type));
             at.visit("result", stored.source().result());
             AnnotationVisitor locals = at.visitArray("locals");
             stored.locals()

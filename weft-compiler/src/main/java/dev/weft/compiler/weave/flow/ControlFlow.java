@@ -78,6 +78,16 @@ public final class ControlFlow {
         return reachable;
     }
 
+    /** The indices of the instructions that may run next, if this one does not throw. */
+    public IntStream successors(int index) {
+        return Arrays.stream(successors.get(index));
+    }
+
+    /** The indices of the handlers that may catch what this instruction throws. */
+    public IntStream handlers(int index) {
+        return Arrays.stream(handlers.get(index));
+    }
+
     /** For each instruction index, the slots that may be read before they are next written. */
     public IntFunction<BitSet> liveness() {
         BitSet[] live = new BitSet[code.size()];
@@ -108,7 +118,7 @@ public final class ControlFlow {
     public boolean isEnteredOnlyAt(int first, int last) {
         return IntStream.range(0, code.size())
                 .filter(index -> index < first || index > last)
-                .flatMap(index -> Arrays.stream(successors.get(index)))
+                .flatMap(this::successors)
                 .noneMatch(target -> first < target && target <= last);
     }
 

@@ -1,7 +1,5 @@
-package dev.weft.durable.values;
+package dev.weft.durable.format;
 
-import dev.weft.durable.format.Node;
-import dev.weft.durable.format.Ref;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,9 +10,9 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** Tarjan's strongly connected components over a table of nodes, with its stack on the heap. */
-final class Components {
+public final class Components {
     /** Whether to follow one item of a node. */
-    interface Edges {
+    public interface Edges {
         boolean follows(int node, int item);
     }
 
@@ -39,14 +37,14 @@ final class Components {
     private final Deque<Visit> path = new ArrayDeque<>();
     private final Deque<Visit> unassigned = new ArrayDeque<>();
 
-    Components(List<Node> nodes, Edges edges, IntPredicate skipped) {
+    public Components(List<Node> nodes, Edges edges, IntPredicate skipped) {
         this.nodes = nodes;
         this.edges = edges;
         this.skipped = skipped;
     }
 
     /** Reports each new component that {@code root} leads to, after all those that the component itself leads to. */
-    void from(int root, Consumer<List<Integer>> action) {
+    public void from(int root, Consumer<List<Integer>> action) {
         if (!visits.containsKey(root) && !skipped.test(root)) {
             enter(root);
         }

@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.migration;
 
 import dev.weft.durable.format.Refusal;
 import java.lang.reflect.Array;
@@ -12,7 +12,7 @@ public interface Migrator {
     @Nullable
     Object apply(Map<String, Supplier<@Nullable Object>> old);
 
-    /** Runs the migration, and converts its result as an assignment would. */
+    /** Runs the migration, and converts its result to a type. */
     default @Nullable Object supply(String subject, Class<?> type, Map<String, Supplier<@Nullable Object>> old) {
         Object value;
         try {
@@ -20,6 +20,11 @@ public interface Migrator {
         } catch (RuntimeException e) {
             throw new Refusal("the migration of " + subject + " threw " + e, e);
         }
+        return convert(subject, type, value);
+    }
+
+    /** Converts what a migration gave as an assignment would. */
+    static @Nullable Object convert(String subject, Class<?> type, @Nullable Object value) {
         try {
             Object cell = Array.newInstance(type, 1);
             Array.set(cell, 0, value);
