@@ -11,6 +11,7 @@ module dev.weft {
     exports dev.weft.runtime.failure;
     exports dev.weft.runtime.jdk;
     exports dev.weft.runtime.resource;
+    exports dev.weft.runtime.thread;
     exports dev.weft.sync;
     exports dev.weft.internal.env to
             dev.weft.durable,
@@ -26,4 +27,6 @@ module dev.weft {
             dev.weft.test;
     exports dev.weft.internal.util to
             dev.weft.test;
+
+    uses dev.weft.ThreadContext;
 }

@@ -1,9 +1,9 @@
 package dev.weft;
 
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.Job;
-import dev.weft.internal.job.LocalKey;
 import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.LocalKey;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
@@ -39,7 +39,7 @@ public final class CoroutineLocal<T> {
 
     /**
      * Makes one whose value is also put in {@code threadLocal} whenever the coroutine runs, and taken out again when it
-     * suspends. Change it by {@link #with}: a value that is set directly does not outlast the next suspension.
+     * suspends. A value that any code puts in the thread-local meanwhile lasts until {@link #with} returns.
      */
     @SuppressWarnings("NullAway") // A thread-local holds null whatever its type argument says.
     public static <T> CoroutineLocal<T> mirroring(ThreadLocal<T> threadLocal) {
@@ -49,8 +49,8 @@ public final class CoroutineLocal<T> {
 
     /**
      * Makes one that mirrors state which is kept per thread behind two methods, such as a logging context. The setter
-     * is given the value whenever the coroutine runs, and the earlier state when it suspends. Change it by {@link
-     * #with}: a value that is set directly does not outlast the next suspension.
+     * is given the value whenever the coroutine runs, and the earlier state when it suspends. The getter is
+     * asked first, so a change that any code has made to the state lasts until {@link #with} returns.
      */
     public static <T> CoroutineLocal<T> mirroring(
             Supplier<? extends @Nullable T> getter, Consumer<? super @Nullable T> setter) {
@@ -59,10 +59,8 @@ public final class CoroutineLocal<T> {
     }
 
     /** The value for the running coroutine, or null if it has none. Plain code may ask too. */
-    @SuppressWarnings("unchecked")
     public @Nullable T get() {
-        Bindings found = Bindings.find(ThreadState.current().bindings(), key);
-        return found == null ? null : (T) found.value;
+        return Bindings.get(ThreadState.current().bindings(), key);
     }
 
     /** Runs the body with this value. It does not wait, so cancellation reaches only the body. */

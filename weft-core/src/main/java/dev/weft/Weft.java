@@ -246,6 +246,7 @@ public final class Weft {
     public static <T extends @Nullable Object> T awaitOwned(CompletionStage<T> future) {
         CompletableFuture<T> owned = Objects.requireNonNull(future, "future").toCompletableFuture();
         Job job = Job.of(Strand.current());
+        job.requireFreeToWait();
         return job.park(new FutureWait<>(job, owned, owned));
     }
 

@@ -31,6 +31,7 @@ class ArchitectureTest {
             "internal.util",
             "internal.env",
             "internal.pool",
+            "internal.local",
             "internal.job",
             "internal.wait",
             "internal.task",
@@ -38,6 +39,7 @@ class ArchitectureTest {
             "internal.generator",
             "runtime.resource",
             "runtime.jdk",
+            "runtime.thread",
             "internal.stream.chain",
             "internal.stream.queue",
             "internal.stream",
@@ -72,6 +74,7 @@ class ArchitectureTest {
             "SuspendingRunnable",
             "SuspendingSupplier",
             "Suspends",
+            "ThreadContext",
             "TimedOutException",
             "WorkerPool$WhenFull");
 

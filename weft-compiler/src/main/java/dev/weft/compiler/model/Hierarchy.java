@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The classes as one of them sees them: supertypes, inherited methods, and the types that it may name. */
 public final class Hierarchy {
@@ -43,6 +44,14 @@ public final class Hierarchy {
             find(type).ifPresent(owner -> found.add(new Declaration(owner, Accessors.describe(name, descriptor))));
         }
         return found;
+    }
+
+    /** Whether a type, or one that it inherits from, passes a test. Of the JDK's types, only those that others name are tried. */
+    public boolean hasSupertype(String type, Predicate<String> test) {
+        return test.test(type)
+                || lineage(type).stream()
+                        .anyMatch(each -> (each.superName() != null && test.test(each.superName()))
+                                || each.interfaces().stream().anyMatch(test));
     }
 
     /** Whether a method is marked, or overrides one that is, directly or through a bridge. */

@@ -15,6 +15,7 @@ import dev.weft.compiler.weave.machine.FrameLayout;
 import dev.weft.compiler.weave.preempt.PollInserter;
 import dev.weft.compiler.weave.resource.CloseShielder;
 import dev.weft.compiler.weave.resource.LoopCloser;
+import dev.weft.compiler.weave.thread.ThreadBoundCalls;
 import java.util.List;
 import java.util.Optional;
 import org.objectweb.asm.tree.ClassNode;
@@ -40,6 +41,7 @@ final class StandardPolicy implements WeavingPolicy {
         owner.methods.forEach(method -> LoopCloser.closeAll(owner, method));
         JdkRedirector.redirectAll(owner, calls);
         CloseShielder.shieldAll(owner, calls);
+        ThreadBoundCalls.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);
         FailureHandlers.addToPlainMethods(owner, calls);
     }

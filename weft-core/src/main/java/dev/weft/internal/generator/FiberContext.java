@@ -1,8 +1,8 @@
 package dev.weft.internal.generator;
 
 import dev.weft.internal.env.Environment;
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.local.Bindings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +26,10 @@ final class FiberContext {
         ThreadState resumer = ThreadState.current();
         Environment resumers = Environment.current();
         boolean forbidden = resumer.forbidsFibersToWait();
-        if (resumers != environment || resumer.bindings() != bindings || forbidden != nonBlocking) {
+        Bindings inherited = Bindings.copy(resumer.bindings(), true);
+        if (resumers != environment || inherited != bindings || forbidden != nonBlocking) {
             environment = resumers;
-            bindings = resumer.bindings();
+            bindings = inherited;
             nonBlocking = forbidden;
             changed = true;
         }

@@ -1,6 +1,7 @@
 package dev.weft.internal.job;
 
 import dev.weft.internal.env.Environment;
+import dev.weft.internal.local.Bindings;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,12 @@ public record Context(
         @Nullable Bindings bindings) {
     /** The context of work that plain code starts on the current thread. */
     public static Context ofThread(Executor dispatcher) {
+        return of(dispatcher, ThreadState.current().bindingsForChild(null));
+    }
+
+    static Context of(Executor dispatcher, @Nullable Bindings bindings) {
         Environment environment = Environment.current();
-        return new Context(
-                environment,
-                environment.resolve(Objects.requireNonNull(dispatcher, "executor")),
-                ThreadState.current().bindings());
+        return new Context(environment, environment.resolve(Objects.requireNonNull(dispatcher, "executor")), bindings);
     }
 
     /** The context of a task that a thread in the given environment starts. Only a real thread follows this one's. */

@@ -3,6 +3,7 @@ package dev.weft.internal.job;
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
 import dev.weft.internal.env.StandInDispatcher;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.LimitedExecutor;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.internal.util.Headroom;
@@ -29,8 +30,7 @@ public abstract class Job extends Parking {
     /** The innermost scope, timeout or shield that the job is in. Only the job writes it. */
     public volatile @Nullable Region region;
 
-    /** Why the dispatcher refused the job, until a waiting operation outside any shield has thrown it. */
-    protected @Nullable Throwable rejection;
+    private @Nullable JobExtras extras;
 
     /** How many calls of {@code Source.Out.yieldAll(Source)} the job is in, modulo 256. */
     public byte sourceDepth;
@@ -91,15 +91,73 @@ public abstract class Job extends Parking {
         return false;
     }
 
-    /** Throws if the job is cancelled, or if its dispatcher has refused it. */
+    /** Throws if the job is cancelled, if its dispatcher has refused it, or if a lock that it holds forbids it to wait. */
     public final void check() {
-        Throwable refused = rejection;
-        if (refused != null && !isShielded()) {
-            rejection = null;
-            throw Failures.propagate(refused);
+        JobExtras rare = extras;
+        if (rare != null) {
+            requireFreeToWait();
+            throwRejection(rare);
         }
         if (isCancelled()) {
             throw new Cancelled();
+        }
+    }
+
+    private void throwRejection(JobExtras rare) {
+        Throwable refused = rare.rejection;
+        if (refused != null && !isShielded()) {
+            rare.rejection = null;
+            throw Failures.propagate(refused);
+        }
+    }
+
+    /** Throws if the job holds a JDK lock on a thread that it cannot keep. */
+    public final void requireFreeToWait() {
+        HeldLock obstacle = lockOnNonBlockingThread();
+        if (obstacle != null) {
+            throw obstacle.cannotWait();
+        }
+    }
+
+    private @Nullable HeldLock lockOnNonBlockingThread() {
+        return holdsLocks() && ThreadState.current().isNonBlocking() ? newestLock() : null;
+    }
+
+    final boolean holdsLocks() {
+        JobExtras rare = extras;
+        return rare != null && HeldLock.anyIsHeld(rare);
+    }
+
+    final @Nullable HeldLock newestLock() {
+        return extras == null ? null : extras.locks;
+    }
+
+    /** The job has ended, or must leave its thread whatever it holds. The locks stay with the thread. */
+    protected final void forgetLocks() {
+        for (HeldLock each = newestLock(); each != null; each = each.older()) {
+            each.forget();
+        }
+    }
+
+    final JobExtras extras() {
+        if (extras == null) {
+            extras = new JobExtras();
+        }
+        return extras;
+    }
+
+    /** Why the dispatcher refused the job, if no waiting operation has thrown that. */
+    protected final @Nullable Throwable rejection() {
+        return extras == null ? null : extras.rejection;
+    }
+
+    public final @Nullable TaskThreadLocals threadLocals() {
+        return extras == null ? null : extras.threadLocals;
+    }
+
+    public final void setThreadLocals(@Nullable TaskThreadLocals threadLocals) {
+        if (threadLocals != threadLocals()) {
+            extras().threadLocals = threadLocals;
         }
     }
 
@@ -118,11 +176,11 @@ public abstract class Job extends Parking {
     }
 
     /**
-     * Whether a wait of this job, from code that runs on {@code strand}, must keep its thread because it cannot unwind.
-     * Every operation that depends on that asks here.
+     * Whether a wait of this job, from code that runs on {@code strand}, must keep its thread: because a plain frame
+     * cannot unwind, or because the job holds a JDK lock. Every operation that depends on that asks here.
      */
     public final boolean keepsThread(Strand strand) {
-        return strand != this;
+        return strand != this || holdsLocks();
     }
 
     /** The thread that the job's current wait keeps, or null if it keeps none. */
@@ -147,7 +205,7 @@ public abstract class Job extends Parking {
     @Frameless
     @SuppressWarnings({"unchecked", "NullAway"})
     public final <R extends @Nullable Object> R park(Wait<R> wait) {
-        if (keepsThread(Strand.current())) {
+        if (keepsThread(Strand.current()) && (Strand.current() != this || !givesUpLocksFor(wait))) {
             return (R) block(wait);
         }
         beginWait(wait);
@@ -155,8 +213,21 @@ public abstract class Job extends Parking {
         return null;
     }
 
+    /**
+     * The wait for a scope's tasks follows no {@link #check}, and cannot be refused. If a lock forbids it, the scope fails,
+     * and the job suspends all the same while those tasks unwind.
+     */
+    private boolean givesUpLocksFor(Wait<?> wait) {
+        HeldLock obstacle = wait instanceof Pause ? null : lockOnNonBlockingThread();
+        if (obstacle != null) {
+            wait.cutShort(obstacle.cannotWait());
+            forgetLocks();
+        }
+        return obstacle != null;
+    }
+
     /** A job has no result to hold until its wait is over, so {@code value} holds the thread, and tasks stay small. */
-    private @Nullable Object block(Wait<?> wait) {
+    final @Nullable Object block(Wait<?> wait) {
         KeptThread kept;
         try {
             kept = new KeptThread(this, wait);
@@ -199,7 +270,8 @@ public abstract class Job extends Parking {
     private void giveWayInSimulation() {
         if (context.executor() instanceof StandInDispatcher standIn
                 && !(standIn.dispatcher() instanceof LimitedExecutor)
-                && !(this instanceof ThreadJob)) {
+                && !(this instanceof ThreadJob)
+                && !ThreadState.current().isNonBlocking()) {
             block(Pause.YIELD);
             refill();
         } else {
@@ -238,7 +310,7 @@ public abstract class Job extends Parking {
             waiting = null;
             failure = Failures.wrap(reason);
         } else {
-            rejection = reason;
+            extras().rejection = reason;
         }
         context = context.on(SharedPools.io());
     }

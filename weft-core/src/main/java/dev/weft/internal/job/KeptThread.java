@@ -3,6 +3,7 @@ package dev.weft.internal.job;
 import dev.weft.Cancelled;
 import dev.weft.internal.env.Environment;
 import dev.weft.runtime.Frame;
+import dev.weft.runtime.PlainStrand;
 import dev.weft.runtime.Traces;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One wait of a job whose stack cannot unwind, and which therefore parks its thread. The job may be a thread's own, or a
- * task that has a plain frame on its stack.
+ * task that has a plain frame on its stack or holds a JDK lock.
  *
  * <p>It parks on the same {@link Wait}, by the same protocol, as a job that has suspended; so timeouts, cancellation and
  * dumps treat the two alike. The one difference is {@link Job#wake}, which finds this object in the job and unparks the
@@ -43,6 +44,8 @@ public final class KeptThread {
     void await() {
         if (wait == Pause.YIELD) {
             giveWay();
+        } else if (wait == Pause.RETURN) {
+            stayOrRefuse();
         } else if (wait instanceof InPlaceWait<?> work) {
             runInPlace(work);
         } else if (!(wait instanceof Pause) && job.registerWait(wait) && !job.settle()) {
@@ -53,6 +56,19 @@ public final class KeptThread {
                 parkAside();
             }
         }
+    }
+
+    /** The job cannot move to the dispatcher that it now belongs to. That matters only if the dispatcher confines its tasks. */
+    private void stayOrRefuse() {
+        if (job instanceof ThreadJob || state.canStandFor(job.context.executor())) {
+            return;
+        }
+        HeldLock lock = job.newestLock();
+        job.failWait(
+                lock != null
+                        ? lock.cannotMove()
+                        : new IllegalStateException("Cannot go back to another dispatcher under " + PlainStrand.caller()
+                                + ", which is a plain frame. Mark that method @Suspends, or yield outside Weft.on"));
     }
 
     /** A plain thread has nobody to give way to. Nor can a task at the limit, which simply goes on. */

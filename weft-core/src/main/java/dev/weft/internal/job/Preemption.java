@@ -37,11 +37,11 @@ public final class Preemption {
     @Frameless
     public static void ticked() {
         Strand strand = Strand.current();
-        if (strand instanceof Job
-                || (strand instanceof PlainStrand && !ThreadState.current().isNonBlocking())) {
+        boolean keepsThread = strand instanceof Job job ? job.holdsLocks() : strand instanceof PlainStrand;
+        if (keepsThread ? !ThreadState.current().isNonBlocking() : strand instanceof Job) {
             Job.checkpoint(strand); // If this throws, the tick stays unseen, and so the next poll throws too.
         }
-        boolean givesWay = strand instanceof Job job && job.canGiveWay() && !job.keepsThread(strand);
+        boolean givesWay = strand instanceof Job job && job.canGiveWay() && !keepsThread;
         if (strand instanceof Job job && job.context.environment() != Environment.REAL) {
             // A simulation goes by its seed. The strand remembers no tick, so every poll comes here.
             if (givesWay && job.context.environment().random(SIMULATED_ODDS) == 0) {

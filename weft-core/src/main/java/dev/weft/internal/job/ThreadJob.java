@@ -22,7 +22,7 @@ public final class ThreadJob extends Job implements PlainStrand.Guest {
     private int calls;
 
     private ThreadJob(ThreadState threadState) {
-        super(Context.ofThread(SharedPools.cpu()), STARTED);
+        super(Context.of(SharedPools.cpu(), threadState.bindings()), STARTED);
         this.threadState = threadState;
         this.enclosing = threadState.plainJob;
     }

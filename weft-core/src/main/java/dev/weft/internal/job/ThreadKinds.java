@@ -35,8 +35,12 @@ final class ThreadKinds {
 
     /** Whether a task of this dispatcher can keep the current thread, and the dispatcher's other tasks still run. */
     static boolean canKeep(Executor dispatcher) {
-        Executor base = LimitedExecutor.baseOf(dispatcher);
-        return base instanceof WorkStealingPool || base == SharedPools.io() || isVirtual(Thread.currentThread());
+        return isSharedPool(LimitedExecutor.baseOf(dispatcher)) || isVirtual(Thread.currentThread());
+    }
+
+    /** Whether a dispatcher is {@code cpu()} or {@code io()}, which promise nothing about where their tasks run. */
+    static boolean isSharedPool(Executor dispatcher) {
+        return dispatcher instanceof WorkStealingPool || dispatcher == SharedPools.io();
     }
 
     /** This goes by the name of the class, since {@code Thread.isVirtual} is not in Java 17. */

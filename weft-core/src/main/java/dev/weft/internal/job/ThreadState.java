@@ -1,6 +1,9 @@
 package dev.weft.internal.job;
 
 import dev.weft.internal.env.StandInDispatcher;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.ProvidedContexts;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.KeptThreads;
 import dev.weft.internal.pool.LimitedExecutor;
 import java.util.ArrayDeque;
@@ -42,10 +45,13 @@ public final class ThreadState {
     private int nesting;
 
     private @Nullable Queue<Job> deferred;
-    private @Nullable Bindings bindings;
 
-    /** What the mirrored thread-locals held before {@code bindings} were put in them. */
-    private @Nullable Bindings displaced;
+    // What is installed in the thread. Mirrored values go on top of the task's thread-locals, in case both name one.
+    private @Nullable Bindings bindings;
+    private @Nullable TaskThreadLocals threadLocals;
+
+    /** The task whose {@code Weft.blocking} this thread is running. */
+    public @Nullable Job lender;
 
     private ThreadState() {}
 
@@ -58,11 +64,15 @@ public final class ThreadState {
         if (marked || turns > 1 || ThreadKinds.mustNotBlock(Thread.currentThread())) {
             return true;
         }
-        return turns == 1 && !aside && !ThreadKinds.canKeep(unresolvedDispatcher());
+        return turns == 1 && !aside && !ThreadKinds.canKeep(unresolved(Objects.requireNonNull(dispatcher)));
     }
 
-    private Executor unresolvedDispatcher() {
-        Executor resolved = Objects.requireNonNull(dispatcher);
+    /** Whether a task of this dispatcher may run on this thread now, without breaking a promise of that dispatcher. */
+    boolean canStandFor(Executor resolved) {
+        return (turns > 0 && resolved == dispatcher && !aside) || ThreadKinds.isSharedPool(unresolved(resolved));
+    }
+
+    private static Executor unresolved(Executor resolved) {
         return resolved instanceof StandInDispatcher standIn ? standIn.dispatcher() : resolved;
     }
 
@@ -95,6 +105,28 @@ public final class ThreadState {
         KeptThreads.takePlace();
     }
 
+    /** Whether the thread is running a task of {@code limited}, and has not stepped aside. */
+    public boolean hasPermits() {
+        return turns == 1 && !aside && dispatcher instanceof LimitedExecutor;
+    }
+
+    /** Gives back any permits before the thread blocks in the JDK. Returns what to pass to {@link #takePermitsIf}. */
+    public boolean givePermitsToBlock() {
+        boolean gives = hasPermits() && !isNonBlocking();
+        if (gives) {
+            givePermits();
+            aside = true;
+        }
+        return gives;
+    }
+
+    public void takePermitsIf(boolean gave) {
+        if (gave) {
+            aside = false;
+            takePermits();
+        }
+    }
+
     void givePermits() {
         if (turns > 0 && dispatcher instanceof LimitedExecutor limited) {
             limited.givePermit();
@@ -123,15 +155,70 @@ public final class ThreadState {
         return bindings;
     }
 
-    /** Makes these the thread's coroutine-locals, and returns those that were. */
-    public @Nullable Bindings switchTo(@Nullable Bindings next) {
-        Bindings previous = bindings;
-        if (next != previous) {
-            Bindings.mirror(displaced);
+    public @Nullable TaskThreadLocals threadLocals() {
+        return threadLocals;
+    }
+
+    /** The coroutine-locals of a task that this thread starts: its own, or if it has none, those of the task's scope. */
+    public @Nullable Bindings bindingsForChild(@Nullable Bindings ofScope) {
+        Bindings own = bindings;
+        Bindings copy = Bindings.copy(own != null ? own : ofScope, own != null);
+        return ProvidedContexts.areIn(own) ? copy : ProvidedContexts.captureInto(copy);
+    }
+
+    public @Nullable TaskThreadLocals threadLocalsForChild() {
+        return threadLocals == null ? null : threadLocals.forChild();
+    }
+
+    /** Makes these the thread's coroutine-locals. */
+    public void switchTo(@Nullable Bindings next) {
+        if (next != bindings) {
+            Bindings.withdraw(bindings);
             bindings = next;
-            displaced = Bindings.mirror(next);
+            Bindings.install(next);
         }
-        return previous;
+    }
+
+    /** Makes these the thread's coroutine-locals and task's thread-locals, after reading back those that were. */
+    public void switchTo(@Nullable Bindings next, @Nullable TaskThreadLocals nextThreadLocals) {
+        if (nextThreadLocals != threadLocals) {
+            switchTo((Bindings) null);
+            if (threadLocals != null) {
+                threadLocals.swap();
+            }
+            threadLocals = nextThreadLocals;
+            if (nextThreadLocals != null) {
+                nextThreadLocals.swap();
+            }
+        }
+        switchTo(next);
+    }
+
+    /** Installs a job's coroutine-locals and thread-locals. */
+    public void install(Job job) {
+        switchTo(job.context.bindings(), job.threadLocals());
+    }
+
+    /** Reads back whatever a job may have changed in the thread. This must come before another thread can run that job. */
+    public void withdraw() {
+        if (threadLocals != null || (bindings != null && bindings.hasMirrors)) {
+            switchTo(null, null);
+        }
+    }
+
+    /** Makes a thread-local that is about to be set or removed the running task's own. Without a task it is the thread's. */
+    public void claim(ThreadLocal<?> local, boolean removes) {
+        Job task = running != null ? running : lender;
+        if (task == null || (threadLocals != null && threadLocals.willChange(local, removes))) {
+            return;
+        }
+        TaskThreadLocals own = Objects.requireNonNullElseGet(task.threadLocals(), TaskThreadLocals::new);
+        task.setThreadLocals(own);
+        Bindings installed = bindings;
+        switchTo(null, null);
+        own.add(local);
+        own.willChange(local, removes);
+        switchTo(installed, own);
     }
 
     /** Sets a task aside, and returns true, if running it now would nest too many on this thread's stack. */
@@ -151,20 +238,20 @@ public final class ThreadState {
         return deferred == null || nesting > 0 ? null : deferred.poll();
     }
 
-    /** Begins a task's turn, with its coroutine-locals. Returns those to give to {@link #leaveTask}. */
-    public @Nullable Bindings enterTask(Job task) {
-        Bindings outer = switchTo(task.context.bindings());
+    /** Begins a task's turn, with its coroutine-locals and thread-locals. */
+    public void enterTask(Job task) {
+        install(task);
         enterTurn(task.context.executor());
         nesting++;
         running = task;
-        return outer;
     }
 
-    /** Ends a task's turn, and puts back the coroutine-locals and the {@link #running} job from before it. */
-    public void leaveTask(@Nullable Bindings outer, @Nullable Job outerJob) {
+    /** Ends a task's turn, and puts back what the thread had before it. */
+    public void leaveTask(
+            @Nullable Job outerJob, @Nullable Bindings outer, @Nullable TaskThreadLocals outerThreadLocals) {
         running = outerJob;
         nesting--;
         turns--;
-        switchTo(outer);
+        switchTo(outer, outerThreadLocals);
     }
 }

@@ -3,6 +3,7 @@ package dev.weft.internal.pool;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.WeftThread;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 
 /** The dispatcher behind {@code Dispatchers.io()}: virtual threads where there are any, and otherwise a pool. */
 final class IoPool implements Executor {
@@ -10,13 +11,33 @@ final class IoPool implements Executor {
     private static final int MAX_THREADS = 10_000;
 
     private final Executor threads = Runtime.version().feature() >= 21
-            ? SharedPools.bind("java.lang.Thread", "startVirtualThread", Thread.class)
+            ? virtualThreads()
             : new ElasticPool("weft-io", IoThread::new, USUAL_THREADS, MAX_THREADS, WeftThread.KEEP_ALIVE_NANOS);
 
     @Override
     public void execute(Runnable task) {
         if (!Environment.divert(this, task)) {
             threads.execute(task);
+        }
+    }
+
+    /**
+     * A thread is started by whichever task wakes another, so it must not inherit that one's thread-locals. The builder is
+     * reached by reflection, because it is not in Java 17.
+     */
+    private static Executor virtualThreads() {
+        try {
+            Class<?> type = Class.forName("java.lang.Thread$Builder");
+            Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+            type.getMethod("inheritInheritableThreadLocals", boolean.class).invoke(builder, false);
+            ThreadFactory factory = (ThreadFactory) type.getMethod("factory").invoke(builder);
+            return task -> {
+                Thread thread = factory.newThread(task);
+                thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+                thread.start();
+            };
+        } catch (ReflectiveOperationException impossible) {
+            throw new AssertionError(impossible);
         }
     }
 

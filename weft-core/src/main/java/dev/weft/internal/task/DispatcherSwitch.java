@@ -11,6 +11,8 @@ import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
 import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Bodies;
@@ -81,8 +83,7 @@ public final class DispatcherSwitch {
             if (away == home && job instanceof TaskJob) {
                 return body.get();
             }
-            // The child starts on cpu(), so that it can be cancelled while it waits for a busy executor.
-            return inChild(job, SharedPools.cpu(), () -> on(executor, body));
+            return inPlaceOf(job, executor, body);
         }
         ThreadState thread = ThreadState.current();
         boolean aside = thread.stepAside();
@@ -95,6 +96,37 @@ public final class DispatcherSwitch {
                 thread.stepBack();
             }
         }
+    }
+
+    /** Has a child run the body with the job's own mirrored values and thread-locals, and gives them back afterwards. */
+    @Suspends
+    private static <T extends @Nullable Object> T inPlaceOf(Job job, Executor executor, SuspendingSupplier<T, ?> body) {
+        ThreadState thread = ThreadState.current();
+        if (thread.running != job) {
+            return inChild(job, SharedPools.cpu(), () -> on(executor, body));
+        }
+        thread.withdraw();
+        try {
+            // The child starts on cpu(), so that it can be cancelled while it waits for a busy executor.
+            return inChild(job, SharedPools.cpu(), () -> {
+                Job child = Job.of(Strand.current());
+                borrow(child, job.context.bindings(), job.threadLocals());
+                try {
+                    return on(executor, body);
+                } finally {
+                    job.setThreadLocals(child.threadLocals());
+                    borrow(child, null, null);
+                }
+            });
+        } finally {
+            thread.install(job);
+        }
+    }
+
+    private static void borrow(Job child, @Nullable Bindings bindings, @Nullable TaskThreadLocals threadLocals) {
+        child.context = child.context.with(bindings);
+        child.setThreadLocals(threadLocals);
+        ThreadState.current().install(child);
     }
 
     /** A thread cannot move, so a task takes its place; but the body's outcome comes back as if it had run here. */

@@ -5,13 +5,14 @@ import dev.weft.Handle;
 import dev.weft.SuspendingSupplier;
 import dev.weft.internal.env.PromiseWatcher;
 import dev.weft.internal.env.Uncaught;
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.internal.pool.Submissions;
@@ -84,6 +85,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
 
     public PromiseJob(Hooks<R> promise, SuspendingSupplier<? extends R, ?> body) {
         super(Context.ofThread(SharedPools.cpu()), STARTED);
+        setThreadLocals(ThreadState.current().threadLocalsForChild());
         this.promise = promise;
         this.body = body;
         this.home = context.executor();
@@ -145,6 +147,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
         ThreadState thread = ThreadState.current();
         Job outerJob = thread.running;
         Bindings outer = thread.bindings();
+        TaskThreadLocals outerThreadLocals = thread.threadLocals();
         if (dispatcher != null) {
             thread.enterTurn(dispatcher);
         }
@@ -155,10 +158,9 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
                     job.dispatch();
                     return;
                 }
-                thread.switchTo(job.context.bindings());
             }
         } finally {
-            thread.switchTo(outer);
+            thread.switchTo(outer, outerThreadLocals);
             thread.running = outerJob;
             if (dispatcher != null) {
                 thread.leaveTurn();
@@ -188,6 +190,7 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     private @Nullable Handle takeTurn(ThreadState thread) {
         refill();
         while (true) {
+            thread.install(this);
             collect();
             thread.running = this;
             boolean ended = body != null ? begin() : proceed();
@@ -204,10 +207,12 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
                 continue;
             }
             if (wait == null || wait instanceof Pause) {
+                thread.withdraw();
                 dispatch();
                 return null;
             }
             Handle next = register(wait);
+            thread.withdraw();
             if (!settle()) {
                 return next;
             }
@@ -244,6 +249,8 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
     @SuppressWarnings({"unchecked", "NullAway"})
     private @Nullable Handle end() {
         Throwable thrown = failure == null ? null : Failures.unveil(failure);
+        forgetLocks();
+        Throwable rejection = rejection();
         Throwable real =
                 rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
         failure = null;

@@ -54,6 +54,7 @@ public final class Regions {
             boolean hasResult) {
         Bodies.requireWoven(body);
         Job job = Job.of(Strand.current());
+        job.requireFreeToWait();
         ScopeState scope = new ScopeState(job, job.context, supervisor);
         ScopeWait end = new ScopeWait(job, scope, false); // Later, the children may have filled the heap.
         T result = null;

@@ -5,7 +5,6 @@ import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Uncaught;
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.Failures;
@@ -77,7 +76,7 @@ public final class ScopeState extends ParentRegion {
 
     /** Makes a task that joins the scope, and starts, when it is first demanded. */
     public <T extends @Nullable Object> TaskJob<T> lazy(SuspendingSupplier<T, ?> body) {
-        return new TaskJob<T>(children, null, inherited(), body, true, true);
+        return newTask(null, null, body, true, true);
     }
 
     /**
@@ -89,8 +88,7 @@ public final class ScopeState extends ParentRegion {
     public <T extends @Nullable Object> TaskJob<T> start(
             @Nullable String name, @Nullable Executor executor, Object body, boolean hasResult) {
         Headroom.toAcquire();
-        Context taskContext = executor == null ? inherited() : inherited().on(executor);
-        TaskJob<T> task = new TaskJob<>(children, name, taskContext, body, hasResult, false);
+        TaskJob<T> task = newTask(name, executor, body, hasResult, false);
         if (!children.adopt(task, false)) {
             throw new IllegalStateException("Cannot start a task in a scope that has ended");
         }
@@ -98,11 +96,16 @@ public final class ScopeState extends ParentRegion {
         return task;
     }
 
-    private Context inherited() {
+    private <T extends @Nullable Object> TaskJob<T> newTask(
+            @Nullable String name, @Nullable Executor executor, Object body, boolean hasResult, boolean lazy) {
         // A scope that an object owns may be older than the simulation that uses it, or outlive it.
         Context base = owner == null ? context.in(Environment.current()) : context;
-        Bindings launchers = ThreadState.current().bindings();
-        return launchers == null ? base : base.with(launchers);
+        ThreadState launcher = ThreadState.current();
+        Context inherited = base.with(launcher.bindingsForChild(base.bindings()));
+        TaskJob<T> task =
+                new TaskJob<>(children, name, executor == null ? inherited : inherited.on(executor), body, hasResult, lazy);
+        task.setThreadLocals(launcher.threadLocalsForChild());
+        return task;
     }
 
     /** Cancels the scope at the request of its user. */

@@ -5,7 +5,6 @@ import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Task;
 import dev.weft.internal.job.AsyncTraces;
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.Failures;
@@ -15,6 +14,8 @@ import dev.weft.internal.job.QueuedWait;
 import dev.weft.internal.job.Region;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.job.Wait;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.SelfLinking;
 import dev.weft.internal.pool.Submissions;
@@ -102,7 +103,9 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
 
     private void takeTurnOn(ThreadState thread) {
         Job outerJob = thread.running;
-        Bindings outer = thread.enterTask(this);
+        Bindings outer = thread.bindings();
+        TaskThreadLocals outerThreadLocals = thread.threadLocals();
+        thread.enterTask(this);
         try {
             TaskHooks.Recorder recorder = TaskHooks.recorder;
             if (recorder != null) {
@@ -111,7 +114,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
                 takeTurn(thread);
             }
         } finally {
-            thread.leaveTask(outer, outerJob);
+            thread.leaveTask(outerJob, outer, outerThreadLocals);
         }
     }
 
@@ -144,6 +147,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             if (!goesOn(thread)) {
                 return;
             }
+            thread.install(this);
             collect();
         }
         thread.running = null;
@@ -160,6 +164,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             if (!(wait instanceof QueuedWait) && !registerWait(wait)) {
                 return true;
             }
+            thread.withdraw();
             if (!settle()) {
                 if (wait instanceof Departure departure) {
                     thread.running = null;
@@ -172,6 +177,7 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             }
         }
         thread.running = null;
+        thread.withdraw();
         if (wait == Pause.DEPART || wait == Pause.RETURN) {
             // This may be a worker of the new dispatcher, but in the middle of other work, so it is no mere yield.
             wake();
@@ -257,6 +263,8 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             failure = Failures.unveil(failure);
         }
         Throwable real = Failures.absorb(failure);
+        forgetLocks();
+        Throwable rejection = rejection();
         if (rejection != null) {
             real = Failures.merge(real, rejection);
         }

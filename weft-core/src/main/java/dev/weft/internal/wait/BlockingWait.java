@@ -5,13 +5,14 @@ import dev.weft.Cancelled;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Reach;
 import dev.weft.internal.job.AsyncTraces;
-import dev.weft.internal.job.Bindings;
 import dev.weft.internal.job.Cancellation;
 import dev.weft.internal.job.Context;
 import dev.weft.internal.job.InPlaceWait;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.ThreadJob;
 import dev.weft.internal.job.ThreadState;
+import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.SharedPools;
 import dev.weft.runtime.Strand;
 import java.io.InterruptedIOException;
@@ -50,6 +51,7 @@ public final class BlockingWait<T extends @Nullable Object> extends InPlaceWait<
 
     @Override
     public void register(Job waiter) {
+        ThreadState.current().withdraw();
         try {
             context.executor().execute(this);
         } catch (Throwable noThread) {
@@ -61,7 +63,14 @@ public final class BlockingWait<T extends @Nullable Object> extends InPlaceWait<
     /** Like a task, the body runs even if it was cancelled first, so that it can release what it was given. */
     @Override
     public void run() {
+        ThreadState state = ThreadState.current();
+        Bindings outer = state.bindings();
+        TaskThreadLocals outerThreadLocals = state.threadLocals();
+        state.switchTo(context.bindings(), job.threadLocals());
+        state.lender = job;
         runBody();
+        state.lender = null;
+        state.switchTo(outer, outerThreadLocals);
         job.resume();
     }
 
@@ -87,14 +96,11 @@ public final class BlockingWait<T extends @Nullable Object> extends InPlaceWait<
     /** Returns true if somebody else interrupted the thread meanwhile. It leaves the flag clear. */
     private boolean runBody() {
         enter();
-        ThreadState state = ThreadState.current();
-        Bindings outer = state.switchTo(context.bindings());
         try {
             value = AsyncTraces.runForWaiter(body);
         } catch (Throwable thrown) {
             failure = thrown;
         }
-        state.switchTo(outer);
         return leave();
     }
 

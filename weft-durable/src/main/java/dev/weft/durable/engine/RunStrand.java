@@ -9,6 +9,7 @@ import dev.weft.durable.stack.StackWriter;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.thread.Locks;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,11 @@ public final class RunStrand extends Strand implements Checkpoints.Taker {
             throw new IllegalStateException(handle + " was called from outside its own @Durable methods, or through a"
                     + " plain frame. Every method from the workflow to the call must be @Suspends and @Durable, and"
                     + " built with weft-compiler");
+        }
+        String lock = Locks.placeOfHeldLock();
+        if (lock != null) {
+            throw new IllegalStateException(handle + " was called while holding the lock that was taken at " + lock
+                    + ". A run may go on in another process, without it. Take and release the lock inside one step");
         }
         strand.request = request;
         strand.unwinding = true;
