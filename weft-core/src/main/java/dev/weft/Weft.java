@@ -10,6 +10,7 @@ import dev.weft.internal.job.ThreadJob;
 import dev.weft.internal.job.ThreadState;
 import dev.weft.internal.monitor.DumpCollector;
 import dev.weft.internal.monitor.Monitoring;
+import dev.weft.internal.task.ClassInitialisers;
 import dev.weft.internal.task.DispatcherSwitch;
 import dev.weft.internal.task.Futures;
 import dev.weft.internal.task.Regions;
@@ -83,6 +84,7 @@ public final class Weft {
     public static <E extends Throwable> void run(Executor executor, SuspendingConsumer<Scope, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("run", "Weft.scope");
+        ClassInitialisers.requireRunnable(executor, body);
         DispatcherSwitch.asTask(executor, () -> Regions.<@Nullable Void>scope(Scope.OF_STATE, null, body, false));
     }
 
@@ -108,6 +110,7 @@ public final class Weft {
     public static <T extends @Nullable Object, E extends Throwable> T call(
             Executor executor, SuspendingFunction<Scope, T, E> body) throws E {
         Bodies.requireWoven(body);
+        ClassInitialisers.requireRunnable(executor, body);
         return call(executor, () -> Regions.<T>scope(Scope.OF_STATE, null, body, true));
     }
 
@@ -133,6 +136,7 @@ public final class Weft {
             Executor executor, SuspendingSupplier<T, E> body) throws E {
         Bodies.requireWoven(body);
         requireBlockable("call", "Weft.scoped");
+        ClassInitialisers.requireRunnable(executor, body);
         return DispatcherSwitch.asTask(executor, body);
     }
 

@@ -12,6 +12,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -47,10 +49,12 @@ class CancellationStressTest {
     private static final class Round {
         static final int PAIRS = 4;
         static final int STEPS = 2000;
+        static final ThreadLocal<Object> OWNER = new ThreadLocal<>();
 
         final List<Channel<Integer>> channels = List.of(Channel.rendezvous(), Channel.buffered(2), Channel.unbounded());
         final Semaphore semaphore = new Semaphore(2);
         final Mutex mutex = new Mutex();
+        final Lock shared = new ReentrantReadWriteLock().readLock();
         final ReadWriteMutex readWrite = new ReadWriteMutex();
 
         /** For each element: the sends that returned, less the receives that did. */
@@ -129,13 +133,33 @@ class CancellationStressTest {
             }
         }
 
-        /** Some steps are under a plain frame, so that their waits keep the thread. */
+        /** Some steps are under a plain frame or a JDK lock, so that their waits keep the thread. */
         @Suspends
         void stepEitherWay(Integer element, SplittableRandom random) {
-            if (random.nextInt(16) == 0) {
-                Plain.run(() -> step(element, random));
-            } else {
+            Object task = Weft.self();
+            OWNER.set(task);
+            int way = random.nextInt(32);
+            try {
+                if (way == 0) {
+                    Plain.run(() -> step(element, random));
+                } else if (way == 1) {
+                    stepUnderLock(element, random);
+                } else {
+                    step(element, random);
+                }
+            } finally {
+                assertThat(OWNER.get() == task).isTrue();
+            }
+        }
+
+        /** Unlocking throws if the task has changed threads. */
+        @Suspends
+        void stepUnderLock(Integer element, SplittableRandom random) {
+            shared.lock();
+            try {
                 step(element, random);
+            } finally {
+                shared.unlock();
             }
         }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -190,6 +191,21 @@ class GeneratorContractTest {
             }
             assertThat(log).containsExactly("making 0", "making 1", "finally", "outer finally");
         }
+    }
+
+    @Test
+    void closingOneThatNeverStartedReleasesItsBody() {
+        var captured = new AtomicReference<WeakReference<Object>>();
+        Generator<Object> unstarted = capturing(captured);
+        unstarted.close();
+        Garbage.collectUntil(() -> captured.get().get() == null);
+        assertThat(unstarted.hasNext()).isFalse();
+    }
+
+    private Generator<Object> capturing(AtomicReference<WeakReference<Object>> captured) {
+        Object large = new Object();
+        captured.set(new WeakReference<>(large));
+        return kind.generator(out -> out.yield(large));
     }
 
     @Test

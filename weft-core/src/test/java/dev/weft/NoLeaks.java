@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class NoLeaks implements BeforeEachCallback, AfterEachCallback {
     /** Pools that last as long as the JVM. */
     private static final Pattern SHARED = Pattern.compile(
-            "weft-(cpu|io|timer|expiry|monitoring|cleaner).*|ForkJoinPool.*|VirtualThread.*|junit.*|AWT-.*|Cleaner.*|CompletableFuture.*"
+            "weft-(cpu|io|timer|expiry|monitoring|hang-watch|cleaner).*|ForkJoinPool.*|VirtualThread.*|junit.*|AWT-.*|Cleaner.*|CompletableFuture.*"
                     + "|.*-Poller.*|process reaper.*|Attach Listener|JFR .*");
 
     private static final Queue<Throwable> UNCAUGHT = new ConcurrentLinkedQueue<>();

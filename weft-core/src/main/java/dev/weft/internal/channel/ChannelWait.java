@@ -50,6 +50,11 @@ abstract class ChannelWait extends QueuedWait {
     }
 
     @Override
+    public boolean isPassive() {
+        return true;
+    }
+
+    @Override
     protected final boolean abandon() {
         return !withdraw();
     }

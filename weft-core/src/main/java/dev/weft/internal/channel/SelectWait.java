@@ -192,6 +192,11 @@ final class SelectWait extends Wait<@Nullable Void> {
     }
 
     @Override
+    public boolean isPassive() {
+        return timer == null;
+    }
+
+    @Override
     public Reach reach(Environment environment) {
         boolean awaitsForeignTask = Arrays.stream(clauses)
                 .anyMatch(clause -> clause instanceof SelectClause.Await<?, ?> await

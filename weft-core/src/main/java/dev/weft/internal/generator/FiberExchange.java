@@ -97,6 +97,11 @@ public final class FiberExchange extends FiberSwitch implements Runnable {
         return next;
     }
 
+    /** Lets go of a body that will never start. */
+    void dropBody() {
+        body = null;
+    }
+
     /** Lets the body unwind with nobody waiting for it. There must be no further resume. */
     void abandon() {
         if (!released && !ended && thread != null && thread.isAlive()) {

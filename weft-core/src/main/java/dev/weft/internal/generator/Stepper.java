@@ -238,6 +238,9 @@ public abstract class Stepper extends Strand {
             deliver(null, new Cancelled("Closed"));
             step();
         }
+        if (body instanceof FiberExchange unstarted) {
+            unstarted.dropBody();
+        }
         state = DONE;
         body = null;
         value = null;

@@ -11,6 +11,7 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.PlainStrand;
 import dev.weft.runtime.Strand;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,11 +207,25 @@ public abstract class Job extends Parking {
     @SuppressWarnings({"unchecked", "NullAway"})
     public final <R extends @Nullable Object> R park(Wait<R> wait) {
         if (keepsThread(Strand.current()) && (Strand.current() != this || !givesUpLocksFor(wait))) {
+            if (wait == Pause.RETURN) {
+                requireRightThread(Strand.current());
+            }
             return (R) block(wait);
         }
         beginWait(wait);
         unwinding = true;
         return null;
+    }
+
+    /** The job cannot move to the dispatcher that it now belongs to. That matters only if the dispatcher confines its tasks. */
+    private void requireRightThread(Strand strand) {
+        if (this instanceof ThreadJob || ThreadState.current().canStandFor(context.executor())) {
+            return;
+        }
+        throw strand instanceof PlainStrand plain
+                ? new IllegalStateException("Cannot go back to another dispatcher under " + plain.caller()
+                        + ", which is a plain frame. Mark that method @Suspends, or yield outside Weft.on")
+                : Objects.requireNonNull(newestLock()).cannotMove();
     }
 
     /**

@@ -3,7 +3,6 @@ package dev.weft.internal.job;
 import dev.weft.Cancelled;
 import dev.weft.internal.env.Environment;
 import dev.weft.runtime.Frame;
-import dev.weft.runtime.PlainStrand;
 import dev.weft.runtime.Traces;
 import java.util.Arrays;
 import java.util.List;
@@ -44,8 +43,6 @@ public final class KeptThread {
     void await() {
         if (wait == Pause.YIELD) {
             giveWay();
-        } else if (wait == Pause.RETURN) {
-            stayOrRefuse();
         } else if (wait instanceof InPlaceWait<?> work) {
             runInPlace(work);
         } else if (!(wait instanceof Pause) && job.registerWait(wait) && !job.settle()) {
@@ -56,19 +53,6 @@ public final class KeptThread {
                 parkAside();
             }
         }
-    }
-
-    /** The job cannot move to the dispatcher that it now belongs to. That matters only if the dispatcher confines its tasks. */
-    private void stayOrRefuse() {
-        if (job instanceof ThreadJob || state.canStandFor(job.context.executor())) {
-            return;
-        }
-        HeldLock lock = job.newestLock();
-        job.failWait(
-                lock != null
-                        ? lock.cannotMove()
-                        : new IllegalStateException("Cannot go back to another dispatcher under " + PlainStrand.caller()
-                                + ", which is a plain frame. Mark that method @Suspends, or yield outside Weft.on"));
     }
 
     /** A plain thread has nobody to give way to. Nor can a task at the limit, which simply goes on. */
@@ -133,7 +117,7 @@ public final class KeptThread {
         boolean interrupted = false;
         while (!woken) {
             if (!Thread.interrupted()) {
-                wait.parkThread(environment);
+                environment.park(wait);
                 continue;
             }
             interrupted = true;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * made from inside one of its regions share it, so that a timeout or scope reaches their waits too.
  */
 public final class ThreadJob extends Job implements PlainStrand.Guest {
-    private final Thread thread = Thread.currentThread();
+    public final Thread thread = Thread.currentThread();
     private final ThreadState threadState;
 
     /** The job of the plain call that this one was made under. */

@@ -52,9 +52,9 @@ public abstract class Wait<T extends @Nullable Object> {
      */
     protected void cutShort(RuntimeException reason) {}
 
-    /** Parks the thread that is kept for this wait. It may return early. */
-    protected void parkThread(Environment environment) {
-        environment.park(this);
+    /** Whether it waits for another job to act, and not for time, I/O or plain code. A deadlock consists of such waits. */
+    public boolean isPassive() {
+        return false;
     }
 
     /** Who could end this wait, as seen from a simulation. */

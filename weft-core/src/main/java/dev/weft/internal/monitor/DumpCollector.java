@@ -48,8 +48,16 @@ public final class DumpCollector {
 
     /** Describes the tasks of a simulation; or, for the real environment, those of the whole JVM. */
     public static TaskTree take(Environment environment) {
+        return take(environment, RootScopes.list());
+    }
+
+    static TaskTree takeUnder(ScopeState root) {
+        return take(Environment.REAL, List.of(root));
+    }
+
+    private static TaskTree take(Environment environment, List<ScopeState> scopes) {
         DumpCollector collector = new DumpCollector(environment);
-        List<ScopeNode> roots = collector.describe(RootScopes.list());
+        List<ScopeNode> roots = collector.describe(scopes);
         for (int i = 0; i < collector.jobs.size(); i++) {
             List<ScopeNode> opened = collector.describe(scopesOf(collector.jobs.get(i)));
             collector.tasks.set(i, collector.tasks.get(i).withScopes(opened));
@@ -57,7 +65,7 @@ public final class DumpCollector {
         return new TaskTree(roots, collector.tasks);
     }
 
-    private static List<ScopeState> scopesOf(Job job) {
+    static List<ScopeState> scopesOf(Job job) {
         List<ScopeState> scopes = new ArrayList<>();
         for (Region region = job.region; region != null; region = region.outer) {
             if (region instanceof ScopeState scope) {

@@ -3,6 +3,7 @@ package dev.weft.internal.monitor;
 import dev.weft.internal.env.DispatcherThread;
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.Timer;
+import dev.weft.internal.task.ScopeState;
 import dev.weft.internal.task.TaskHooks;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.FlightRecorder;
@@ -29,7 +30,10 @@ public final class Monitoring {
         TaskHooks.onRootScope = Monitoring::poll;
     }
 
-    private static void poll() {
+    private static void poll(ScopeState root) {
+        if (HangWatch.isRun(root)) {
+            HangWatch.activate();
+        }
         if (!SCHEDULED.get() && SCHEDULED.compareAndSet(false, true)) {
             Environment.REAL.schedule(new Timer(Monitoring::connectInBackground), DELAY_NANOS);
         }

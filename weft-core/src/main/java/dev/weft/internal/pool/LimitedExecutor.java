@@ -32,6 +32,8 @@ public final class LimitedExecutor implements Executor {
     /** Permits in use. Nothing waits unless all are. */
     private int active;
 
+    private long passed;
+
     public LimitedExecutor(Executor underlying, int limit) {
         this.underlying = underlying;
         this.limit = limit;
@@ -85,10 +87,15 @@ public final class LimitedExecutor implements Executor {
         }
     }
 
-    /** The threads that are running its tasks, if they have every permit; otherwise none. It is for reports. */
-    public List<Thread> holdersIfFull() {
+    /** The threads that are running its tasks, if they have every permit and others wait for one; otherwise none. */
+    public List<Thread> holdersIfExhausted() {
         List<Thread> seen = List.copyOf(holders);
-        return seen.size() == limit ? seen : List.of();
+        return seen.size() == limit && !waiting.isEmpty() ? seen : List.of();
+    }
+
+    /** How often a permit has been given back. Like {@link #holdersIfExhausted} it is for reports, and may be stale. */
+    public long permitsPassed() {
+        return passed;
     }
 
     private void noteHolder() {
@@ -117,6 +124,7 @@ public final class LimitedExecutor implements Executor {
     /** Returns the task that has the caller's permit now, and that the caller must see to; null if there is none. */
     private @Nullable Runnable passPermit() {
         lock.lock();
+        passed++;
         Runnable next = waiting.poll();
         if (next == null) {
             active--;

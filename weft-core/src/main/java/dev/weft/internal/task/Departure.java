@@ -8,13 +8,14 @@ import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.Submissions;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task's wait for a thread of the dispatcher that {@code Weft.on} moves it to. That dispatcher may be busy for long,
  * so the task stays at home until a thread really comes for it, and cancellation can end the wait.
  */
-final class Departure extends Wait<@Nullable Void> implements Rejectable {
+public final class Departure extends Wait<@Nullable Void> implements Rejectable {
     @SuppressWarnings("rawtypes") // A class literal is raw.
     private static final AtomicReferenceFieldUpdater<Departure, @Nullable TaskJob> TASK =
             AtomicReferenceFieldUpdater.newUpdater(Departure.class, TaskJob.class, "task");
@@ -30,6 +31,10 @@ final class Departure extends Wait<@Nullable Void> implements Rejectable {
     Departure(TaskJob<?> task, Context away) {
         TASK.lazySet(this, task);
         this.away = away;
+    }
+
+    public Executor destination() {
+        return away.executor();
     }
 
     /** Asks for the thread. The task has parked by now, so that the thread can take it over however soon it comes. */

@@ -6,6 +6,7 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,6 @@ public final class RootScopes {
 
     @SuppressWarnings("deprecation") // threadId() is not in Java 17.
     static Entry add(ScopeState scope) {
-        Runnable listener = TaskHooks.onRootScope;
-        if (listener != null) {
-            listener.run();
-        }
         sweep();
         RootScopes ring = ALL[(int) Thread.currentThread().getId() & (STRIPES - 1)];
         Entry entry = new Entry(scope, ring);
@@ -40,6 +37,10 @@ public final class RootScopes {
         entry.previous = ring.head.previous;
         entry.previous.next = ring.head.previous = entry;
         ring.lock.unlock();
+        Consumer<ScopeState> listener = TaskHooks.onRootScope;
+        if (listener != null) {
+            listener.accept(scope);
+        }
         return entry;
     }
 

@@ -57,6 +57,11 @@ final class ScopeWait extends Joiner<@Nullable Void> {
     }
 
     @Override
+    public boolean isPassive() {
+        return true;
+    }
+
+    @Override
     public Reach reach(Environment environment) {
         List<TaskJob<?>> children = new ArrayList<>();
         scope.addChildrenTo(children);

@@ -1,5 +1,6 @@
 package dev.weft.internal.task;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where monitoring listens to tasks, so that tasks need not depend on it. */
@@ -15,8 +16,8 @@ public final class TaskHooks {
     /** Null unless a recording is running, so that a turn otherwise costs one read. */
     public static volatile @Nullable Recorder recorder;
 
-    /** Runs whenever a scope that no task owns is opened. */
-    public static volatile @Nullable Runnable onRootScope;
+    /** Is given each scope that no task owns, once that is in {@link RootScopes}. */
+    public static volatile @Nullable Consumer<ScopeState> onRootScope;
 
     private TaskHooks() {}
 }

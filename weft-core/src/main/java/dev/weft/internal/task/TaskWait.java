@@ -73,6 +73,11 @@ public final class TaskWait<T extends @Nullable Object> extends Joiner<@Nullable
     }
 
     @Override
+    public boolean isPassive() {
+        return true;
+    }
+
+    @Override
     public Reach reach(Environment environment) {
         return Reach.insideIf(task.context.environment() == environment);
     }

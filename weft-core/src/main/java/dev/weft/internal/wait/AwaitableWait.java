@@ -149,6 +149,11 @@ public final class AwaitableWait<T extends @Nullable Object> extends Wait<T> imp
     }
 
     @Override
+    public boolean isPassive() {
+        return isBuiltIn() && reach(Environment.REAL) != Reach.OUTSIDE;
+    }
+
+    @Override
     public Reach reach(Environment environment) {
         return awaitable instanceof BuiltInAwaitable<?> builtIn ? builtIn.reach(environment) : Reach.OUTSIDE;
     }

@@ -92,6 +92,11 @@ public final class Signal extends Wait<@Nullable Void> {
     }
 
     @Override
+    public boolean isPassive() {
+        return reach(Environment.REAL) != Reach.OUTSIDE;
+    }
+
+    @Override
     public Reach reach(Environment environment) {
         return reach.apply(environment);
     }

@@ -4,6 +4,7 @@ import dev.weft.Channel;
 import dev.weft.SendResult;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.internal.env.OutsideWaits;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ServerSocketChannel;
@@ -103,11 +104,17 @@ public final class Acceptor extends ChannelInboundHandlerAdapter {
     /** The next connection, or null once this is closed. Cancellation loses none. */
     @Suspends
     public @Nullable TcpConnection next() {
-        TcpConnection connection = accepted.receiveOrNull();
-        if (connection != null) {
-            taken();
+        Object task = Weft.self();
+        OutsideWaits.begin(task);
+        try {
+            TcpConnection connection = accepted.receiveOrNull();
+            if (connection != null) {
+                taken();
+            }
+            return connection;
+        } finally {
+            OutsideWaits.end(task);
         }
-        return connection;
     }
 
     private boolean isClosing() {
