@@ -1,5 +1,8 @@
 package dev.weft.integration.tools;
 
+import static dev.weft.integration.tools.Installation.REPOSITORY;
+import static dev.weft.integration.tools.Installation.ROOT;
+import static dev.weft.integration.tools.Installation.maven;
 import static dev.weft.integration.tools.Workspace.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,8 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses Weft from outside: a copy of the sources is installed, and projects are built as the manual says. */
 class BuildToolsIT {
-    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
-    private static final Path REPOSITORY = Path.of("target/tools/repository").toAbsolutePath();
     private static final Path CORE = REPOSITORY.resolve("dev/weft/weft-core/0.1.0/weft-core-0.1.0.jar");
     private static final Path COMPILER = REPOSITORY.resolve("dev/weft/weft-compiler/0.1.0/weft-compiler-0.1.0.jar");
     private static final String NUMBERS = "src/main/java/lib/Numbers.java";
@@ -39,16 +40,7 @@ class BuildToolsIT {
     static void install(@TempDir Path temporary) throws Exception {
         var copy = new Workspace(temporary);
         checkout = copy.resolve("");
-        try (var paths = Files.walk(ROOT)) {
-            for (Path file : paths.filter(Files::isRegularFile).toList()) {
-                String name = ROOT.relativize(file).toString().replace('\\', '/');
-                if (name.matches("weft|\\.mvn/.*|([^/]+/)?pom\\.xml|weft-[^/]+/src/main/.*")) {
-                    Files.createDirectories(copy.resolve(name).getParent());
-                    Files.copy(file, copy.resolve(name));
-                }
-            }
-        }
-        maven(copy, "-pl", "weft-durable", "-am", "-Dmaven.test.skip", "install");
+        Installation.install("weft-durable", copy);
     }
 
     @BeforeEach
@@ -257,13 +249,6 @@ class BuildToolsIT {
 
     private String run(String classes) throws Exception {
         return work.java("-cp", path(classes, CORE), "app.App").output();
-    }
-
-    private static void maven(Workspace project, String... arguments) throws Exception {
-        var command = new ArrayList<>(List.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + REPOSITORY));
-        command.addAll(List.of(arguments));
-        project.run(Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1"), command.toArray())
-                .output();
     }
 
     private String gradle(String... tasks) throws Exception {

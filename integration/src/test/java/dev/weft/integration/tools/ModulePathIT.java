@@ -1,20 +1,16 @@
 package dev.weft.integration.tools;
 
+import static dev.weft.integration.tools.Installation.maven;
 import static dev.weft.integration.tools.Workspace.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uses weft-net from a separate Maven project that is a named module, with the dependencies that its POM brings. */
 class ModulePathIT {
-    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
-    private static final Path REPOSITORY = Path.of("target/tools/repository").toAbsolutePath();
 
     /** It imports Netty's BOM, as Spring Boot does, which takes the native jars off the compiler's module path. */
     private static final String POM = """
@@ -72,7 +68,7 @@ class ModulePathIT {
 
     @Test
     void aModuleGetsTheSameTransportsAsTheClassPath(@TempDir Path sources, @TempDir Path project) throws Exception {
-        installNet(new Workspace(sources));
+        Installation.install("weft-net", new Workspace(sources));
         var work = new Workspace(project);
         work.write("pom.xml", POM);
         work.write("src/main/java/module-info.java", "module demo { requires dev.weft.net; }");
@@ -90,31 +86,5 @@ class ModulePathIT {
         Outcome asModule = work.java(
                 "--enable-native-access=io.netty.common", "-p", path("target/classes", "lib"), "-m", "demo/app.App");
         assertThat(asModule.output()).isEqualTo(onClassPath);
-    }
-
-    /** Builds in a copy, so that the checkout's own build is not disturbed. */
-    private static void installNet(Workspace copy) throws Exception {
-        try (Stream<Path> inputs =
-                Files.find(ROOT, Integer.MAX_VALUE, (file, kind) -> kind.isRegularFile() && isInput(file))) {
-            for (Path file : inputs.toList()) {
-                Path target = copy.resolve(ROOT.relativize(file).toString());
-                Files.createDirectories(target.getParent());
-                Files.copy(file, target);
-            }
-        }
-        maven(copy, "-pl", "weft-net", "-am", "-Dmaven.test.skip", "install");
-    }
-
-    private static boolean isInput(Path file) {
-        String name = ROOT.relativize(file).toString().replace('\\', '/');
-        return name.matches("\\.mvn/.*|([^/]+/)?pom\\.xml|weft-[^/]+/src/main/.*");
-    }
-
-    private static void maven(Workspace project, String... arguments) throws Exception {
-        Stream<String> command = Stream.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + REPOSITORY);
-        project.run(
-                        Map.of("MAVEN_OPTS", "-XX:TieredStopAtLevel=1"),
-                        Stream.concat(command, Stream.of(arguments)).toArray())
-                .output();
     }
 }
