@@ -11,6 +11,7 @@ import dev.weft.internal.stream.CheckedEmitter;
 import dev.weft.internal.stream.Concurrent;
 import dev.weft.internal.stream.CursorState;
 import dev.weft.internal.stream.Merge;
+import dev.weft.internal.stream.Pairs;
 import dev.weft.internal.stream.Recovery;
 import dev.weft.internal.stream.Sequential;
 import dev.weft.internal.stream.Sharing;
@@ -19,7 +20,7 @@ import dev.weft.internal.stream.SourceSubscription;
 import dev.weft.internal.stream.Terminals;
 import dev.weft.internal.stream.Timed;
 import dev.weft.internal.stream.chain.Accumulator;
-import dev.weft.internal.stream.chain.Driver;
+import dev.weft.internal.stream.chain.Elements;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.queue.Mailbox;
@@ -211,7 +212,7 @@ public final class Source<T extends @Nullable Object> {
 
     /** A source with no elements. */
     public static <T extends @Nullable Object> Source<T> empty() {
-        return new Source<>((sink, job) -> null);
+        return new Source<>((sink, strand) -> null);
     }
 
     /** A source of the arguments, in order. */
@@ -230,7 +231,7 @@ public final class Source<T extends @Nullable Object> {
     public static <T extends @Nullable Object> Source<T> from(Iterable<? extends T> elements) {
         Objects.requireNonNull(elements, "elements");
         return Generator.owned(elements) == null
-                ? new Source<>(Driver.<T>producerOf(elements))
+                ? new Source<>(new Elements<T>(elements))
                 : Source.<T>of(out -> out.yieldAll(elements));
     }
 
@@ -308,7 +309,7 @@ public final class Source<T extends @Nullable Object> {
     public static <T extends @Nullable Object> Source<T> merge(Collection<? extends Source<? extends T>> sources) {
         List<Producer<T>> all = new ArrayList<>(sources.size());
         List.copyOf(sources).forEach(source -> all.add(Source.<T>producerOf(source)));
-        return new Source<>(Merge.<T>of(Driver.producerOf(all), Integer.MAX_VALUE, Concurrent.READ_AHEAD));
+        return new Source<>(Merge.<T>all(all));
     }
 
     /**
@@ -327,7 +328,7 @@ public final class Source<T extends @Nullable Object> {
      */
     public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Source<R> zip(
             Source<A> first, Source<B> second, SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        return new Source<>(Concurrent.<A, B, R>zip(first.producer, second.producer, Bodies.requireWoven(function)));
+        return new Source<>(Pairs.<A, B, R>zip(first.producer, second.producer, Bodies.requireWoven(function)));
     }
 
     /**
@@ -340,8 +341,7 @@ public final class Source<T extends @Nullable Object> {
                     Source<A> first,
                     Source<B> second,
                     SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        return new Source<>(
-                Concurrent.<A, B, R>combine(first.producer, second.producer, Bodies.requireWoven(function)));
+        return new Source<>(Pairs.<A, B, R>combine(first.producer, second.producer, Bodies.requireWoven(function)));
     }
 
     // Running one
@@ -504,19 +504,19 @@ public final class Source<T extends @Nullable Object> {
     /** Applies a function to each element. */
     public <R extends @Nullable Object> Source<R> map(SuspendingFunction<? super T, ? extends R, ?> function) {
         Bodies.requireWoven(function);
-        return new Source<>((sink, job) -> producer.start(Sinks.<T, R>map(function, sink), job));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T, R>map(function, sink), strand));
     }
 
     /** Keeps the elements that pass a test. */
     public Source<T> filter(SuspendingFunction<? super T, Boolean, ?> test) {
         Bodies.requireWoven(test);
-        return new Source<>((sink, job) -> producer.start(Sinks.<T>filter(test, null, sink), job));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T>filter(test, null, sink), strand));
     }
 
     /** Runs an action for each element, before passing that element on. */
     public Source<T> onEach(SuspendingConsumer<? super T, ?> action) {
         Bodies.requireWoven(action);
-        return new Source<>((sink, job) -> producer.start(Sinks.<T>each(action, sink), job));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T>each(action, sink), strand));
     }
 
     /**
@@ -526,7 +526,7 @@ public final class Source<T extends @Nullable Object> {
     public Source<T> take(long count) {
         return atLeast(0, count, "count") == 0
                 ? Source.<T>empty()
-                : new Source<>((sink, job) -> Sinks.take(producer, count, job, sink));
+                : new Source<>((sink, strand) -> Sinks.take(producer, count, sink, strand));
     }
 
     /** The elements before the first that fails a test. It then cancels this source, as {@link #take} does. */
@@ -572,8 +572,8 @@ public final class Source<T extends @Nullable Object> {
     public <R extends @Nullable Object> Source<R> flatMap(
             SuspendingFunction<? super T, ? extends Source<? extends R>, ?> function) {
         Bodies.requireWoven(function);
-        return new Source<>((sink, job) ->
-                producer.start(Sinks.<T, Source<? extends R>, R>flatMap(function, Source::producerOf, job, sink), job));
+        return new Source<>((sink, strand) ->
+                producer.start(Sinks.<T, Source<? extends R>, R>flatMap(function, Source::producerOf, sink), strand));
     }
 
     /** Delays elements so that at most {@code count} pass in any stretch of {@code period}. It drops none. */

@@ -61,20 +61,22 @@ class KeptThreadTest {
     void waitIsTheTasksAndEndsOnItsThread(Executor dispatcher) {
         CoroutineLocal<String> user = CoroutineLocal.create();
         Channel<Integer> channel = Channel.rendezvous();
-        Weft.run(dispatcher, scope -> user.with("ada", () -> {
-            Object task = Weft.self();
-            Service proxy = proxyOf(() -> {
-                Thread thread = Thread.currentThread();
-                scope.launch(() -> channel.send(42));
-                int received = channel.receive();
-                Weft.sleep(MOMENT);
-                assertThat(Thread.currentThread()).isSameAs(thread);
-                assertThat(Weft.self()).isSameAs(task);
-                log.add(user.get());
-                return received;
-            });
-            log.add("" + proxy.answer());
-        }));
+        Weft.run(
+                dispatcher,
+                scope -> user.with("ada", () -> {
+                    Object task = Weft.self();
+                    Service proxy = proxyOf(() -> {
+                        Thread thread = Thread.currentThread();
+                        scope.launch(() -> channel.send(42));
+                        int received = channel.receive();
+                        Weft.sleep(MOMENT);
+                        assertThat(Thread.currentThread()).isSameAs(thread);
+                        assertThat(Weft.self()).isSameAs(task);
+                        log.add(user.get());
+                        return received;
+                    });
+                    log.add("" + proxy.answer());
+                }));
         assertThat(log).containsExactly("ada", "42");
     }
 
@@ -157,7 +159,8 @@ class KeptThreadTest {
                 assertThatThrownBy(() -> Weft.call(dispatcher, () -> proxy.answer()))
                         .rootCause()
                         .isInstanceOf(IllegalStateException.class)
-                        .hasMessageContainingAll("Method.invoke", "KeptThreadTest.lambda$", "Weft.on(Dispatchers.cpu()");
+                        .hasMessageContainingAll(
+                                "Method.invoke", "KeptThreadTest.lambda$", "Weft.on(Dispatchers.cpu()");
                 assertThatThrownBy(() -> Weft.run(dispatcher, outer -> Weft.run(inner -> {})))
                         .hasMessageContaining("Weft.run would block");
                 assertThatThrownBy(() -> Weft.run(dispatcher, scope -> Plain.run(() -> Weft.blocking(() -> {}))))
@@ -167,7 +170,9 @@ class KeptThreadTest {
             }
             assertThatThrownBy(CompletableFuture.runAsync(() -> Weft.call(() -> 1), single)::join)
                     .hasMessageContaining("Weft.call would block");
-            assertThat(CompletableFuture.supplyAsync(() -> Weft.call(() -> 1), pool).join()).isOne();
+            assertThat(CompletableFuture.supplyAsync(() -> Weft.call(() -> 1), pool)
+                            .join())
+                    .isOne();
         } finally {
             pool.shutdown();
         }
@@ -175,8 +180,11 @@ class KeptThreadTest {
 
     @Test
     void runAndCallNestInATaskAndShareItsTimeout() {
-        assertThat(Weft.<Integer, RuntimeException>call(() -> Weft.call(() -> 42))).isEqualTo(42);
-        assertThat(CompletableFuture.supplyAsync(() -> Weft.call(() -> 1), Dispatchers.cpu()).join()).isOne();
+        assertThat(Weft.<Integer, RuntimeException>call(() -> Weft.call(() -> 42)))
+                .isEqualTo(42);
+        assertThat(CompletableFuture.supplyAsync(() -> Weft.call(() -> 1), Dispatchers.cpu())
+                        .join())
+                .isOne();
         assertThatThrownBy(() -> Weft.run(outer -> Weft.timeout(MOMENT, () -> Weft.run(inner -> Weft.sleep(FOREVER)))))
                 .isInstanceOf(TimedOutException.class);
     }
@@ -203,7 +211,8 @@ class KeptThreadTest {
     void blockingAndOnIoRunInPlace() {
         SuspendingRunnable<RuntimeException> check = () -> {
             Thread thread = Thread.currentThread();
-            assertThat(Weft.<Thread, RuntimeException>blocking(Thread::currentThread)).isSameAs(thread);
+            assertThat(Weft.<Thread, RuntimeException>blocking(Thread::currentThread))
+                    .isSameAs(thread);
             assertThat(Weft.<Thread, RuntimeException>on(Dispatchers.io(), () -> {
                         Weft.sleep(MOMENT);
                         return Thread.currentThread();
@@ -217,19 +226,21 @@ class KeptThreadTest {
     @ParameterizedTest
     @MethodSource("keepers")
     void cancellationInterruptsBlockingInPlaceAndLeavesNoFlag(Executor dispatcher) {
-        Weft.run(dispatcher, scope -> Plain.run(() -> {
-            Weft.scope(inner -> {
-                inner.launch(() -> inner.cancel());
-                Weft.blocking(() -> {
-                    while (!Thread.currentThread().isInterrupted()) {
-                        LockSupport.park();
-                    }
-                });
-            });
-            log.add("flag " + Thread.interrupted());
-            Weft.timeoutOrNull(MOMENT, () -> Weft.blocking(() -> Weft.sleep(FOREVER)));
-            log.add("flag " + Thread.interrupted());
-        }));
+        Weft.run(
+                dispatcher,
+                scope -> Plain.run(() -> {
+                    Weft.scope(inner -> {
+                        inner.launch(() -> inner.cancel());
+                        Weft.blocking(() -> {
+                            while (!Thread.currentThread().isInterrupted()) {
+                                LockSupport.park();
+                            }
+                        });
+                    });
+                    log.add("flag " + Thread.interrupted());
+                    Weft.timeoutOrNull(MOMENT, () -> Weft.blocking(() -> Weft.sleep(FOREVER)));
+                    log.add("flag " + Thread.interrupted());
+                }));
         assertThat(log).containsExactly("flag false", "flag false");
     }
 

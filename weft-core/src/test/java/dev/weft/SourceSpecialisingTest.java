@@ -76,6 +76,37 @@ class SourceSpecialisingTest {
         }
     }
 
+    /** Suspends for one number in seven, and fails after suspending for a negative one. */
+    @Suspends
+    private static int sometimesWaiting(int n) throws IOException {
+        if (n % 7 == 0 || n < 0) {
+            Weft.yieldNow();
+        }
+        if (n < 0) {
+            throw new IOException("negative");
+        }
+        return n;
+    }
+
+    @Test
+    @Blocking
+    void everyKindOfStageMaySuspendBeforeAndAfterTheMove() {
+        Source<Integer> source = Source.zip(
+                        Source.range(0, LONG_RUN), Source.range(1, LONG_RUN + 1), (a, b) -> sometimesWaiting(b))
+                .map(n -> sometimesWaiting(n + 1))
+                .filter(n -> sometimesWaiting(n) % 2 == 0)
+                .onEach(n -> sometimesWaiting(n))
+                .flatMap(n -> Source.just(sometimesWaiting(n), n + 1))
+                .scan(1, (last, n) -> sometimesWaiting(n == last + 1 ? n : -1));
+        List<Integer> expected = IntStream.rangeClosed(1, LONG_RUN + 1).boxed().toList();
+        assertThat(Weft.call(() -> source.toList())).isEqualTo(expected);
+        assertThat(source.toList()).isEqualTo(expected);
+        assertThatThrownBy(() -> Weft.run(scope -> source.forEach(n -> sometimesWaiting(LONG_RUN - n))))
+                .isInstanceOf(IOException.class)
+                .satisfies(thrown -> assertThat(thrown.getStackTrace())
+                        .anyMatch(frame -> frame.getMethodName().startsWith("lambda$everyKindOfStage")));
+    }
+
     @Test
     void consumersFailureIsStillToldFromTheSourcesAfterTheMove() {
         IOException full = new IOException("full");

@@ -25,17 +25,16 @@ private inline fun sumOf(runs: Int, crossinline pipeline: () -> Flow<Int>): Long
         sum
     }
 
+private fun bodyOf(elements: List<Int>) = flow { for (n in elements) emit(n) }
+
+private fun quarter(input: List<Int>, index: Int) = input.subList(index * input.size / 4, (index + 1) * input.size / 4)
+
 fun fiveStages(input: List<Int>, runs: Int) = sumOf(runs) {
     input.asFlow().map { it + 1 }.filter { it % 3 != 0 }.map { it * 2 }.filter { it % 5 != 0 }.take(input.size / 2)
 }
 
 fun fiveStagesOfABody(input: List<Int>, runs: Int) = sumOf(runs) {
-    flow { for (n in input) emit(n) }
-        .map { it + 1 }
-        .filter { it % 3 != 0 }
-        .map { it * 2 }
-        .filter { it % 5 != 0 }
-        .take(input.size / 2)
+    bodyOf(input).map { it + 1 }.filter { it % 3 != 0 }.map { it * 2 }.filter { it % 5 != 0 }.take(input.size / 2)
 }
 
 private suspend fun lookUp(key: Int): Int {
@@ -53,9 +52,11 @@ fun flatMapOfLists(input: List<Int>, runs: Int) = sumOf(runs) {
 
 fun batches(input: List<Int>, runs: Int) = sumOf(runs) { input.asFlow().chunked(10).map { it[9] } }
 
-fun mergeOfFour(input: List<Int>, runs: Int) = sumOf(runs) {
-    List(4) { input.subList(it * input.size / 4, (it + 1) * input.size / 4).asFlow() }.merge()
-}
+fun mergeOfFour(input: List<Int>, runs: Int) = sumOf(runs) { List(4) { quarter(input, it).asFlow() }.merge() }
+
+fun mergeOfBodies(input: List<Int>, runs: Int) = sumOf(runs) { List(4) { bodyOf(quarter(input, it)) }.merge() }
+
+fun zipOfBodies(input: List<Int>, runs: Int) = sumOf(runs) { bodyOf(input).zip(bodyOf(input)) { a, b -> a + b } }
 
 fun zip(input: List<Int>, runs: Int) = sumOf(runs) { input.asFlow().zip(input.asFlow()) { a, b -> a + b } }
 

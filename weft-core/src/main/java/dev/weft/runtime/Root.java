@@ -6,8 +6,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks an override of {@link Strand#start}. Its suspending calls run on {@code this} strand, under the rules of {@link
- * Frameless}.
+ * Marks a plain method that makes suspending calls, under the rules of {@link Frameless}. They run on the strand that
+ * is its last parameter or, in an override of {@link Strand#start}, on {@code this}. Its caller must then test
+ * {@link Strand#unwinding}.
  */
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)

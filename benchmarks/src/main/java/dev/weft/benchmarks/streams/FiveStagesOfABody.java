@@ -1,12 +1,9 @@
 package dev.weft.benchmarks.streams;
 
-import dev.weft.Source;
 import dev.weft.benchmarks.KotlinStreams;
 import dev.weft.benchmarks.report.Goal;
-import java.util.Iterator;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
-import reactor.core.publisher.Flux;
 
 /** Two maps, two filters and a take, over what a loop yields. */
 public class FiveStagesOfABody extends PipelineRow {
@@ -22,11 +19,7 @@ public class FiveStagesOfABody extends PipelineRow {
     @Benchmark
     @Goal("`Source`: five stages over a body")
     public long weft() {
-        return runInTask(sum -> Source.<Integer>of(out -> {
-                    for (Integer n : input) {
-                        out.yield(n);
-                    }
-                })
+        return runInTask(sum -> bodyOf(input)
                 .map(n -> n + 1)
                 .filter(n -> n % 3 != 0)
                 .map(n -> n * 2)
@@ -42,14 +35,7 @@ public class FiveStagesOfABody extends PipelineRow {
 
     @Benchmark
     public long reactor() {
-        return subscribeToEach(() -> Flux.<Integer, Iterator<Integer>>generate(input::iterator, (rest, out) -> {
-                    if (rest.hasNext()) {
-                        out.next(rest.next());
-                    } else {
-                        out.complete();
-                    }
-                    return rest;
-                })
+        return subscribeToEach(() -> generatorOf(input)
                 .map(n -> n + 1)
                 .filter(n -> n % 3 != 0)
                 .map(n -> n * 2)

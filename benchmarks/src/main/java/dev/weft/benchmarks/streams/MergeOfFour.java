@@ -3,18 +3,13 @@ package dev.weft.benchmarks.streams;
 import dev.weft.Source;
 import dev.weft.benchmarks.KotlinStreams;
 import dev.weft.benchmarks.report.Goal;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import reactor.core.publisher.Flux;
 
 /** The four quarters of the input, merged. Reactor reads each to its end in turn, on one thread. */
 public class MergeOfFour extends PipelineRow {
-    private List<Integer> quarter(int index) {
-        return input.subList(index * size / 4, (index + 1) * size / 4);
-    }
-
     @Benchmark
-    @Goal("`Source.merge` of four")
+    @Goal("`Source.merge` of four lists")
     public long weft() {
         return runInTask(sum -> Source.merge(
                         Source.from(quarter(0)),

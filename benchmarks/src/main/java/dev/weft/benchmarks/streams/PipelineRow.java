@@ -1,8 +1,10 @@
 package dev.weft.benchmarks.streams;
 
+import dev.weft.Source;
 import dev.weft.SuspendingConsumer;
 import dev.weft.Weft;
 import dev.weft.benchmarks.report.Row;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -51,6 +53,31 @@ public abstract class PipelineRow extends Row {
     /** What one run gives, in any order. */
     IntStream outputs(IntStream inputs) {
         return inputs;
+    }
+
+    final List<Integer> quarter(int index) {
+        return input.subList(index * size / 4, (index + 1) * size / 4);
+    }
+
+    /** The elements, from code that could do anything between two of them. */
+    static Source<Integer> bodyOf(List<Integer> elements) {
+        return Source.of(out -> {
+            for (Integer n : elements) {
+                out.yield(n);
+            }
+        });
+    }
+
+    /** Reactor's nearest form of {@link #bodyOf}, which cannot wait between elements. */
+    static Flux<Integer> generatorOf(List<Integer> elements) {
+        return Flux.<Integer, Iterator<Integer>>generate(elements::iterator, (rest, out) -> {
+            if (rest.hasNext()) {
+                out.next(rest.next());
+            } else {
+                out.complete();
+            }
+            return rest;
+        });
     }
 
     final long checked(long sum) {

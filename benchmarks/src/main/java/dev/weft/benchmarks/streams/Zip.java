@@ -15,7 +15,7 @@ public class Zip extends PipelineRow {
     }
 
     @Benchmark
-    @Goal("`Source.zip`")
+    @Goal("`Source.zip` of two lists")
     public long weft() {
         return runInTask(sum -> Source.zip(Source.from(input), Source.from(input), (a, b) -> a + b)
                 .forEach(n -> sum.value += n));

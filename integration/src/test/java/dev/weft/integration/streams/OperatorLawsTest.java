@@ -103,7 +103,13 @@ class OperatorLawsTest {
                 ahead(64, "runOn", source -> source.runOn(Dispatchers.io())),
                 ahead(64, "merge", source -> Source.merge(Source.empty(), source)),
                 ahead(64, "flatMap(2)", source -> Source.just(source).flatMap(2, inner -> inner)),
-                ahead(64, "zip", source -> Source.zip(source, Source.range(0, 100_000), (x, index) -> x)),
+                inStep(
+                        "zip with a collection",
+                        source -> Source.zip(Source.range(0, 100_000), source, (i, x) -> after(1, x))),
+                ahead(
+                        64,
+                        "zip",
+                        source -> Source.zip(source, Source.range(0, 100_000).map(i -> i), (x, i) -> x)),
                 ahead(1, "flatMapLatest of one", source -> Source.just(0).flatMapLatest(zero -> source)),
                 new Operator("share", 65, Source::share),
                 skipping("conflate", Source::conflate),

@@ -206,6 +206,19 @@ class OperatorsTest {
     }
 
     @Test
+    void zipWithACollectionAsksForNoElementThatHasNoPartner() {
+        expect(Source.zip(Source.just("a", "b"), at(1, 2, 99), (a, b) -> a + b), "a1@1", "b2@2");
+        expect(Source.zip(thenFail(at(1)), Source.just("a"), (a, b) -> after(1, a + b)), "1a@2");
+        expect(Source.zip(thenFail(at()), Source.just(), (a, b) -> a));
+    }
+
+    @Test
+    void mergeGivesEachCollectionItsTurn() {
+        Source<Integer> merged = Source.merge(Source.range(0, Integer.MAX_VALUE), Source.just(-1));
+        assertThat(Weft.call(() -> merged.take(100).toList())).contains(-1);
+    }
+
+    @Test
     void combineUsesTheNewestOfEach() {
         expect(Source.combine(at(1, 2, 5), at(3, 7), (a, b) -> a + "+" + b), "2+3@3", "5+3@5", "5+7@7");
         expect(Source.combine(thenFail(at(2)), at(1, 99), (a, b) -> a + b), "3@2", "broken@2");

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -43,11 +44,14 @@ final class MethodWeaver {
         this.calls = calls;
     }
 
-    /** Weaves a method that is marked {@code @Root}, in place: its strand is {@code this}. */
+    /** Weaves a method that is marked {@code @Root}, in place: its strand is its last parameter, or else {@code this}. */
     void weaveRoot() {
         Map<MethodInsnNode, Link> links = findCalls();
         requireTailCalls(links.keySet());
-        StateMachine.link(method.instructions, links, calls, 0, method.maxLocals);
+        List<Type> parameters = Types.parameters(owner, method);
+        boolean isGiven = parameters.get(parameters.size() - 1).equals(Abi.STRAND_TYPE);
+        int strandSlot = isGiven ? Types.size(parameters) - 1 : 0;
+        StateMachine.link(method.instructions, links, calls, strandSlot, method.maxLocals);
     }
 
     /** Weaves the method, and returns its suspension points. */

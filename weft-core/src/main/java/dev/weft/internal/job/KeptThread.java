@@ -95,7 +95,8 @@ public final class KeptThread {
         try {
             aside = state.stepAside();
         } catch (IllegalStateException | OutOfMemoryError noPlace) {
-            // A wait that cannot be withdrawn has to go on. The pool then replaces this thread as it does any that blocks.
+            // A wait that cannot be withdrawn has to go on. The pool then replaces this thread as it does any that
+            // blocks.
             cutShort(noPlace instanceof RuntimeException atTheLimit ? atTheLimit : noThread(noPlace));
             state.givePermits();
             parkUntilWoken();
@@ -109,7 +110,8 @@ public final class KeptThread {
     }
 
     private static RuntimeException noThread(Throwable cause) {
-        return new IllegalStateException("Cannot wait here: no thread could be started to take this one's place", cause);
+        return new IllegalStateException(
+                "Cannot wait here: no thread could be started to take this one's place", cause);
     }
 
     /** An interrupt cancels a thread's job. A task may outlive the call that was interrupted, so it loses only this wait. */
@@ -165,7 +167,8 @@ public final class KeptThread {
     /** The job's calls, innermost first: those on the thread's stack, and then those that are suspended. */
     public List<StackTraceElement> stack() {
         List<StackTraceElement> onThread = Traces.aboveDriver(Arrays.asList(thread.getStackTrace()));
-        int park = onThread.stream().map(StackTraceElement::getClassName).toList().indexOf(Job.class.getName());
+        int park =
+                onThread.stream().map(StackTraceElement::getClassName).toList().indexOf(Job.class.getName());
         List<StackTraceElement> stack = Traces.tidy(onThread.stream()
                 .skip(park + 1L)
                 .filter(element -> !element.getClassName().startsWith("dev.weft.internal."))

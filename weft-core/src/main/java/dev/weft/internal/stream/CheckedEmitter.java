@@ -59,8 +59,8 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     /** A producer of what a body yields. The body's argument is what {@code facade} makes of the emitter. */
     public static <T extends @Nullable Object, O> Producer<T> producerOf(
             SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade) {
-        return (sink, job) -> () -> {
-            Job.checkpoint(Strand.current());
+        return (sink, strand) -> () -> {
+            Job job = Job.checkpoint(Strand.current());
             Region own = sink.mayStop() ? new Region(job, false) : null;
             if (own != null) {
                 own.enter(job);
@@ -90,15 +90,14 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         if (Job.of(Strand.current()) != job || !open || interrupted || refusal != null) {
             requireUsable(Job.of(Strand.current()));
         }
+        Stop given;
         open = false;
         try {
             if (job.context != consumerContext || job.region != consumerRegion) {
-                stopIf(deliverAsConsumer(element));
+                given = deliverAsConsumer(element);
             } else {
-                Rest rest = driver.push(element);
-                if (rest != null) {
-                    stopIf(Rest.finish(rest));
-                }
+                Rest rest = driver.push(element, Strand.current());
+                given = rest == null ? null : Rest.finish(rest);
             }
         } catch (Cancelled cancelled) {
             interrupted = true;
@@ -109,17 +108,20 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         } finally {
             open = true;
         }
+        if (given != null) {
+            throw stopWith(given);
+        }
         // Checked afterwards, so that an element which the body has taken from somewhere is not lost.
         job.check();
         job.<@Nullable Void>ready(null);
     }
 
-    private void stopIf(@Nullable Stop given) {
-        if (given != null) {
-            stop = given;
-            Cancellation.cancel(Objects.requireNonNull(consumerRegion));
-            throw new Cancelled();
-        }
+    /** Cancels the body, and returns what unwinds it. */
+    private Cancelled stopWith(Stop given) {
+        stop = given;
+        interrupted = true;
+        Cancellation.cancel(Objects.requireNonNull(consumerRegion));
+        return new Cancelled();
     }
 
     private void requireUsable(Job caller) {
@@ -157,7 +159,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         }
         try {
             moveTo(consumerContext);
-            return Rest.finish(driver.push(element));
+            return Rest.finish(driver.push(element, Strand.current()));
         } finally {
             if (shield != null) {
                 shield.enter(job);

@@ -2,7 +2,6 @@ package dev.weft.internal.stream;
 
 import dev.weft.Cancelled;
 import dev.weft.Overflow;
-import dev.weft.SuspendingBiFunction;
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
 import dev.weft.internal.job.Job;
@@ -16,19 +15,18 @@ import dev.weft.internal.stream.queue.Inbox;
 import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.Mailbox;
 import dev.weft.internal.stream.queue.PacedSink;
-import dev.weft.internal.stream.queue.Signal;
 import dev.weft.internal.task.Regions;
 import dev.weft.internal.task.ScopeState;
 import dev.weft.internal.task.TaskJob;
 import dev.weft.internal.task.TaskWait;
 import dev.weft.runtime.Strand;
-import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operators that run their source, or their function, in other tasks. {@link Merge} and {@link Timed} have more.
+ * The operators that run their source, or their function, in other tasks. {@link Merge}, {@link Pairs} and
+ * {@link Timed} have more.
  */
 public final class Concurrent {
     /** How far a source runs ahead where the user names no bound. A switch of tasks is shared by this many elements. */
@@ -121,78 +119,5 @@ public final class Concurrent {
             feed.launch(null, () -> Regions.scope(follow), lane::close);
             return Inbox.drain(lane, sink);
         }));
-    }
-
-    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Producer<R> zip(
-            Producer<A> first,
-            Producer<B> second,
-            SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        return Producer.<R>suspending(sink -> Feed.run(feed -> {
-            Signal filled = Lane.newSignal();
-            Lane<A> left = new Lane<>(READ_AHEAD, filled);
-            Lane<B> right = new Lane<>(READ_AHEAD, filled);
-            feed.fill(left, first);
-            feed.fill(right, second);
-            Driver<R> driver = new Driver<>(sink, Job.of(Strand.current()));
-            while (true) {
-                while (!left.isEmpty() && !right.isEmpty()) {
-                    Stop stop = driver.deliver(function.apply(left.next(), right.next()));
-                    if (stop != null) {
-                        return stop;
-                    }
-                }
-                if (isOver(left) || isOver(right)) {
-                    Job.checkpoint(Strand.current());
-                    feed.scope().cancel();
-                    return null;
-                }
-                left.release();
-                right.release();
-                filled.await();
-            }
-        }));
-    }
-
-    private static boolean isOver(Lane<?> lane) {
-        return lane.isClosed() && lane.isEmpty();
-    }
-
-    /** An element of one of two sources. */
-    private record Update(int side, @Nullable Object element) {}
-
-    /** Says that one of them has ended without an element, so that nothing can ever be combined. */
-    private static final Update EMPTY = new Update(-1, null);
-
-    @SuppressWarnings({"unchecked", "NullAway"})
-    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
-            Producer<R> combine(
-                    Producer<A> first,
-                    Producer<B> second,
-                    SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        // With no read-ahead, a source that conflates gives its newest value and not a backlog.
-        Producer<Update> both = Merge.of(Driver.producerOf(List.of(updates(0, first), updates(1, second))), 2, 0);
-        Producer<Update> updates = Sequential.takeWhile(both, update -> update.side >= 0);
-        return (sink, job) -> {
-            Update[] newest = new Update[2];
-            SuspendingFunction<Update, Boolean, RuntimeException> haveBoth = update -> {
-                newest[update.side] = update;
-                return newest[1 - update.side] != null;
-            };
-            Sink<Update> combining =
-                    Sinks.<Update, R>map(update -> function.apply((A) newest[0].element, (B) newest[1].element), sink);
-            return updates.start(Sinks.filter(haveBoth, null, combining), job);
-        };
-    }
-
-    private static <T extends @Nullable Object> Producer<Update> updates(int side, Producer<T> producer) {
-        return Producer.suspending(sink -> {
-            boolean[] any = {false};
-            SuspendingFunction<T, Update, RuntimeException> label = element -> {
-                any[0] = true;
-                return new Update(side, element);
-            };
-            Stop stop = Producer.run(producer, Sinks.<T, Update>map(label, sink));
-            return any[0] ? stop : sink.push(EMPTY);
-        });
     }
 }

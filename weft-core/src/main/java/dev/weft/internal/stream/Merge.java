@@ -3,6 +3,7 @@ package dev.weft.internal.stream;
 import dev.weft.Suspends;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.stream.chain.Driver;
+import dev.weft.internal.stream.chain.Elements;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Feed;
@@ -13,6 +14,11 @@ import dev.weft.internal.task.Regions;
 import dev.weft.internal.task.ScopeState;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +44,27 @@ public final class Merge<T extends @Nullable Object> {
         this.parallelism = parallelism;
         this.ahead = ahead;
         this.starter = new Starter(parallelism);
+    }
+
+    /**
+     * Runs all the producers at once. If they only read collections, the consumer does that itself, a burst at a time.
+     */
+    public static <T extends @Nullable Object> Producer<T> all(List<Producer<T>> producers) {
+        List<Collection<? extends T>> collections = new ArrayList<>(producers.size());
+        for (Producer<T> producer : producers) {
+            Collection<? extends T> collection = Elements.collectionOf(producer);
+            if (collection == null) {
+                return Merge.<T>of(new Elements<>(producers), Integer.MAX_VALUE, Concurrent.READ_AHEAD);
+            }
+            collections.add(collection);
+        }
+        return Producer.<T>suspending(sink -> {
+            Queue<Iterator<? extends T>> iterators = new ArrayDeque<>(collections.size());
+            for (Collection<? extends T> collection : collections) {
+                iterators.add(collection.iterator());
+            }
+            return new Driver<>(sink, Job.of(Strand.current())).drainInTurns(iterators);
+        });
     }
 
     /** Runs up to {@code parallelism} of the producers at once, each up to {@code ahead} elements ahead. */

@@ -29,9 +29,14 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
+    private final Strand strand;
     private final Job job;
     private final Driver<T> driver;
     private final int prefetch;
+
+    /** One element at a time gains nothing from it, and no function may suspend under the publisher's plain frames. */
+    private final boolean mayPushDirectly;
+
     private final Lane<T> lane = new Lane<>(0, new Signal("a publisher", this::reach));
 
     // Written under the monitor.
@@ -62,15 +67,17 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     /** What such a push left for the task to do. */
     private @Nullable Rest unfinished;
 
-    private SourceSubscriber(Sink<T> sink, Job job, int prefetch) {
-        this.job = job;
+    private SourceSubscriber(Sink<T> sink, Strand strand, int prefetch) {
+        this.strand = strand;
+        this.job = Job.of(strand);
         this.driver = new Driver<>(sink, job);
         this.prefetch = prefetch;
+        this.mayPushDirectly = prefetch > 1 && !sink.maySuspend();
     }
 
     /** A producer that keeps up to {@code prefetch} elements requested and not yet consumed. */
     public static <T> Producer<T> producerOf(Flow.Publisher<? extends T> publisher, int prefetch) {
-        return (sink, job) -> () -> new SourceSubscriber<>(sink, job, prefetch).run(publisher);
+        return (sink, strand) -> () -> new SourceSubscriber<>(sink, Strand.current(), prefetch).run(publisher);
     }
 
     @Suspends
@@ -97,17 +104,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     /** Only the task calls the subscription, so those calls are serial (2.7). */
     @Suspends
     private @Nullable Stop consume() throws Throwable {
-        Iterator<T> untilRequestIsDue = new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return !isRequestDue() && !lane.isEmpty();
-            }
-
-            @Override
-            public T next() {
-                return lane.next();
-            }
-        };
+        Iterator<T> untilRequestIsDue = lane.iteratorWhile(() -> !isRequestDue());
         Stop stop = null;
         while (stop == null) {
             boolean closed = lane.isClosed();
@@ -141,8 +138,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         long count = total - requested;
         requested = total;
         sinkBusy = false;
-        // One element at a time gains nothing from the short cut, and then the consumer never runs under the publisher.
-        requesting = prefetch > 1 ? Thread.currentThread() : null;
+        requesting = mayPushDirectly ? Thread.currentThread() : null;
         try {
             current.request(count);
         } finally {
@@ -158,7 +154,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         sinkBusy = true;
         pushedDirectly++;
         try {
-            Rest rest = driver.push(element);
+            Rest rest = driver.push(element, strand);
             if (rest == null) {
                 // Once the job may be cancelled, the rest of the request waits in the lane until the task has looked.
                 sinkBusy = Driver.mustUnwind(job);
@@ -228,7 +224,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         }
         if (++received > requested) {
             end(new IllegalStateException("The publisher sent more elements than were requested"));
-        } else if (requesting == Thread.currentThread() && !sinkBusy && lane.isEmpty()) {
+        } else if (requesting == Thread.currentThread() && !sinkBusy && received == consumed() + 1) {
             pushDirectly(element);
         } else {
             lane.put(element);

@@ -8,8 +8,10 @@ import dev.weft.internal.job.Failures;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Rest;
 import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.queue.Signal;
 import dev.weft.internal.task.ScopeState;
+import dev.weft.runtime.Strand;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
@@ -83,7 +85,7 @@ public final class SourceSubscription<T extends @Nullable Object> implements Flo
         private long sent;
 
         @Override
-        public @Nullable Rest push(T element) {
+        public @Nullable Rest push(T element, Strand strand) {
             Objects.requireNonNull(element, "A publisher cannot give a null element");
             Flow.Subscriber<? super T> target = subscriber.get();
             if (target == null || scope.isCancelled()) {
@@ -91,8 +93,10 @@ public final class SourceSubscription<T extends @Nullable Object> implements Flo
             }
             if (sent == demand.get()) {
                 return () -> {
-                    requested.await();
-                    return push(element);
+                    while (sent == demand.get()) {
+                        requested.await();
+                    }
+                    return Sinks.deliver(this, element);
                 };
             }
             sent++;

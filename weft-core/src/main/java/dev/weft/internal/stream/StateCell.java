@@ -2,7 +2,7 @@ package dev.weft.internal.stream;
 
 import dev.weft.internal.job.Job;
 import dev.weft.internal.stream.chain.Producer;
-import dev.weft.internal.stream.chain.Rest;
+import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Signal;
 import dev.weft.runtime.Strand;
@@ -41,7 +41,7 @@ public final class StateCell<T extends @Nullable Object> {
             try {
                 while (true) {
                     Job.checkpoint(Strand.current());
-                    Stop stop = Rest.finish(sink.push(get()));
+                    Stop stop = Sinks.deliver(sink, get());
                     if (stop != null) {
                         return stop;
                     }

@@ -7,7 +7,6 @@ import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
 import dev.weft.internal.stream.chain.Driver;
 import dev.weft.internal.stream.chain.Producer;
-import dev.weft.internal.stream.chain.Rest;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Feed;
@@ -24,6 +23,7 @@ import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -61,22 +61,23 @@ public final class Timed {
     }
 
     public static <T extends @Nullable Object> Producer<T> rateLimit(Producer<T> upstream, int count, long period) {
-        return (sink, job) -> {
+        return (sink, strand) -> {
+            Job owner = Job.of(strand);
             // When each of the elements of the last period was let through, oldest first.
             Queue<Long> passed = new ArrayDeque<>();
             SuspendingConsumer<T, RuntimeException> awaitTurn = element -> {
-                long now = now(job);
+                long now = now(owner);
                 while (!passed.isEmpty() && now - passed.element() >= period) {
                     passed.remove();
                 }
                 if (passed.size() == count) {
                     sleep(period - (now - passed.element()));
                     passed.remove();
-                    now = now(job);
+                    now = now(owner);
                 }
                 passed.add(now);
             };
-            return upstream.start(Sinks.<T>each(awaitTurn, sink), job);
+            return upstream.start(Sinks.<T>each(awaitTurn, sink), strand);
         };
     }
 
@@ -86,7 +87,7 @@ public final class Timed {
             feed.fill(lane, upstream);
             Stop stop = null;
             while (stop == null && Regions.<Boolean, RuntimeException>timeout(limit, () -> Inbox.await(lane), false)) {
-                stop = Rest.finish(sink.push(lane.next()));
+                stop = Sinks.deliver(sink, lane.next());
             }
             return stop;
         }));
@@ -102,7 +103,7 @@ public final class Timed {
                 while (Boolean.TRUE.equals(Regions.timeout(quiet, () -> Inbox.await(lane), true))) {
                     latest = lane.next();
                 }
-                stop = Rest.finish(sink.push(latest));
+                stop = Sinks.deliver(sink, latest);
             }
             return stop;
         }));
@@ -119,7 +120,7 @@ public final class Timed {
             while (stop == null && Inbox.await(newest)) {
                 Duration untilTick = Duration.ofNanos(period - (now(job) - start) % period);
                 Regions.timeout(untilTick, Bodies.<RuntimeException>returningNull(() -> TaskWait.join(producer)), true);
-                stop = Rest.finish(sink.push(newest.next()));
+                stop = Sinks.deliver(sink, newest.next());
             }
             return stop;
         }));
@@ -135,11 +136,7 @@ public final class Timed {
             BatchLane<T> lane = new BatchLane<>(size);
             feed.fill(lane, upstream);
             while (Inbox.await(lane)) {
-                List<T> batch = Sequential.<T>newBatch(size);
-                if (!lane.moveTo(batch)) {
-                    lane.awaitRest(batch, maxWait);
-                }
-                Stop stop = Rest.finish(sink.push(batch));
+                Stop stop = Sinks.deliver(sink, lane.takeBatch(maxWait));
                 if (stop != null) {
                     return stop;
                 }
@@ -174,31 +171,35 @@ public final class Timed {
             return !isEmpty();
         }
 
-        /** Moves what there is to the batch. Returns true if that is full, or the source has ended. */
-        boolean moveTo(List<T> batch) {
-            boolean closed = isClosed();
-            while (batch.size() < size && !isEmpty()) {
-                batch.add(next());
-            }
-            return closed || batch.size() == size;
+        /** Whether a whole batch is there, or the source has ended. */
+        private boolean isComplete() {
+            return isClosed() || available() >= size;
         }
 
-        /** Fills the batch until it is complete or the time is up. Cancellation ends the wait. */
+        /** Takes a batch, once it is complete or the time is up. Cancellation ends the wait. */
         @Suspends
-        void awaitRest(List<T> batch, Duration maxWait) {
-            filling = true;
-            SuspendingRunnable<RuntimeException> fill = () -> {
-                while (!moveTo(batch)) {
-                    filled().await();
-                }
-            };
-            Regions.timeout(maxWait, Bodies.returningNull(fill), true);
-            filling = false;
-            Job.checkpoint(Strand.current());
-            if (!moveTo(batch)) {
+        List<T> takeBatch(Duration maxWait) {
+            if (!isComplete()) {
+                filling = true;
+                SuspendingRunnable<RuntimeException> fill = () -> {
+                    while (!isComplete()) {
+                        filled().await();
+                    }
+                };
+                Regions.timeout(maxWait, Bodies.returningNull(fill), true);
+                filling = false;
+                Job.checkpoint(Strand.current());
+            }
+            int count = (int) Math.min(size, available());
+            List<T> batch = new ArrayList<>(count);
+            while (batch.size() < count) {
+                batch.add(next());
+            }
+            if (count < size) {
                 // The producer may finish the element that is on its way, and must then wait for the next batch.
                 allow(taken() + 1);
             }
+            return batch;
         }
     }
 }

@@ -13,6 +13,11 @@ public final class Accumulator<T extends @Nullable Object, R extends @Nullable O
         this.value = seed;
     }
 
+    R set(R newValue) {
+        value = newValue;
+        return newValue;
+    }
+
     public R value() {
         return value;
     }

@@ -9,6 +9,7 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.util.Iterator;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +39,6 @@ public final class Driver<T extends @Nullable Object> {
         this.job = job;
     }
 
-    /** A producer of the elements that an iterable has at the time of each run. */
-    public static <T extends @Nullable Object> Producer<T> producerOf(Iterable<? extends T> elements) {
-        return (sink, job) -> sink.site.pump().<T>start(elements, sink, job);
-    }
-
     /** Whether plain code that is pushing elements should return, so that the job can throw {@link Cancelled}. */
     public static boolean mustUnwind(Job job) {
         return job.isCancelled()
@@ -50,9 +46,9 @@ public final class Driver<T extends @Nullable Object> {
     }
 
     /** Pushes one element, as {@link Sink#push} does. */
-    public @Nullable Rest push(T element) throws Throwable {
+    public @Nullable Rest push(T element, Strand strand) throws Throwable {
         count(1);
-        return sink.push(element);
+        return sink.push(element, strand);
     }
 
     /**
@@ -61,15 +57,14 @@ public final class Driver<T extends @Nullable Object> {
     @Suspends
     @Frameless
     public @Nullable Stop deliver(T element) throws Throwable {
-        return settle(push(element));
+        return settle(push(element, Strand.current()));
     }
 
     /** Pushes elements until the iterator has no more, or the sink stops. Cancellation is checked after each. */
     @Suspends
     public @Nullable Stop drain(Iterator<? extends T> elements) throws Throwable {
         while (true) {
-            count(Pump.BURST);
-            Rest rest = sink.site.pump().<T>push(elements, sink, job);
+            Rest rest = pushBurst(elements, Strand.current());
             if (rest == null) {
                 return null;
             }
@@ -78,6 +73,26 @@ public final class Driver<T extends @Nullable Object> {
                 return stop;
             }
         }
+    }
+
+    /** Pushes a burst from each iterator in turn, until none has more or the sink stops. Cancellation ends that. */
+    @Suspends
+    public @Nullable Stop drainInTurns(Queue<Iterator<? extends T>> iterators) throws Throwable {
+        Stop stop = null;
+        while (stop == null && !iterators.isEmpty()) {
+            Iterator<? extends T> elements = iterators.remove();
+            Rest rest = pushBurst(elements, Strand.current());
+            if (rest != null) {
+                stop = settle(rest);
+                iterators.add(elements);
+            }
+        }
+        return stop;
+    }
+
+    private @Nullable Rest pushBurst(Iterator<? extends T> elements, Strand strand) throws Throwable {
+        count(Pump.BURST);
+        return sink.site.pump().<T>push(elements, sink, job, strand);
     }
 
     /** The rest of a run whose first burst left {@code unfinished}. */

@@ -46,7 +46,7 @@ public final class Guard implements Rest {
 
     @Override
     @Suspends
-    public @Nullable Rest run() throws Throwable {
+    public @Nullable Stop run() throws Throwable {
         Rest rest = unfinished;
         unfinished = null;
         try {

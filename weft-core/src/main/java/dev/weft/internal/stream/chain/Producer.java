@@ -12,26 +12,27 @@ public interface Producer<T extends @Nullable Object> {
     interface Body<T extends @Nullable Object> {
         @Suspends
         @Nullable
-        Rest run(Sink<T> sink) throws Throwable;
+        Stop run(Sink<T> sink) throws Throwable;
     }
 
     /**
-     * Begins a run in the given job, which is the caller's, and pushes as much as it can without waiting. Returns null
+     * Begins a run on the caller's strand, and pushes as much as it can without waiting. Returns null
      * if the elements ran out, the sink's {@link Stop} if it gave one, and otherwise the rest of the run.
      */
     @Nullable
-    Rest start(Sink<T> sink, Job job) throws Throwable;
+    Rest start(Sink<T> sink, Strand strand) throws Throwable;
 
     /** A producer that does all of its work in suspending code. */
     static <T extends @Nullable Object> Producer<T> suspending(Body<T> body) {
-        return (sink, job) -> () -> body.run(sink);
+        return (sink, strand) -> () -> body.run(sink);
     }
 
     /** Makes a whole run. Returns the sink's {@link Stop}, or null if the elements ran out. Cancellation unwinds it. */
     @Suspends
     @Frameless
     static <T extends @Nullable Object> @Nullable Stop run(Producer<T> producer, Sink<T> sink) throws Throwable {
-        return Rest.finish(producer.start(sink, Job.checkpoint(Strand.current())));
+        Job.checkpoint(Strand.current());
+        return Rest.finish(producer.start(sink, Strand.current()));
     }
 
     /** A producer only gives elements, so it can stand for one of any wider type. */

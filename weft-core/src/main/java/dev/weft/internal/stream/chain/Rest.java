@@ -1,33 +1,39 @@
 package dev.weft.internal.stream.chain;
 
 import dev.weft.Suspends;
+import dev.weft.runtime.Frameless;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is left to do of a push or a run that could not be finished in plain code. Null stands for nothing left. Whoever
- * is given one must run it before pushing again or checking for cancellation, so a sink may use one object for them
- * all.
+ * What is left to do of a push or a run that could not be finished in plain code. Null stands for nothing left, and a
+ * sink may use one object for all its pushes.
+ *
+ * <p>The strand may be unwinding already; see {@link Suspension}. So plain code that is given a rest may only wrap it
+ * and return it, and suspending code must {@link #finish} it before it makes any other suspending call, or returns.
  */
 public interface Rest {
-    /** Does some of the work, and returns what is still left. Cancellation ends any wait in it. */
+    /** Does the work. Returns the {@link Stop} that it came to, or null if more elements are wanted. */
     @Suspends
     @Nullable
-    Rest run() throws Throwable;
+    Stop run() throws Throwable;
 
-    /** Does all that is left. Returns the {@link Stop} that it came to, or null if more elements are wanted. */
+    /** Runs what a push or a start returned. Cancellation ends any wait in it. */
     @Suspends
-    static @Nullable Stop finish(@Nullable Rest first) throws Throwable {
-        Rest rest = first;
-        while (rest != null && !(rest instanceof Stop)) {
-            // All three branches do the same, but a call to a known class passes the strand without the carrier.
-            if (rest instanceof Call<?, ?> call) {
-                rest = call.run();
-            } else if (rest instanceof Guard guard) {
-                rest = guard.run();
-            } else {
-                rest = rest.run();
-            }
+    @Frameless
+    static @Nullable Stop finish(@Nullable Rest rest) throws Throwable {
+        if (rest == null) {
+            return null;
         }
-        return (Stop) rest;
+        // The branches do the same, but a call to a known class passes the strand without the carrier.
+        if (rest instanceof Stop stop) {
+            return stop;
+        }
+        if (rest instanceof Suspension<?, ?> suspension) {
+            return suspension.run();
+        }
+        if (rest instanceof Guard guard) {
+            return guard.run();
+        }
+        return rest.run();
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.internal.stream.chain;
 
+import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the elements of one run, one at a time and in one job. Once it has failed or stopped, it gets no more. */
@@ -17,12 +18,18 @@ public abstract class Sink<T extends @Nullable Object> {
 
     /**
      * Takes an element without waiting. Returns null if the next is wanted, a {@link Stop} if none is, and otherwise
-     * the work that must be done before that is known.
+     * the work that must be done before that is known. The strand is that of the suspending method which will do that
+     * work.
      */
-    public abstract @Nullable Rest push(T element) throws Throwable;
+    public abstract @Nullable Rest push(T element, Strand strand) throws Throwable;
 
     /** Whether a push can ever lead to a {@link Stop}. */
     public boolean mayStop() {
+        return false;
+    }
+
+    /** Whether a push can ever leave the strand unwinding. */
+    public boolean maySuspend() {
         return false;
     }
 

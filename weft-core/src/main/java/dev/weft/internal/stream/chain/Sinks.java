@@ -2,23 +2,35 @@ package dev.weft.internal.stream.chain;
 
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
-import dev.weft.internal.job.Job;
+import dev.weft.Suspends;
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the links of a chain. Each method that takes a function makes one of the {@link Stages} if that function never
- * suspends, and otherwise a {@link Call}.
+ * Makes the links of a chain. A stage belongs to the {@link Site} of its function, or else to that of the next sink.
  */
+@Direct
 public final class Sinks {
     private static final Sink<@Nullable Object> DISCARD = new Sink<>() {
         @Override
-        public @Nullable Rest push(@Nullable Object element) {
+        public @Nullable Rest push(@Nullable Object element, Strand strand) {
             return null;
         }
     };
 
     private Sinks() {}
+
+    /** Pushes one element, and finishes that push. Cancellation ends any wait in the sink. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object> @Nullable Stop deliver(Sink<T> sink, T element) throws Throwable {
+        return Rest.finish(sink.push(element, Strand.current()));
+    }
 
     /** The end of a chain, which drops every element. */
     @SuppressWarnings("unchecked")
@@ -32,67 +44,50 @@ public final class Sinks {
     }
 
     public static <T extends @Nullable Object> Sink<T> each(SuspendingConsumer<? super T, ?> action, Sink<T> next) {
-        Site site = Site.of(action.getClass());
-        return site.isPlain
-                ? site.stage(Template.EACH, action, next)
-                : new Call<T, @Nullable Void>(action, false, next.mayStop(), (element, none) -> next.push(element));
+        return Site.of(action.getClass()).stage(Template.EACH, action, next);
     }
 
     public static <T extends @Nullable Object, R extends @Nullable Object> Sink<T> map(
             SuspendingFunction<? super T, ? extends R, ?> function, Sink<R> next) {
-        Site site = Site.of(function.getClass());
-        return site.isPlain
-                ? site.stage(Template.MAP, function, next)
-                : new Call<T, R>(function, true, next.mayStop(), (element, result) -> next.push(result));
+        return Site.of(function.getClass()).stage(Template.MAP, function, next);
     }
 
     /** An element that fails the test is dropped, and then ends the run if there is a stop to end it with. */
     public static <T extends @Nullable Object> Sink<T> filter(
             SuspendingFunction<? super T, Boolean, ?> test, @Nullable Stop otherwise, Sink<T> next) {
-        Site site = Site.of(test.getClass());
-        return site.isPlain
-                ? site.stage(Template.FILTER, new Stages.Gate<T>(test, otherwise), next)
-                : new Call<T, Boolean>(
-                        test,
-                        true,
-                        otherwise != null || next.mayStop(),
-                        (element, passed) -> passed ? next.push(element) : otherwise);
+        return Site.of(test.getClass()).stage(Template.FILTER, new FunctionStages.Gate<T>(test, otherwise), next);
+    }
+
+    /** A filter whose test is Weft's own, and so says nothing about which pipeline this is. */
+    public static <T extends @Nullable Object> Sink<T> select(Predicate<T> test, Sink<T> next) {
+        return next.site.stage(Template.SELECT, test, next);
+    }
+
+    public static <T extends @Nullable Object> Sink<T> batch(Batcher<T> batcher, Sink<List<T>> next) {
+        return next.site.stage(Template.BATCH, batcher, next);
     }
 
     public static <T extends @Nullable Object, R extends @Nullable Object> Sink<T> fold(
             Accumulator<T, R> accumulator, Sink<R> next) {
-        Site site = Site.of(accumulator.function.getClass());
-        if (site.isPlain) {
-            return site.stage(Template.FOLD, accumulator, next);
-        }
-        return Sinks.<T, R>map(
-                element -> {
-                    accumulator.value = accumulator.function.apply(accumulator.value, element);
-                    return accumulator.value;
-                },
-                next);
+        return Site.of(accumulator.function.getClass()).stage(Template.FOLD, accumulator, next);
     }
 
-    /** Runs the producer of each of the function's results into {@code next}, in the given job. */
+    public static <T extends @Nullable Object, R extends @Nullable Object> Sink<T> pair(
+            Partners<R> partners, Sink<R> next) {
+        return Site.of(partners.function.getClass()).stage(Template.PAIR, partners, next);
+    }
+
+    /** Runs the producer of each of the function's results into {@code next}. */
     public static <T extends @Nullable Object, S, R extends @Nullable Object> Sink<T> flatMap(
-            SuspendingFunction<? super T, ? extends S, ?> function,
-            Function<S, Producer<R>> producerOf,
-            Job job,
-            Sink<R> next) {
-        Site site = Site.of(function.getClass());
-        return site.isPlain
-                ? site.stage(Template.FLAT_MAP, new Stages.Expansion<T, S, R>(function, producerOf, job), next)
-                : new Call<T, S>(
-                        function,
-                        true,
-                        next.mayStop(),
-                        (element, source) -> producerOf.apply(source).start(next, job));
+            SuspendingFunction<? super T, ? extends S, ?> function, Function<S, Producer<R>> producerOf, Sink<R> next) {
+        return Site.of(function.getClass())
+                .stage(Template.FLAT_MAP, new FunctionStages.Expansion<T, S, R>(function, producerOf), next);
     }
 
     /** Begins a run that stops its producer as soon as {@code count} elements have gone to {@code next}. */
     public static <T extends @Nullable Object> @Nullable Rest take(
-            Producer<T> producer, long count, Job job, Sink<T> next) throws Throwable {
+            Producer<T> producer, long count, Sink<T> next, Strand strand) throws Throwable {
         Stages.Quota quota = new Stages.Quota(count);
-        return quota.absorb(producer.start(next.site.<Stages.Quota, T, T>stage(Template.TAKE, quota, next), job));
+        return quota.absorb(producer.start(next.site.<Stages.Quota, T, T>stage(Template.TAKE, quota, next), strand));
     }
 }

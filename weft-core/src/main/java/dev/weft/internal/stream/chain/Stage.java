@@ -27,6 +27,11 @@ abstract class Stage<A, T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     @Override
+    public boolean maySuspend() {
+        return next.maySuspend();
+    }
+
+    @Override
     public final Sink<T> specialised() {
         site.markHot();
         return site.stage(template(), argument, next.specialised());

@@ -19,7 +19,7 @@ public class Stop implements Rest {
 
     @Override
     @Suspends
-    public final Rest run() {
+    public final Stop run() {
         return this;
     }
 

@@ -11,12 +11,15 @@ import java.lang.reflect.Constructor;
  * members, and no field or parameter of its own type.
  */
 enum Template {
-    MAP(Stages.Mapping.class),
-    FILTER(Stages.Filtering.class),
-    EACH(Stages.Visiting.class),
-    FOLD(Stages.Folding.class),
+    MAP(FunctionStages.Mapping.class),
+    FILTER(FunctionStages.Filtering.class),
+    EACH(FunctionStages.Visiting.class),
+    FOLD(FunctionStages.Folding.class),
+    PAIR(FunctionStages.Pairing.class),
+    SELECT(Stages.Selecting.class),
+    BATCH(Stages.Batching.class),
     TAKE(Stages.Taking.class),
-    FLAT_MAP(Stages.Flattening.class),
+    FLAT_MAP(FunctionStages.Flattening.class),
     GUARDED(Stages.Guarded.class),
     PUMP(Pump.Loop.class);
 

@@ -1,5 +1,7 @@
 package dev.weft.internal.stream.queue;
 
+import java.util.Iterator;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,9 +104,30 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
         return hasSeenMore();
     }
 
+    /** How many elements are there to be taken. */
+    public final long available() {
+        look();
+        return seen - taken;
+    }
+
     /** Whether any element is left of those that the last {@link #look} found. */
     protected final boolean hasSeenMore() {
         return taken < seen;
+    }
+
+    /** Gives the elements that are there, for as long as a condition holds. Unlike the lane, it releases nothing. */
+    public final Iterator<T> iteratorWhile(BooleanSupplier condition) {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !isEmpty() && condition.getAsBoolean();
+            }
+
+            @Override
+            public T next() {
+                return Lane.this.next();
+            }
+        };
     }
 
     /** How many elements the consumer has taken. */

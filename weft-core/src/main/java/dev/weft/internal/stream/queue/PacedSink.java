@@ -3,6 +3,9 @@ package dev.weft.internal.stream.queue;
 import dev.weft.Suspends;
 import dev.weft.internal.stream.chain.Rest;
 import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.chain.Sinks;
+import dev.weft.internal.stream.chain.Stop;
+import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +28,12 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     protected abstract void accept(T element);
 
     @Override
-    public final @Nullable Rest push(T element) {
+    public final @Nullable Rest push(T element, Strand strand) {
         if (!hasRoom()) {
             // A body may time its yield out, and then yield again. That must not get it further ahead.
             return () -> {
                 run();
-                return push(element);
+                return Sinks.deliver(this, element);
             };
         }
         put(element);
@@ -51,7 +54,7 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     /** Waits for room. Cancellation ends the wait. */
     @Override
     @Suspends
-    public final @Nullable Rest run() {
+    public final @Nullable Stop run() {
         while (!hasRoom()) {
             room.await();
         }
