@@ -5,6 +5,7 @@ import dev.weft.benchmarks.KotlinStreams;
 import dev.weft.benchmarks.report.Goal;
 import org.openjdk.jmh.annotations.Benchmark;
 import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 
 /** The four quarters of the input, each from a loop. Reactor reads each to its end in turn, on one thread. */
 public class MergeOfBodies extends PipelineRow {
@@ -25,5 +26,12 @@ public class MergeOfBodies extends PipelineRow {
     public long reactor() {
         return subscribeToEach(() -> Flux.merge(
                 generatorOf(quarter(0)), generatorOf(quarter(1)), generatorOf(quarter(2)), generatorOf(quarter(3))));
+    }
+
+    /** Like Weft's and Flow's, these loops run beside each other. */
+    @Benchmark
+    public long reactorInParallel() {
+        return concatenate(() -> Flux.range(0, 4)
+                .flatMap(index -> generatorOf(quarter(index)).subscribeOn(Schedulers.parallel()), 4, 64));
     }
 }

@@ -32,7 +32,7 @@ final class OtherPipelines {
             switch (contender) {
                 case "weft" -> Weft.run(scope -> weft(list));
                 case "kotlin" -> KotlinStreams.otherPipelines(list);
-                case "reactor" -> reactor(list);
+                case "reactor", "reactorInParallel" -> reactor(list);
                 default -> throw new IllegalArgumentException("No pipelines for " + contender);
             }
         }

@@ -41,7 +41,9 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     // Written under the monitor.
     private volatile Flow.@Nullable Subscription subscription;
-    private volatile @Nullable Throwable failure;
+
+    /** Written before {@code ended}. */
+    private @Nullable Throwable failure;
 
     /** Whether the publisher or the run has ended, after which signals are ignored. */
     private volatile boolean ended;
@@ -61,10 +63,10 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     private long pushedDirectly;
     private boolean cancelled;
 
-    /** Whether the sink is in a push from {@code onNext}, or has not finished one. */
-    private boolean sinkBusy;
+    /** The number of the element that may skip the lane, counted from 1; or 0 while none may. */
+    private long nextDirect;
 
-    /** What such a push left for the task to do. */
+    /** What a push from {@code onNext} left for the task to do. */
     private @Nullable Rest unfinished;
 
     private SourceSubscriber(Sink<T> sink, Strand strand, int prefetch) {
@@ -137,7 +139,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         long total = consumed() + prefetch;
         long count = total - requested;
         requested = total;
-        sinkBusy = false;
+        nextDirect = consumed() + 1;
         requesting = mayPushDirectly ? Thread.currentThread() : null;
         try {
             current.request(count);
@@ -151,13 +153,14 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     /** Nothing may be thrown at the publisher (2.13), so the sink's failure is left for the task to throw. */
     private void pushDirectly(T element) {
-        sinkBusy = true;
+        long number = nextDirect;
+        nextDirect = 0;
         pushedDirectly++;
         try {
             Rest rest = driver.push(element, strand);
             if (rest == null) {
                 // Once the job may be cancelled, the rest of the request waits in the lane until the task has looked.
-                sinkBusy = Driver.mustUnwind(job);
+                nextDirect = Driver.mustUnwind(job) ? 0 : number + 1;
                 return;
             }
             unfinished = rest;
@@ -184,8 +187,10 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
             return;
         }
         cancelled = true;
-        synchronized (this) {
-            ended = true;
+        if (!ended) {
+            synchronized (this) {
+                ended = true;
+            }
         }
         Flow.Subscription current = subscription;
         if (current != null) {
@@ -224,7 +229,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         }
         if (++received > requested) {
             end(new IllegalStateException("The publisher sent more elements than were requested"));
-        } else if (requesting == Thread.currentThread() && !sinkBusy && received == consumed() + 1) {
+        } else if (requesting == Thread.currentThread() && received == nextDirect) {
             pushDirectly(element);
         } else {
             lane.put(element);

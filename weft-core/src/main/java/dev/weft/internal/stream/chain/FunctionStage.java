@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class FunctionStage<A, T extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
         extends Stage<A, T, R> {
+    final boolean isPlain;
+
     FunctionStage(Site site, A argument, Sink<R> next) {
         super(site, argument, next);
+        // A prototype has no site.
+        this.isPlain = site != null && site.isPlain;
     }
 
     /**
@@ -21,6 +25,6 @@ abstract class FunctionStage<A, T extends @Nullable Object, V extends @Nullable 
 
     @Override
     public boolean maySuspend() {
-        return !site.isPlain || next.maySuspend();
+        return !isPlain || next.maySuspend();
     }
 }

@@ -34,8 +34,11 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            R result = site.isPlain ? argument.apply(element) : call(element, strand);
-            return strand.unwinding ? new Suspension<>(this, element) : next.push(result, strand);
+            R result = isPlain ? argument.apply(element) : call(element, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return next.push(result, strand);
         }
 
         @Root
@@ -68,10 +71,11 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            Boolean result = site.isPlain ? argument.test().apply(element) : call(element, strand);
-            return strand.unwinding
-                    ? new Suspension<>(this, element)
-                    : result ? next.push(element, strand) : argument.otherwise();
+            Boolean result = isPlain ? argument.test().apply(element) : call(element, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return result ? next.push(element, strand) : argument.otherwise();
         }
 
         @Root
@@ -110,12 +114,15 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            if (site.isPlain) {
+            if (isPlain) {
                 argument.accept(element);
             } else {
                 call(element, strand);
             }
-            return strand.unwinding ? new Suspension<>(this, element) : next.push(element, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return next.push(element, strand);
         }
 
         @Root
@@ -149,8 +156,11 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            R result = site.isPlain ? argument.function.apply(argument.value, element) : call(element, strand);
-            return strand.unwinding ? new Suspension<>(this, element) : next.push(argument.set(result), strand);
+            R result = isPlain ? argument.function.apply(argument.value, element) : call(element, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return next.push(argument.set(result), strand);
         }
 
         @Root
@@ -190,10 +200,11 @@ final class FunctionStages {
             Object partner = argument.others.next();
             Object first = argument.comeFirst ? partner : element;
             Object second = argument.comeFirst ? element : partner;
-            R result = site.isPlain ? argument.function.apply(first, second) : call(first, second, strand);
-            return strand.unwinding
-                    ? new Suspension<>(this, element)
-                    : argument.isOver() ? argument.after(next.push(result, strand)) : next.push(result, strand);
+            R result = isPlain ? argument.function.apply(first, second) : call(first, second, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return argument.isOver() ? argument.after(next.push(result, strand)) : next.push(result, strand);
         }
 
         @Root
@@ -232,10 +243,11 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            S result = site.isPlain ? argument.function().apply(element) : call(element, strand);
-            return strand.unwinding
-                    ? new Suspension<>(this, element)
-                    : argument.producerOf().apply(result).start(next, strand);
+            S result = isPlain ? argument.function().apply(element) : call(element, strand);
+            if (!isPlain && strand.unwinding) {
+                return new Suspension<>(this, element);
+            }
+            return argument.producerOf().apply(result).start(next, strand);
         }
 
         @Root
