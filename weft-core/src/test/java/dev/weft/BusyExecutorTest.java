@@ -24,7 +24,8 @@ class BusyExecutorTest {
 
     private final List<String> log = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> release = new CompletableFuture<>();
-    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+    private final ThreadPoolExecutor pool =
+            new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
 
     @AfterEach
     void shutDown() {

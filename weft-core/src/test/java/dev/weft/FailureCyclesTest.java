@@ -58,7 +58,8 @@ class FailureCyclesTest {
             Random random = new Random(seed);
             List<Throwable> all = new ArrayList<>();
             for (int i = 0; i < 5; i++) {
-                all.add(new RuntimeException("" + i, i > 0 && random.nextBoolean() ? all.get(random.nextInt(i)) : null));
+                all.add(new RuntimeException(
+                        "" + i, i > 0 && random.nextBoolean() ? all.get(random.nextInt(i)) : null));
             }
             for (int i = 0; i < 6; i++) {
                 Failures.merge(all.get(random.nextInt(5)), all.get(random.nextInt(5)));

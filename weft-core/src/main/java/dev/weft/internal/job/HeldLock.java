@@ -110,8 +110,10 @@ public final class HeldLock {
     }
 
     IllegalStateException cannotMove() {
-        return new IllegalStateException("Cannot go back to another dispatcher while holding the lock that was taken at "
-                + place + ". A JDK lock belongs to its thread. Use a dev.weft.sync.Mutex, or unlock before leaving the"
-                + " body of Weft.on");
+        return new IllegalStateException(
+                "Cannot go back to another dispatcher while holding the lock that was taken at "
+                        + place
+                        + ". A JDK lock belongs to its thread. Use a dev.weft.sync.Mutex, or unlock before leaving the"
+                        + " body of Weft.on");
     }
 }

@@ -35,7 +35,9 @@ public final class SimulatedLocks {
 
     /** When a time limit that starts now runs out, as a reading of the simulation's {@code nanoTime}, or {@link #FOREVER}. */
     public static long deadline(Job job, long nanos) {
-        return !applyTo(job) || nanos > FOREVER / 2 ? FOREVER : job.context.environment().nanoTime() + Math.max(0, nanos);
+        return !applyTo(job) || nanos > FOREVER / 2
+                ? FOREVER
+                : job.context.environment().nanoTime() + Math.max(0, nanos);
     }
 
     public static boolean hasPassed(Job job, long deadline) {
@@ -190,7 +192,8 @@ public final class SimulatedLocks {
 
         @Override
         public String toString() {
-            return (condition == null ? "a " : "a condition of a ") + lock.getClass().getSimpleName();
+            return (condition == null ? "a " : "a condition of a ")
+                    + lock.getClass().getSimpleName();
         }
     }
 }

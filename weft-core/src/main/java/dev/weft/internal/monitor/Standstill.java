@@ -102,7 +102,8 @@ final class Standstill {
     /** A virtual thread that waits for a socket is parked too, but on no object. */
     private static boolean waitsForAnotherThread(Thread thread) {
         Thread.State state = thread.getState();
-        return state == Thread.State.BLOCKED || (state == Thread.State.WAITING && LockSupport.getBlocker(thread) != null);
+        return state == Thread.State.BLOCKED
+                || (state == Thread.State.WAITING && LockSupport.getBlocker(thread) != null);
     }
 
     /** A dump shows only where a running task last suspended, so this gives the stacks of the threads. */

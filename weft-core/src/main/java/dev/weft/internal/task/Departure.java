@@ -7,8 +7,8 @@ import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Wait;
 import dev.weft.internal.pool.Rejectable;
 import dev.weft.internal.pool.Submissions;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**

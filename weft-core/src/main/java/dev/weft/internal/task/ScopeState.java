@@ -102,8 +102,8 @@ public final class ScopeState extends ParentRegion {
         Context base = owner == null ? context.in(Environment.current()) : context;
         ThreadState launcher = ThreadState.current();
         Context inherited = base.with(launcher.bindingsForChild(base.bindings()));
-        TaskJob<T> task =
-                new TaskJob<>(children, name, executor == null ? inherited : inherited.on(executor), body, hasResult, lazy);
+        TaskJob<T> task = new TaskJob<>(
+                children, name, executor == null ? inherited : inherited.on(executor), body, hasResult, lazy);
         task.setThreadLocals(launcher.threadLocalsForChild());
         return task;
     }

@@ -4,17 +4,14 @@ import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stage that calls a user's function, whose result is a {@code V}. If the site is plain, that is an ordinary call.
- * Otherwise a {@link Root} method passes the strand on, and the stage then looks whether the function suspended.
+ * A stage that calls a user's function, whose result is a {@code V}. For a {@code PlainLambda}, that is an ordinary
+ * call. Otherwise a {@link Root} method passes the strand on, and the stage then looks whether the function suspended.
+ * Each push tests the function's class, since the JIT folds that into the test which it needs to inline the call.
  */
 abstract class FunctionStage<A, T extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
         extends Stage<A, T, R> {
-    final boolean isPlain;
-
     FunctionStage(Site site, A argument, Sink<R> next) {
         super(site, argument, next);
-        // A prototype has no site.
-        this.isPlain = site != null && site.isPlain;
     }
 
     /**
@@ -25,6 +22,6 @@ abstract class FunctionStage<A, T extends @Nullable Object, V extends @Nullable 
 
     @Override
     public boolean maySuspend() {
-        return !isPlain || next.maySuspend();
+        return !site.isPlain || next.maySuspend();
     }
 }

@@ -3,6 +3,7 @@ package dev.weft.internal.stream.chain;
 import dev.weft.Blocking;
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
+import dev.weft.runtime.PlainLambda;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import java.util.function.Function;
@@ -34,6 +35,7 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            boolean isPlain = argument instanceof PlainLambda;
             R result = isPlain ? argument.apply(element) : call(element, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
@@ -71,6 +73,7 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            boolean isPlain = argument.test() instanceof PlainLambda;
             Boolean result = isPlain ? argument.test().apply(element) : call(element, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
@@ -114,6 +117,7 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            boolean isPlain = argument instanceof PlainLambda;
             if (isPlain) {
                 argument.accept(element);
             } else {
@@ -156,6 +160,7 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            boolean isPlain = argument.function instanceof PlainLambda;
             R result = isPlain ? argument.function.apply(argument.value, element) : call(element, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
@@ -200,6 +205,7 @@ final class FunctionStages {
             Object partner = argument.others.next();
             Object first = argument.comeFirst ? partner : element;
             Object second = argument.comeFirst ? element : partner;
+            boolean isPlain = argument.function instanceof PlainLambda;
             R result = isPlain ? argument.function.apply(first, second) : call(first, second, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
@@ -243,6 +249,7 @@ final class FunctionStages {
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            boolean isPlain = argument.function() instanceof PlainLambda;
             S result = isPlain ? argument.function().apply(element) : call(element, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
