@@ -26,14 +26,19 @@ public final class Dispatchers {
 
     private Dispatchers() {}
 
-    /** The default: a worker for each core, which steal from one another. Code that runs here should not block. */
+    /**
+     * The default: a worker for each core, which steal from one another. If a task blocks or spins while others wait,
+     * another thread takes its worker's place: after about a millisecond if it is parked, and about ten if it is
+     * runnable. That costs a thread, and cancellation cannot end such a call, so prefer {@link Weft#blocking}.
+     */
     public static Executor cpu() {
         return SharedPools.cpu();
     }
 
     /**
      * For code that blocks its thread. On Java 21 and later it uses virtual threads. On 17 it uses up to 1,024 platform
-     * threads, which end after a minute without work, and queues the rest.
+     * threads and queues the rest; if that queue stands still, it grows, up to 10,000. A thread ends after ten seconds
+     * without work.
      */
     public static Executor io() {
         return SharedPools.io();

@@ -1,6 +1,7 @@
 package dev.weft;
 
 import dev.weft.internal.job.ParkingRace;
+import dev.weft.internal.pool.HandOffRace;
 import dev.weft.internal.task.TaskJob;
 import dev.weft.sync.Latch;
 import dev.weft.sync.Mutex;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jetbrains.lincheck.Lincheck;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
@@ -81,6 +84,18 @@ public class LincheckTest {
     }
 
     @Test
+    @Timeout(PATIENCE_SECONDS)
+    void handOffLosesNoTaskAndNoWorker() {
+        exploreHandOff(60, HandOffRace.SCENARIOS.get(0));
+    }
+
+    @Test
+    @Tag("stress")
+    void handOffAtLength() {
+        HandOffRace.SCENARIOS.forEach(actors -> exploreHandOff(1_000, actors));
+    }
+
+    @Test
     @Tag("stress")
     void parkingAtLength() {
         exploreAllThree(50_000);
@@ -106,8 +121,18 @@ public class LincheckTest {
     }
 
     private static void explore(int runs, Set<String> allowed, List<Consumer<ParkingRace>> actors) {
+        explore(runs, ParkingRace::new, actors, race -> allowed.contains(race.ending()) ? null : race.ending());
+    }
+
+    private static void exploreHandOff(int runs, List<Consumer<HandOffRace>> actors) {
+        explore(runs, HandOffRace::new, actors, HandOffRace::fault);
+    }
+
+    /** Runs the actors at once on a new subject. Afterwards {@code fault} says what is wrong with it, or returns null. */
+    private static <T> void explore(
+            int runs, Supplier<T> subject, List<Consumer<T>> actors, Function<T, String> fault) {
         Lincheck.runConcurrentTest(runs, () -> {
-            ParkingRace race = new ParkingRace();
+            T race = subject.get();
             Thread[] threads = new Thread[actors.size()];
             for (int i = 0; i < threads.length; i++) {
                 var actor = actors.get(i);
@@ -121,8 +146,9 @@ public class LincheckTest {
                     throw new AssertionError(e);
                 }
             }
-            if (!allowed.contains(race.ending())) {
-                throw new AssertionError(race.ending());
+            String found = fault.apply(race);
+            if (found != null) {
+                throw new AssertionError(found);
             }
         });
     }

@@ -26,6 +26,7 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "internal.reflect",
             "runtime.failure",
+            "internal.loader",
             "runtime",
             "vocabulary",
             "internal.util",

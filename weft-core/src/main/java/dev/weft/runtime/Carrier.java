@@ -1,5 +1,6 @@
 package dev.weft.runtime;
 
+import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.reflect.Mocks;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Carrier {
     private static final long NONE = 0;
-    private static final ThreadLocal<Carrier> CURRENT = ThreadLocal.withInitial(Carrier::new);
+    private static final ThreadLocal<Carrier> CURRENT = ThreadSlots.withInitial(Carrier::new);
 
     private @Nullable Strand strand;
     private @Nullable Object receiver;

@@ -26,12 +26,17 @@ public class WeftThread extends Thread {
         setContextClassLoader(WeftThread.class.getClassLoader());
     }
 
-    /** Constructs a thread that does not refer to the caller's code, and starts it. */
+    /** Constructs a thread that does not refer to the caller's code. */
     @SuppressWarnings("removal")
-    public static <T extends WeftThread> T startDetached(Supplier<T> constructor) {
-        T thread = Runtime.version().feature() < FIRST_JAVA_WITHOUT_ACCESS_CONTROL
+    public static <T extends WeftThread> T detached(Supplier<T> constructor) {
+        return Runtime.version().feature() < FIRST_JAVA_WITHOUT_ACCESS_CONTROL
                 ? AccessController.doPrivileged((PrivilegedAction<T>) constructor::get)
                 : constructor.get();
+    }
+
+    /** Constructs a thread that does not refer to the caller's code, and starts it. */
+    public static <T extends WeftThread> T startDetached(Supplier<T> constructor) {
+        T thread = detached(constructor);
         thread.start();
         return thread;
     }

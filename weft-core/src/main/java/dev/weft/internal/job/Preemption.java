@@ -2,6 +2,7 @@ package dev.weft.internal.job;
 
 import dev.weft.Suspends;
 import dev.weft.internal.env.Environment;
+import dev.weft.internal.env.WeftThread;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.PlainStrand;
@@ -58,9 +59,7 @@ public final class Preemption {
     private static synchronized byte watch() {
         watched = true;
         if (now == STOPPED) {
-            Thread thread = new Thread(null, Preemption::run, "weft-preemption", 0, false);
-            thread.setDaemon(true);
-            thread.start();
+            WeftThread.startDetached(() -> new WeftThread("weft-preemption", Preemption::run));
             now = 1;
         }
         return now;

@@ -1,6 +1,7 @@
 package dev.weft.internal.job;
 
 import dev.weft.internal.env.StandInDispatcher;
+import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.local.Bindings;
 import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
@@ -17,7 +18,7 @@ public final class ThreadState {
     /** Jobs that an executor would nest deeper than this wait for the stack to unwind. */
     private static final int MAX_NESTING = 16;
 
-    private static final ThreadLocal<ThreadState> CURRENT = ThreadLocal.withInitial(ThreadState::new);
+    private static final ThreadLocal<ThreadState> CURRENT = ThreadSlots.withInitial(ThreadState::new);
 
     /**
      * Forbids plain code to wait, whatever the thread is. It is set on a fiber's thread if the resumer must not stand

@@ -71,22 +71,29 @@ final class JfrEvents implements TaskHooks.Recorder {
         String suspendedAt;
     }
 
+    private static final FlightRecorderListener LISTENER = new FlightRecorderListener() {
+        @Override
+        public void recorderInitialized(FlightRecorder recorder) {
+            List.of(Start.class, End.class, LongTurn.class).forEach(FlightRecorder::register);
+            update(recorder);
+        }
+
+        @Override
+        public void recordingStateChanged(Recording changed) {
+            update(FlightRecorder.getFlightRecorder());
+        }
+    };
+
     private JfrEvents() {}
 
     /** This does not start the recorder. */
     static void listen() {
-        FlightRecorder.addListener(new FlightRecorderListener() {
-            @Override
-            public void recorderInitialized(FlightRecorder recorder) {
-                List.of(Start.class, End.class, LongTurn.class).forEach(FlightRecorder::register);
-                update(recorder);
-            }
+        FlightRecorder.addListener(LISTENER);
+    }
 
-            @Override
-            public void recordingStateChanged(Recording changed) {
-                update(FlightRecorder.getFlightRecorder());
-            }
-        });
+    static void stopListening() {
+        FlightRecorder.removeListener(LISTENER);
+        TaskHooks.recorder = null;
     }
 
     /** The recorder may hold its lock as it calls, so this takes none; it looks again in case it wrote over a newer answer. */

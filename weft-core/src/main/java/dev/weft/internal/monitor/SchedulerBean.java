@@ -10,10 +10,13 @@ import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
 
 /** The only class that needs {@code java.management}. */
 final class SchedulerBean implements SchedulerMXBean {
     private static final String NAME = "dev.weft:type=Scheduler";
+
+    private static volatile @Nullable ObjectName registered;
 
     private final WorkStealingPool pool = SharedPools.cpu();
 
@@ -23,7 +26,9 @@ final class SchedulerBean implements SchedulerMXBean {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         for (int copy = 1; ; copy++) {
             try {
-                server.registerMBean(new SchedulerBean(), new ObjectName(copy == 1 ? NAME : NAME + ",copy=" + copy));
+                ObjectName name = new ObjectName(copy == 1 ? NAME : NAME + ",copy=" + copy);
+                server.registerMBean(new SchedulerBean(), name);
+                registered = name;
                 return;
             } catch (InstanceAlreadyExistsException taken) {
                 // Another class loader has Weft too.
@@ -31,6 +36,18 @@ final class SchedulerBean implements SchedulerMXBean {
                 Uncaught.report(refused);
                 return;
             }
+        }
+    }
+
+    static void unregister() {
+        ObjectName name = registered;
+        registered = null;
+        try {
+            if (name != null) {
+                ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
+            }
+        } catch (JMException goneAlready) {
+            // A container may remove an application's beans itself.
         }
     }
 

@@ -50,6 +50,11 @@ final class IdleWorkers {
         return asleep;
     }
 
+    /** Whether a thread has been given a worker, and has yet to begin its search. */
+    boolean isWaking() {
+        return waking != null;
+    }
+
     int displacedCount() {
         return displaced;
     }
@@ -76,7 +81,7 @@ final class IdleWorkers {
 
     /** A thread that wakes counts itself as searching before it clears {@code waking}, hence the order of the reads. */
     private boolean needsWaking() {
-        return asleep > 0 && waking == null && searching.get() == 0;
+        return asleep > 0 && !isWaking() && searching.get() == 0;
     }
 
     /** Gives a sleeping worker to the volunteer, or else to a spare thread or a new one. */

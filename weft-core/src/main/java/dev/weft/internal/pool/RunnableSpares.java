@@ -39,11 +39,21 @@ final class RunnableSpares {
     /** Whether a worker whose thread is runnable may be retired. If so, it now counts against the limit. */
     boolean admit(Worker worker, long stalledNanos) {
         boolean endless = stalledNanos >= ENDLESS_NANOS;
-        computing.removeIf(each -> !each.retired || !isRunnable(each));
+        forgetFinished();
         if (computing.size() >= prompt && isTimeToSample() && (hadIdleCore() || endless)) {
             computing.removeIf(RunnableSpares::isInNativeCode);
         }
         return computing.size() < (endless ? prompt + MAX_RELUCTANT : prompt) && computing.add(worker);
+    }
+
+    /** Whether no more will be given, however long a turn lasts. */
+    boolean areUsedUp() {
+        forgetFinished();
+        return computing.size() >= prompt + MAX_RELUCTANT;
+    }
+
+    private void forgetFinished() {
+        computing.removeIf(each -> !each.retired || !isRunnable(each));
     }
 
     private static boolean isRunnable(Worker worker) {

@@ -1,7 +1,6 @@
 package dev.weft.internal.pool;
 
 import dev.weft.internal.env.DispatcherThread;
-import dev.weft.internal.env.WeftThread;
 import dev.weft.internal.util.SpinLock;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +66,7 @@ final class StallMonitor {
         if (!needed) {
             synchronized (this) {
                 if (thread == null) {
-                    thread = WeftThread.startDetached(() -> new DispatcherThread(pool.name + "-monitor", this::loop));
+                    thread = pool.start(() -> new DispatcherThread(pool.name + "-monitor", this::loop));
                 }
                 needed = true;
             }
@@ -137,11 +136,10 @@ final class StallMonitor {
     private boolean tick(long elapsedNanos) {
         boolean anyAsleep = pool.idle.asleepCount() > 0;
         boolean starved = !anyAsleep && hasWork();
-        boolean full = pool.idle.displacedCount() >= maxDisplaced;
         if (anyAsleep && pool.hasQueuedWork()) {
             signalAgain();
         } else {
-            setOutOfThreads(starved && full);
+            setOutOfThreads(starved && (pool.idle.displacedCount() >= maxDisplaced || runnable.areUsedUp()));
         }
         boolean displaced = false;
         for (Worker worker : pool.workers) {

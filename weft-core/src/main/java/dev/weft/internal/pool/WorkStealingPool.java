@@ -4,6 +4,8 @@ import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.WeftThread;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +29,18 @@ public final class WorkStealingPool implements Executor {
     volatile Worker[] workers;
 
     private final int size;
+    private final Consumer<Thread> starter;
 
     /** Under the lock of {@link #idle}. */
     private int threadsStarted;
 
     public WorkStealingPool(String name, int size) {
-        this(name, size, WeftThread.KEEP_ALIVE_NANOS, StallMonitor.MAX_DISPLACED);
+        this(name, size, WeftThread.KEEP_ALIVE_NANOS, StallMonitor.MAX_DISPLACED, Thread::start);
     }
 
-    WorkStealingPool(String name, int size, long keepAliveNanos, int maxDisplaced) {
+    /** For tests, which need small limits, and threads that fail to start or whose part they play themselves. */
+    WorkStealingPool(String name, int size, long keepAliveNanos, int maxDisplaced, Consumer<Thread> starter) {
+        this.starter = starter;
         this.name = name;
         this.size = size;
         this.keepAliveNanos = keepAliveNanos;
@@ -192,6 +197,12 @@ public final class WorkStealingPool implements Executor {
 
     WorkerThread startThread() {
         String threadName = name + "-" + ++threadsStarted;
-        return WeftThread.startDetached(() -> new WorkerThread(this, threadName));
+        return start(() -> new WorkerThread(this, threadName));
+    }
+
+    <T extends WeftThread> T start(Supplier<T> constructor) {
+        T thread = WeftThread.detached(constructor);
+        starter.accept(thread);
+        return thread;
     }
 }

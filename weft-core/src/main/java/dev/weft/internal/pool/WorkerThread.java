@@ -70,7 +70,7 @@ final class WorkerThread extends DispatcherThread implements KeptThreads.Pooled 
         return true;
     }
 
-    private void sleep(Worker mine) {
+    void sleep(Worker mine) {
         long watchNanos = mine.prepareToSleep();
         boolean watching = pool.idle.fallAsleep(this, mine, watchNanos > 0);
         if (mine.retired) {
