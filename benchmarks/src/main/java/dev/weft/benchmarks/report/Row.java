@@ -8,7 +8,8 @@ import org.openjdk.jmh.annotations.State;
  * {@code Benchmark<ClassName>} in {@code benchmarks/go}. A JMH parameter named {@code size} makes a row of each of its
  * values.
  *
- * <p>The score is nanoseconds an operation, unless the method sets a JMH counter named {@code retainedBytes}.
+ * <p>The score is nanoseconds an operation, unless the method sets a JMH counter named {@code retainedBytes} or
+ * {@code p99Nanos}.
  */
 @State(org.openjdk.jmh.annotations.Scope.Benchmark)
 public abstract class Row {

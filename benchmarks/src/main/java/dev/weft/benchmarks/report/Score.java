@@ -36,7 +36,9 @@ record Score(
         Goal goal = method.getAnnotation(Goal.class);
         Result<?> retained = run.getSecondaryResults().get(RETAINED);
         Result<?> allocation = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        double value = (retained == null ? run.getPrimaryResult() : retained)
+        Result<?> counter =
+                retained != null ? retained : run.getSecondaryResults().get("p99Nanos");
+        double value = (counter == null ? run.getPrimaryResult() : counter)
                 .getStatistics()
                 .getMean();
         String size = run.getParams().getParam("size");
