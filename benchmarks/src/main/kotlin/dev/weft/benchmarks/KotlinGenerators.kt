@@ -22,6 +22,55 @@ private suspend fun RawGenerator.walk(node: Tree) {
     node.right?.let { walk(it) }
 }
 
+fun nestedInOrder(node: Tree): Sequence<Tree> = sequence {
+    node.left?.let { yieldAll(nestedInOrder(it)) }
+    yield(node)
+    node.right?.let { yieldAll(nestedInOrder(it)) }
+}
+
+fun children(node: Tree): Iterator<Tree> = iterator {
+    node.left?.let { yield(it) }
+    yield(node)
+    node.right?.let { yield(it) }
+}
+
+fun chain(words: Array<String>): Iterator<String> = trimmed(nonEmpty(each(words)))
+
+private fun nonEmpty(words: Iterator<String>) = iterator { for (word in words) if (word.isNotEmpty()) yield(word) }
+
+@Suppress("PLATFORM_CLASS_MAPPED_TO_KOTLIN")
+private fun trimmed(words: Iterator<String>) = iterator<String> {
+    for (word in words) yield((word as java.lang.String).trim())
+}
+
+fun tokens(text: String): Iterator<String> = iterator {
+    var at = 0
+    while (at < text.length) {
+        val first = text[at]
+        val start = at++
+        when {
+            first == ' ' -> {}
+            first.isLetter() -> {
+                while (at < text.length && text[at].isLetter()) at++
+                yield(text.substring(start, at))
+            }
+            first.isDigit() -> {
+                while (at < text.length && text[at].isDigit()) at++
+                yield(text.substring(start, at))
+            }
+            else -> yield(if (first == '=') "=" else "operator")
+        }
+    }
+}
+
+fun longest() = RawCoroutine<String, String> { first ->
+    var longest = first
+    while (true) {
+        val next = yield(longest)
+        if (next.length >= longest.length) longest = next
+    }
+}
+
 fun staticFib(n: Int): Long = RawGenerator { yield(fib(n).toLong()) }.nextLong()
 
 private suspend fun RawGenerator.fib(n: Int): Int {

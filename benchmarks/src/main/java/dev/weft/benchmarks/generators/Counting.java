@@ -4,7 +4,6 @@ import dev.weft.LongGenerator;
 import dev.weft.benchmarks.KotlinGenerators;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Reference;
-import dev.weft.benchmarks.report.Row;
 import java.util.Iterator;
 import java.util.PrimitiveIterator;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -13,7 +12,7 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /** An element of a generator that counts. */
 @OperationsPerInvocation(Counting.COUNT)
-public class Counting extends Row {
+public class Counting extends WarmedRow {
     static final int COUNT = 100_000;
 
     private long limit = COUNT;

@@ -4,7 +4,6 @@ import dev.weft.Generator;
 import dev.weft.benchmarks.KotlinGenerators;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Reference;
-import dev.weft.benchmarks.report.Row;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.IntStream;
@@ -14,7 +13,7 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /** An element of a generator that yields the contents of an array. */
 @OperationsPerInvocation(ExistingObjects.COUNT)
-public class ExistingObjects extends Row {
+public class ExistingObjects extends WarmedRow {
     static final int COUNT = 100_000;
 
     private final String[] words =

@@ -7,7 +7,6 @@ import dev.weft.benchmarks.RawGenerator;
 import dev.weft.benchmarks.Tree;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.Reference;
-import dev.weft.benchmarks.report.Row;
 import java.util.PrimitiveIterator;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -17,7 +16,7 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /** An element of the in-order walk of a full binary tree. */
 @OperationsPerInvocation((1 << TreeWalk.DEPTH) - 1)
-public class TreeWalk extends Row {
+public class TreeWalk extends WarmedRow {
     static final int DEPTH = 22;
 
     private final Tree root = Tree.full(DEPTH);
@@ -53,7 +52,7 @@ public class TreeWalk extends Row {
     }
 
     @Suspends
-    private static void walk(Tree node, LongGenerator.Out out) {
+    static void walk(Tree node, LongGenerator.Out out) {
         if (node.left != null) {
             walk(node.left, out);
         }
