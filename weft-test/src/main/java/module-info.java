@@ -1,6 +1,7 @@
 /** Runs tasks on a virtual clock, under a schedule that a seed fixes. */
 module dev.weft.test {
     requires transitive dev.weft;
+    requires java.management;
     requires static org.jspecify;
     requires static org.junit.jupiter.api;
 

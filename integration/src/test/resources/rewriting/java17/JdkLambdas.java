@@ -52,6 +52,9 @@ public class JdkLambdas {
         log(numbers.stream().map(Probe::i).skip(switch (numbers.size()) { case 0 -> 0; default -> { int n = 1; yield n; } }).count());
         BinaryOperator<Integer> sum = Integer::sum;
         log(numbers.stream().map(Probe::i).reduce(0, sum, sum), numbers.stream().reduce(0, (a, b) -> i(a + b), flag ? sum : Math::max));
+        Predicate<Integer> assigned;
+        int[] counts = {0};
+        log(numbers.stream().filter(assigned = n -> n > 1).limit(++counts[0]).map(Probe::i).toList(), assigned.test(2));
         try {
             numbers.stream().filter(flag ? null : odd).limit(i(3)).forEach(Probe::i);
         } catch (NullPointerException e) {

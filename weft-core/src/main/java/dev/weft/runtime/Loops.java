@@ -81,7 +81,8 @@ public final class Loops {
     }
 
     private static boolean isInJdkCall(Frame frame) {
-        return frame.code.owner().getPackageName().equals(Loops.class.getPackageName() + ".jdk");
+        return frame.code.name().contains(Linker.MARK)
+                || frame.code.owner().getPackageName().equals(Loops.class.getPackageName() + ".jdk");
     }
 
     private static IllegalStateException refusal(Frame frame) {

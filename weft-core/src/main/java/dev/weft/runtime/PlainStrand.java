@@ -65,7 +65,7 @@ public final class PlainStrand extends Strand {
                 .walk(frames -> frames.dropWhile(frame -> !isTwin(frame)).toList());
         for (int i = 1; i < stack.size(); i++) {
             StackFrame frame = stack.get(i);
-            if (isWoven(frame, stack.get(i - 1)) || frame.getClassName().startsWith("jdk.internal.")) {
+            if (isWoven(frame, stack.get(i - 1)) || isAdapter(frame)) {
                 continue;
             }
             // A proxy's handler says more than the reflective call that it makes.
@@ -84,6 +84,12 @@ public final class PlainStrand extends Strand {
         return advised != null
                 ? "Take that annotation off it"
                 : "Mark that method @Suspends and build it with weft-compiler";
+    }
+
+    /** Whether a frame only passes a call on, for reflection or for a collection that calls a function. */
+    private static boolean isAdapter(StackFrame frame) {
+        return frame.getClassName().startsWith("jdk.internal.")
+                || frame.getClassName().startsWith(PlainStrand.class.getPackageName() + ".jdk.");
     }
 
     private static boolean isWoven(StackFrame frame, StackFrame callee) {

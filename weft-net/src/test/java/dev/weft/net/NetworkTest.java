@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.Blocking;
+import dev.weft.Channel;
 import dev.weft.Task;
 import dev.weft.Weft;
 import java.io.IOException;
@@ -21,11 +22,27 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Listening, accepting and connecting. */
 @Blocking
 class NetworkTest extends OnEachTransport {
+    @Test
+    void functionsPassedToTheJdkSuspendOnALoop() throws Exception {
+        Listener listener = network.listen(0);
+        scope.launch(() -> listener.serve(10, failures::add, connection -> {
+            Channel<String> lines = Channel.rendezvous();
+            Weft.scope(inner -> {
+                inner.launch(() -> List.of("a", "b").forEach(lines::send));
+                connection.write(Stream.of(1, 2).map(n -> n + lines.receive()).toList() + "\n");
+            });
+        }));
+        try (Connection client = network.connect("localhost", listener.port())) {
+            assertThat(client.readLine()).isEqualTo("[1a, 2b]");
+        }
+    }
+
     @Test
     void handlerStaysOnItsLoopAndOutlivesAnothersFailure() throws Exception {
         Listener listener = network.listen(0);

@@ -43,8 +43,8 @@ public class ForEach extends JdkRow {
     private static void asPeer(List<List<String>> lists, Blackhole sink) {
         for (List<String> words : lists) {
             for (String word : words) {
- sink.consume(weigh(word));
- }
+                sink.consume(weigh(word));
+            }
         }
     }
 }

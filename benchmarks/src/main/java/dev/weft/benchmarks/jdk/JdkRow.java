@@ -66,21 +66,52 @@ public abstract class JdkRow extends Row {
         words.forEach(word -> seen ^= weigh(word));
         seen += words.stream().map(JdkRow::weigh).filter(n -> n > 1).toList().size();
         seen += words.stream().filter(word -> weigh(word) < 3).map(String::trim).count();
-        seen += words.stream().map(String::strip).mapToLong(JdkRow::weigh).map(n -> n * n).sum();
-        seen += words.stream().filter(word -> word.charAt(0) != '7').mapToInt(JdkRow::weigh).max().orElse(0);
+        seen += words.stream()
+                .map(String::strip)
+                .mapToLong(JdkRow::weigh)
+                .map(n -> n * n)
+                .sum();
+        seen += words.stream()
+                .filter(word -> word.charAt(0) != '7')
+                .mapToInt(JdkRow::weigh)
+                .max()
+                .orElse(0);
         seen += words.stream().skip(1).mapToInt(String::hashCode).anyMatch(n -> n == weigh("x")) ? 1 : 0;
-        seen += IntStream.range(0, SHORT).mapToObj(words::get).map(JdkRow::weigh).collect(Collectors.toSet()).size();
+        seen += IntStream.range(0, SHORT)
+                .mapToObj(words::get)
+                .map(JdkRow::weigh)
+                .collect(Collectors.toSet())
+                .size();
     }
 
     private void plain(List<String> words) {
         words.forEach(JdkRow::weighPlainly);
         words.forEach(word -> seen += weighPlainly(word));
         words.forEach(word -> seen ^= weighPlainly(word));
-        seen += words.stream().map(JdkRow::weighPlainly).filter(n -> n > 1).toList().size();
-        seen += words.stream().filter(word -> weighPlainly(word) < 3).map(String::trim).count();
-        seen += words.stream().map(String::strip).mapToLong(JdkRow::weighPlainly).map(n -> n * n).sum();
-        seen += words.stream().filter(word -> word.charAt(0) != '7').mapToInt(JdkRow::weighPlainly).max().orElse(0);
+        seen += words.stream()
+                .map(JdkRow::weighPlainly)
+                .filter(n -> n > 1)
+                .toList()
+                .size();
+        seen += words.stream()
+                .filter(word -> weighPlainly(word) < 3)
+                .map(String::trim)
+                .count();
+        seen += words.stream()
+                .map(String::strip)
+                .mapToLong(JdkRow::weighPlainly)
+                .map(n -> n * n)
+                .sum();
+        seen += words.stream()
+                .filter(word -> word.charAt(0) != '7')
+                .mapToInt(JdkRow::weighPlainly)
+                .max()
+                .orElse(0);
         seen += words.stream().skip(1).mapToInt(String::hashCode).anyMatch(n -> n == weighPlainly("x")) ? 1 : 0;
-        seen += IntStream.range(0, SHORT).mapToObj(words::get).map(JdkRow::weighPlainly).collect(Collectors.toSet()).size();
+        seen += IntStream.range(0, SHORT)
+                .mapToObj(words::get)
+                .map(JdkRow::weighPlainly)
+                .collect(Collectors.toSet())
+                .size();
     }
 }

@@ -35,13 +35,21 @@ public class SumPipeline extends JdkRow {
     @Suspends
     private static void redirected(List<List<String>> lists, Blackhole sink) {
         for (List<String> words : lists) {
-            sink.consume(words.stream().filter(word -> word.charAt(0) != '3').mapToInt(JdkRow::weigh).map(n -> n * 3).sum());
+            sink.consume(words.stream()
+                    .filter(word -> word.charAt(0) != '3')
+                    .mapToInt(JdkRow::weigh)
+                    .map(n -> n * 3)
+                    .sum());
         }
     }
 
     private static void asPeer(List<List<String>> lists, Blackhole sink) {
         for (List<String> words : lists) {
-            sink.consume(words.stream().filter(word -> word.charAt(0) != '3').mapToInt(JdkRow::weighPlainly).map(n -> n * 3).sum());
+            sink.consume(words.stream()
+                    .filter(word -> word.charAt(0) != '3')
+                    .mapToInt(JdkRow::weighPlainly)
+                    .map(n -> n * 3)
+                    .sum());
         }
     }
 }

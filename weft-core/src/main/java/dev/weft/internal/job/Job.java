@@ -70,6 +70,7 @@ public abstract class Job extends Parking {
                     + "\", which must not block. In the suspending code that leads to it, wrap the call in"
                     + " Weft.on(Dispatchers.cpu(), …), or in Weft.blocking if it goes through a stackful generator");
         }
+        thread.requireNoLockUnderLimit();
         // If the task is waiting, the call comes from a callback of that wait or from blocking code, and not its body.
         Job task = thread.running;
         return task != null && task.waiting == null ? task : ThreadJob.join(strand, thread);

@@ -29,6 +29,9 @@ public final class ThreadState {
     /** The task or promise whose body is on this thread's stack. Plain calls under that body wait as this job. */
     public @Nullable Job running;
 
+    /** The class of the innermost collection that is calling a function while it holds its own lock, if any is. */
+    public @Nullable Class<?> lockedCollection;
+
     /** The job of the innermost call from plain code that has one. */
     @Nullable
     ThreadJob plainJob;
@@ -71,6 +74,21 @@ public final class ThreadState {
     /** Whether a task of this dispatcher may run on this thread now, without breaking a promise of that dispatcher. */
     boolean canStandFor(Executor resolved) {
         return (turns > 0 && resolved == dispatcher && !aside) || ThreadKinds.isSharedPool(unresolved(resolved));
+    }
+
+    /**
+     * Throws if a wait would give up a permit of {@code limited} under a collection's lock. The task that took the permit
+     * could block on that lock, and then neither would go on.
+     */
+    void requireNoLockUnderLimit() {
+        if (lockedCollection != null
+                && turns > 0
+                && !aside
+                && unresolved(Objects.requireNonNull(dispatcher)) instanceof LimitedExecutor) {
+            throw new IllegalStateException("Cannot wait on a limited dispatcher under the lock that "
+                    + lockedCollection.getName() + " holds while it calls its function. In the suspending code that"
+                    + " leads to it, wrap the call in Weft.on(Dispatchers.cpu(), …)");
+        }
     }
 
     private static Executor unresolved(Executor resolved) {

@@ -1,37 +1,19 @@
 package dev.weft.runtime.jdk;
 
 import java.util.Spliterator;
-import java.util.function.DoubleConsumer;
-import java.util.function.IntConsumer;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Pulls elements from a spliterator one at a time, so that no frame of the JDK's is on the stack while they are used. */
-final class Cursor implements ElementSink {
-    private final Spliterator<?> source;
-    private final Shape shape;
+/**
+ * Holds the element that a spliterator of any shape last gave it. A loop pulls them one at a time, with {@code
+ * source.tryAdvance(cursor)}, so that no frame of the JDK's is on the stack while they are used.
+ */
+public final class Cursor implements ElementSink {
+    public final Spliterator<?> source;
+    public @Nullable Object element;
+    public long bits;
 
-    @Nullable
-    Object element;
-
-    long bits;
-
-    Cursor(Spliterator<?> source, Shape shape) {
+    Cursor(Spliterator<?> source) {
         this.source = source;
-        this.shape = shape;
-    }
-
-    /** Moves to the next element, if there is one. */
-    boolean advance() {
-        if (shape == Shape.OBJECT) {
-            return source.tryAdvance(this);
-        }
-        if (shape == Shape.INT) {
-            return ((Spliterator.OfInt) source).tryAdvance((IntConsumer) this);
-        }
-        return shape == Shape.LONG
-                ? ((Spliterator.OfLong) source).tryAdvance((LongConsumer) this)
-                : ((Spliterator.OfDouble) source).tryAdvance((DoubleConsumer) this);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -34,10 +35,10 @@ public final class DoubleTerminals {
         Objects.requireNonNull(accumulator);
         Objects.requireNonNull(combiner);
         R container = supplier.get();
-        Terminals.forEach(pipeline, (a, b, x, y, strand) -> {
-            accumulator.accept(container, Double.longBitsToDouble(x));
-            return null;
-        });
+        Evaluation.run(
+                pipeline,
+                new PlainTerminals.Collect(
+                        (element, bits) -> accumulator.accept(container, Double.longBitsToDouble(bits))));
         return container;
     }
 
@@ -48,18 +49,20 @@ public final class DoubleTerminals {
 
     @Suspends
     public static OptionalDouble min(Pipeline pipeline) {
-        return reduce(
-                pipeline,
-                (a, b, x, y, strand) ->
-                        Double.doubleToRawLongBits(Math.min(Double.longBitsToDouble(x), Double.longBitsToDouble(y))));
+        return select(pipeline, Math::min);
     }
 
     @Suspends
     public static OptionalDouble max(Pipeline pipeline) {
-        return reduce(
+        return select(pipeline, Math::max);
+    }
+
+    @Suspends
+    private static OptionalDouble select(Pipeline pipeline, DoubleBinaryOperator choice) {
+        return resultOf(Evaluation.run(
                 pipeline,
-                (a, b, x, y, strand) ->
-                        Double.doubleToRawLongBits(Math.max(Double.longBitsToDouble(x), Double.longBitsToDouble(y))));
+                new PlainTerminals.SelectBits((x, y) -> Double.doubleToRawLongBits(
+                        choice.applyAsDouble(Double.longBitsToDouble(x), Double.longBitsToDouble(y))))));
     }
 
     @Suspends
@@ -82,7 +85,7 @@ public final class DoubleTerminals {
 
     @Suspends
     public static OptionalDouble findFirst(Pipeline pipeline) {
-        return resultOf(Evaluation.run(pipeline, new PlainStages.First()));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.First()));
     }
 
     @Suspends

@@ -7,7 +7,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes elements of any shape from plain code, and encodes them as {@link ObjectLambda} does its arguments. */
-interface ElementSink extends Consumer<@Nullable Object>, IntConsumer, LongConsumer, DoubleConsumer {
+public interface ElementSink extends Consumer<@Nullable Object>, IntConsumer, LongConsumer, DoubleConsumer {
     void take(@Nullable Object element, long bits);
 
     @Override

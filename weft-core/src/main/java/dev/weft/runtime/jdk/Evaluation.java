@@ -2,6 +2,8 @@ package dev.weft.runtime.jdk;
 
 import dev.weft.Blocking;
 import dev.weft.Suspends;
+import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Spliterator;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link Pipeline} in the order that JDK 25 runs a sequential stream: each element goes through all the stages
  * before the next is taken, and none is taken once the stages want no more.
  */
-final class Evaluation {
+@Direct
+public final class Evaluation {
     private static final Pattern FAIL_FAST = Pattern.compile(
             "java\\.util\\.(ArrayList\\$.+|(LinkedList|HashMap|TreeMap|PriorityQueue|Vector)\\$\\w+Spliterator)");
 
@@ -38,16 +41,17 @@ final class Evaluation {
             characteristics = stage.begin(characteristics);
             size = stage.sizeAfter(size);
         }
-        if (terminal instanceof PlainStages.Count && (characteristics & Spliterator.SIZED) != 0) {
+        if (terminal instanceof PlainTerminals.Count && (characteristics & Spliterator.SIZED) != 0) {
             return terminal.startingWith(null, size);
         }
+        terminal.expect(characteristics, size);
         ModificationCheck check = checkOf(pipeline.collection, source);
         for (boolean unused : Uncopyable.ONCE) {
-            push(new Cursor(source, pipeline.headShape), first, null, 0);
+            drain(new Cursor(source), first);
             check.run();
             for (Stage stage = first; stage != terminal; stage = stage.next) {
                 if (stage instanceof PlainStages.Sorted sorted && sorted.isBarrier()) {
-                    push(sorted.release(), stage.next, null, 0);
+                    drain(sorted.release(), stage.next);
                 }
             }
         }
@@ -66,50 +70,33 @@ final class Evaluation {
                 : ModificationCheck.NONE;
     }
 
-    /**
-     * Takes elements through the stages from {@code first} on: those of the cursor, or if there is none, the one that is
-     * given. The two loops are one method so that an element costs no call but those of the functions.
-     */
     @Suspends
-    private static void push(@Nullable Cursor cursor, Stage first, @Nullable Object element, long bits) {
-        do {
-            if (cursor != null) {
-                if (first.cancelled || !cursor.advance()) {
-                    return;
-                }
-                element = cursor.element;
-                bits = cursor.bits;
-            }
-            boolean goesOn = true;
-            for (Stage stage = first; goesOn; stage = stage.next) {
-                switch (stage.kind) {
-                    case Stage.PLAIN -> goesOn = stage.admit(element, bits);
-                    case Stage.FILTER -> goesOn = stage.primitive.test(element, bits);
-                    case Stage.MAP -> element = stage.function.apply(element, null, bits, 0);
-                    case Stage.MAP_TO_BITS -> bits = stage.primitive.apply(element, bits, 0);
-                    case Stage.PEEK, Stage.FOR_EACH -> {
-                        stage.function.accept(element, null, bits);
-                        goesOn = stage.kind == Stage.PEEK;
-                    }
-                    case Stage.REDUCE -> {
-                        stage.value = stage.triggered ? stage.function.apply(stage.value, element, 0, 0) : element;
-                        stage.triggered = true;
-                        goesOn = false;
-                    }
-                    case Stage.REDUCE_BITS -> {
-                        stage.bits = stage.triggered ? stage.primitive.apply(null, stage.bits, bits) : bits;
-                        stage.triggered = true;
-                        goesOn = false;
-                    }
-                    default -> goesOn = admit(stage, element, bits);
-                }
-            }
-        } while (cursor != null);
+    private static void drain(Cursor cursor, Stage first) {
+        if (first.loop != Stage.NO_FUNCTION) {
+            first.cursor = cursor;
+            push(first, null, 0);
+            return;
+        }
+        while (!first.cancelled && cursor.source.tryAdvance(cursor)) {
+            admit(first, cursor.element, cursor.bits);
+        }
+    }
+
+    /** Takes an element through the stages from {@code first} on; or all those of its cursor, if it has one. */
+    @Suspends
+    @Frameless
+    private static void push(Stage first, @Nullable Object element, long bits) {
+        first.loop.accept(first, element, bits);
+    }
+
+    /** A pipeline over a stream that the compiler wrote no loop for. It may have a terminal, and no other stage. */
+    static Pipeline withoutStages(BaseStream<?, ?> stream) {
+        return Pipeline.of(stream, Stage.NO_FUNCTION);
     }
 
     /** Runs one of the less common stages. Returns whether the element goes on to the next. */
     @Suspends
-    private static boolean admit(Stage stage, @Nullable Object element, long bits) {
+    public static boolean admit(Stage stage, @Nullable Object element, long bits) {
         switch (stage.kind) {
             case Stage.DROP_WHILE -> {
                 stage.triggered = stage.triggered || !stage.primitive.test(element, bits);
@@ -122,6 +109,15 @@ final class Evaluation {
                 }
                 return stage.kind == Stage.TAKE_WHILE && !stage.triggered;
             }
+            case Stage.REDUCE -> {
+                stage.value = stage.triggered ? stage.function.apply(stage.value, element, 0, 0) : element;
+                stage.triggered = true;
+            }
+            case Stage.REDUCE_BITS -> {
+                stage.bits = stage.triggered ? stage.primitive.apply(null, stage.bits, bits) : bits;
+                stage.triggered = true;
+            }
+            case Stage.FOR_EACH -> stage.function.accept(element, null, bits);
             case Stage.FLAT_MAP -> flatten(stage.function.apply(element, null, bits, 0), stage);
             case Stage.MAP_MULTI -> stage.function.accept(element, sinkInto(stage.next), bits);
             default -> passOutwards(stage, element, bits);
@@ -134,9 +130,9 @@ final class Evaluation {
     private static void flatten(@Nullable Object inner, Stage flatMap) {
         if (inner != null) {
             Pipeline pipeline =
-                    inner instanceof Pipeline own ? own : Pipeline.of(((BaseStream<?, ?>) inner).sequential());
+                    inner instanceof Pipeline own ? own : withoutStages(((BaseStream<?, ?>) inner).sequential());
             try (BaseStream<?, ?> unusedHead = pipeline.head) {
-                run(pipeline, new Stage(Stage.TO_OUTER, Stage.ALL).startingWith(flatMap, 0));
+                run(pipeline, new Stage(Stage.TO_OUTER).startingWith(flatMap, 0));
             }
         }
     }
@@ -145,7 +141,7 @@ final class Evaluation {
     private static void passOutwards(Stage terminal, @Nullable Object element, long bits) {
         Stage flatMap = (Stage) Objects.requireNonNull(terminal.value);
         if (!flatMap.triggered) {
-            push(null, flatMap.next, element, bits);
+            push(flatMap.next, element, bits);
             flatMap.triggered = flatMap.next.cancelled;
         }
         if (flatMap.triggered) {
@@ -156,6 +152,6 @@ final class Evaluation {
     /** The consumer of a {@code mapMulti}. Its method is plain, so a wait in a later stage keeps the thread. */
     @Blocking
     private static ElementSink sinkInto(Stage next) {
-        return (element, bits) -> push(null, next, element, bits);
+        return (element, bits) -> push(next, element, bits);
     }
 }

@@ -33,26 +33,24 @@ public final class IntTerminals {
         Objects.requireNonNull(accumulator);
         Objects.requireNonNull(combiner);
         R container = supplier.get();
-        Terminals.forEach(pipeline, (a, b, x, y, strand) -> {
-            accumulator.accept(container, (int) x);
-            return null;
-        });
+        Evaluation.run(
+                pipeline, new PlainTerminals.Collect((element, bits) -> accumulator.accept(container, (int) bits)));
         return container;
     }
 
     @Suspends
     public static int sum(Pipeline pipeline) {
-        return reduce(pipeline, 0, (a, b, x, y, strand) -> x + y);
+        return (int) Evaluation.run(pipeline, new PlainTerminals.Sum()).bits;
     }
 
     @Suspends
     public static OptionalInt min(Pipeline pipeline) {
-        return reduce(pipeline, (a, b, x, y, strand) -> Math.min(x, y));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.SelectBits(Math::min)));
     }
 
     @Suspends
     public static OptionalInt max(Pipeline pipeline) {
-        return reduce(pipeline, (a, b, x, y, strand) -> Math.max(x, y));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.SelectBits(Math::max)));
     }
 
     @Suspends
@@ -75,7 +73,7 @@ public final class IntTerminals {
 
     @Suspends
     public static OptionalInt findFirst(Pipeline pipeline) {
-        return resultOf(Evaluation.run(pipeline, new PlainStages.First()));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.First()));
     }
 
     @Suspends

@@ -6,7 +6,9 @@ import dev.weft.runtime.Strand;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.NoSuchElementException;
@@ -17,36 +19,34 @@ import org.jspecify.annotations.Nullable;
 /** The methods of {@link Iterable}, {@link Iterator}, {@link Collection} and {@link List}. */
 @Direct
 public final class Iterables {
+    private static final Class<?> SHORT_LIST = List.of(1).getClass();
+    private static final Class<?> LONG_LIST = List.of(1, 2, 3).getClass();
+
     private Iterables() {}
 
-    /** Stands for {@link Iterable#forEach}. It is kept small, so that the JIT inlines it and then the action. */
-    @Suspends
-    public static void forEach(Iterable<?> elements, ObjectLambda action) {
-        if (elements.getClass() != ArrayList.class) {
-            forEachOfOther(elements, action);
-            return;
+    /**
+     * Begins an {@link Iterable#forEach}. Returns what the caller must run after it has visited the elements with an
+     * iterator; or null, if the receiver's own method has visited them.
+     */
+    public static @Nullable Runnable beginForEach(Iterable<?> elements, ObjectLambda action, Strand strand) {
+        // The JIT knows the class at most call sites, and then drops these tests.
+        Class<?> type = elements.getClass();
+        if (type == ArrayList.class) {
+            return ModificationCheck.ofArrayList((List<?>) elements);
         }
-        ArrayList<?> list = (ArrayList<?>) elements;
-        List<?> view = list.subList(0, 0);
-        // The view's size is zero, and asking for it throws if the list has been modified.
-        for (int i = 0, size = list.size(); i + view.size() < size; i++) {
-            action.accept(list.get(i), null, 0);
+        if (type == SHORT_LIST || type == LONG_LIST || type == HashSet.class || type == LinkedHashSet.class) {
+            return ModificationCheck.NONE;
         }
+        return beginForEachOfOther(elements, action, strand);
     }
 
-    @Suspends
-    private static void forEachOfOther(Iterable<?> elements, ObjectLambda action) {
+    private static @Nullable Runnable beginForEachOfOther(Iterable<?> elements, ObjectLambda action, Strand strand) {
         Route route = Operation.FOR_EACH.routeFor(elements);
-        if (!RealCalls.iterates(route, elements, Strand.current())) {
+        if (!RealCalls.iterates(route, elements, strand)) {
             RealCalls.forEach(route, elements, action);
-            return;
+            return null;
         }
-        ModificationCheck check =
-                route == Route.LISTED ? ModificationCheck.of((Collection<?>) elements) : ModificationCheck.NONE;
-        for (Object element : elements) {
-            action.accept(element, null, 0);
-        }
-        check.run();
+        return route == Route.LISTED ? ModificationCheck.of((Collection<?>) elements) : ModificationCheck.NONE;
     }
 
     /** Stands for {@link Iterator#forEachRemaining}. */

@@ -33,26 +33,23 @@ public final class LongTerminals {
         Objects.requireNonNull(accumulator);
         Objects.requireNonNull(combiner);
         R container = supplier.get();
-        Terminals.forEach(pipeline, (a, b, x, y, strand) -> {
-            accumulator.accept(container, x);
-            return null;
-        });
+        Evaluation.run(pipeline, new PlainTerminals.Collect((element, bits) -> accumulator.accept(container, bits)));
         return container;
     }
 
     @Suspends
     public static long sum(Pipeline pipeline) {
-        return reduce(pipeline, 0, (a, b, x, y, strand) -> x + y);
+        return Evaluation.run(pipeline, new PlainTerminals.Sum()).bits;
     }
 
     @Suspends
     public static OptionalLong min(Pipeline pipeline) {
-        return reduce(pipeline, (a, b, x, y, strand) -> Math.min(x, y));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.SelectBits(Math::min)));
     }
 
     @Suspends
     public static OptionalLong max(Pipeline pipeline) {
-        return reduce(pipeline, (a, b, x, y, strand) -> Math.max(x, y));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.SelectBits(Math::max)));
     }
 
     @Suspends
@@ -75,7 +72,7 @@ public final class LongTerminals {
 
     @Suspends
     public static OptionalLong findFirst(Pipeline pipeline) {
-        return resultOf(Evaluation.run(pipeline, new PlainStages.First()));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.First()));
     }
 
     @Suspends

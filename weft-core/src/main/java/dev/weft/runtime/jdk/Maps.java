@@ -19,19 +19,17 @@ import org.jspecify.annotations.Nullable;
 public final class Maps {
     private Maps() {}
 
-    /** Stands for {@link Map#forEach}. */
-    @Suspends
-    public static void forEach(Map<?, ?> map, ObjectLambda action) {
+    /**
+     * Begins a {@link Map#forEach}. Returns what the caller must run after it has visited the entries with an iterator;
+     * or null, if the map's own method has visited them.
+     */
+    public static @Nullable Runnable beginForEach(Map<?, ?> map, ObjectLambda action, Strand strand) {
         Route route = Operation.MAP_FOR_EACH.routeFor(map);
-        if (!RealCalls.iterates(route, map, Strand.current())) {
+        if (!RealCalls.iterates(route, map, strand)) {
             RealCalls.forEach(route, map, action);
-            return;
+            return null;
         }
-        ModificationCheck check = checkOf(route, map);
-        for (Map.Entry<?, ?> entry : map.entrySet()) {
-            action.accept(keyOf(entry), valueOf(entry), 0);
-        }
-        check.run();
+        return checkOf(route, map);
     }
 
     /** Stands for {@link Map#replaceAll}. */
@@ -159,7 +157,7 @@ public final class Maps {
         }
     }
 
-    private static @Nullable Object keyOf(Map.Entry<?, ?> entry) {
+    public static @Nullable Object keyOf(Map.Entry<?, ?> entry) {
         try {
             return entry.getKey();
         } catch (IllegalStateException removed) {
@@ -167,7 +165,7 @@ public final class Maps {
         }
     }
 
-    private static @Nullable Object valueOf(Map.Entry<?, ?> entry) {
+    public static @Nullable Object valueOf(Map.Entry<?, ?> entry) {
         try {
             return entry.getValue();
         } catch (IllegalStateException removed) {

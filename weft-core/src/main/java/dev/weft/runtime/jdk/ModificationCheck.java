@@ -12,15 +12,20 @@ import java.util.Spliterator;
  * Tells whether a fail-fast collection has been structurally modified since the check was made. A collection's count of
  * modifications is private, so each check holds a view or an iterator that compares that count when it is used.
  */
-interface ModificationCheck {
+interface ModificationCheck extends Runnable {
     ModificationCheck NONE = () -> {};
 
     /** Throws {@link ConcurrentModificationException} if it has. Only an {@link ArrayList}'s may be run twice. */
+    @Override
     void run();
+
+    static ModificationCheck ofArrayList(List<?> list) {
+        return list.subList(0, 0)::size;
+    }
 
     static ModificationCheck of(Collection<?> collection) {
         if (collection.getClass() == ArrayList.class) {
-            return ((List<?>) collection).subList(0, 0)::size;
+            return ofArrayList((List<?>) collection);
         }
         if (collection.isEmpty()) {
             return () -> {

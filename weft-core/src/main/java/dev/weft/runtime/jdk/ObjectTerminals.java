@@ -2,7 +2,6 @@ package dev.weft.runtime.jdk;
 
 import dev.weft.Suspends;
 import dev.weft.runtime.Direct;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -47,10 +46,7 @@ public final class ObjectTerminals {
         Objects.requireNonNull(accumulator);
         Objects.requireNonNull(combiner);
         R container = supplier.get();
-        Terminals.forEach(pipeline, (a, b, x, y, strand) -> {
-            accumulator.accept(container, a);
-            return null;
-        });
+        Evaluation.run(pipeline, new PlainTerminals.Collect((element, bits) -> accumulator.accept(container, element)));
         return container;
     }
 
@@ -65,7 +61,7 @@ public final class ObjectTerminals {
 
     @Suspends
     public static List<?> toList(Pipeline pipeline) {
-        return Stream.of(toArray(pipeline)).toList(); // No other way leads to the JDK's list that may hold null.
+        return gather(pipeline).stream().toList(); // No other way leads to the JDK's list that may hold null.
     }
 
     @Suspends
@@ -79,10 +75,8 @@ public final class ObjectTerminals {
     }
 
     @Suspends
-    private static List<@Nullable Object> gather(Pipeline pipeline) {
-        List<@Nullable Object> all = new ArrayList<>();
-        Terminals.forEach(pipeline, (a, b, x, y, strand) -> all.add(a));
-        return all;
+    private static PlainTerminals.Gather gather(Pipeline pipeline) {
+        return (PlainTerminals.Gather) Evaluation.run(pipeline, new PlainTerminals.Gather());
     }
 
     @Suspends
@@ -97,12 +91,12 @@ public final class ObjectTerminals {
 
     @Suspends
     private static Optional<?> select(Pipeline pipeline, BinaryOperator<@Nullable Object> choice) {
-        return reduce(pipeline, (a, b, x, y, strand) -> choice.apply(a, b));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.Select(choice)));
     }
 
     @Suspends
     public static Optional<?> findFirst(Pipeline pipeline) {
-        return resultOf(Evaluation.run(pipeline, new PlainStages.First()));
+        return resultOf(Evaluation.run(pipeline, new PlainTerminals.First()));
     }
 
     @Suspends

@@ -21,7 +21,8 @@ public final class Pipeline {
     /** The collection that the head came from, if it did. */
     final @Nullable Collection<?> collection;
 
-    final Shape headShape;
+    /** The loop that the compiler wrote for it, which has code for each stage in turn. */
+    private final ObjectLambda loop;
 
     @Nullable
     Stage first;
@@ -29,29 +30,32 @@ public final class Pipeline {
     private @Nullable Stage last;
     private Shape shape;
 
-    private Pipeline(BaseStream<?, ?> head, @Nullable Collection<?> collection) {
-        this.head = head;
+    private Pipeline(BaseStream<?, ?> head, @Nullable Collection<?> collection, Shape shape, ObjectLambda loop) {
+        this.head = Objects.requireNonNull(head);
         this.collection = collection;
-        this.headShape = Shape.of(Objects.requireNonNull(head));
-        this.shape = headShape;
+        this.shape = shape;
+        this.loop = loop;
     }
 
     /** Begins with the elements of a stream. */
-    public static Pipeline of(BaseStream<?, ?> head) {
-        return new Pipeline(head, null);
+    public static Pipeline of(BaseStream<?, ?> head, ObjectLambda loop) {
+        return new Pipeline(head, null, Shape.of(head), loop);
     }
 
     /** Stands for {@link Collection#stream}. */
-    public static Pipeline stream(Collection<?> collection) {
-        return new Pipeline(collection.stream(), collection);
+    public static Pipeline stream(Collection<?> collection, ObjectLambda loop) {
+        return new Pipeline(collection.stream(), collection, Shape.OBJECT, loop);
     }
 
+    /** Every operation adds exactly one stage, as the loop expects. */
     Pipeline add(Stage stage) {
         if (last == null) {
             first = stage;
         } else {
             last.next = stage;
+            stage.index = last.index + 1;
         }
+        stage.loop = loop;
         stage.previous = last;
         last = stage;
         return this;
@@ -63,7 +67,7 @@ public final class Pipeline {
     }
 
     public Pipeline filter(PrimitiveLambda predicate) {
-        return add(new Stage(Stage.FILTER, predicate, SORTED | DISTINCT));
+        return add(new Stage(Stage.IN_LOOP, predicate, SORTED | DISTINCT));
     }
 
     public Pipeline takeWhile(PrimitiveLambda predicate) {
@@ -75,7 +79,7 @@ public final class Pipeline {
     }
 
     public Pipeline peek(ObjectLambda action) {
-        return add(new Stage(Stage.PEEK, action, Stage.ALL));
+        return add(new Stage(Stage.IN_LOOP, action, Stage.ALL));
     }
 
     public Pipeline map(ObjectLambda mapper) {
@@ -87,7 +91,7 @@ public final class Pipeline {
     }
 
     public Pipeline mapToObj(ObjectLambda mapper) {
-        return add(new Stage(Stage.MAP, mapper, SIZED), Shape.OBJECT);
+        return add(new Stage(Stage.IN_LOOP, mapper, SIZED), Shape.OBJECT);
     }
 
     public Pipeline mapToInt(PrimitiveLambda mapper) {
@@ -103,18 +107,17 @@ public final class Pipeline {
     }
 
     private Pipeline mapTo(Shape output, PrimitiveLambda mapper, int preserved) {
-        return add(new Stage(Stage.MAP_TO_BITS, mapper, preserved), output);
+        return add(new Stage(Stage.IN_LOOP, mapper, preserved), output);
     }
 
     public Pipeline boxed() {
         Shape input = shape;
         ObjectLambda box = (a, b, x, y, strand) -> input.box(null, x);
-        return add(new Stage(Stage.MAP, box, Stage.ALL), Shape.OBJECT);
+        return add(new Stage(Stage.IN_LOOP, box, Stage.ALL), Shape.OBJECT);
     }
 
     public Pipeline asLongStream() {
-        shape = Shape.LONG; // An int travels widened already.
-        return this;
+        return add(new Stage(), Shape.LONG); // An int travels widened already.
     }
 
     public Pipeline asDoubleStream() {
@@ -189,15 +192,15 @@ public final class Pipeline {
     }
 
     public Pipeline sequential() {
-        return this;
+        return add(new Stage());
     }
 
     public Pipeline unordered() {
-        return this;
+        return add(new Stage());
     }
 
     public Pipeline onClose(Runnable handler) {
         head = head.onClose(handler);
-        return this;
+        return add(new Stage());
     }
 }

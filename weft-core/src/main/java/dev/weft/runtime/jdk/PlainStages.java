@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The stages that call no function that could suspend. */
+/** The intermediate stages that call no function that could suspend. */
 final class PlainStages {
     private PlainStages() {}
 
@@ -24,7 +24,6 @@ final class PlainStages {
         private long left;
 
         Slice(long skip, long limit) {
-            super(PLAIN, ALL);
             toSkip = skip;
             left = limit;
         }
@@ -43,7 +42,7 @@ final class PlainStages {
         }
 
         @Override
-        boolean admit(@Nullable Object element, long elementBits) {
+        public boolean admit(@Nullable Object element, long elementBits) {
             if (toSkip > 0) {
                 toSkip--;
                 return false;
@@ -65,7 +64,6 @@ final class PlainStages {
         private int input;
 
         Distinct(Shape shape) {
-            super(PLAIN, ALL);
             this.shape = shape;
         }
 
@@ -77,7 +75,7 @@ final class PlainStages {
         }
 
         @Override
-        boolean admit(@Nullable Object element, long elementBits) {
+        public boolean admit(@Nullable Object element, long elementBits) {
             if ((input & DISTINCT) != 0) {
                 return true;
             }
@@ -101,7 +99,6 @@ final class PlainStages {
 
         /** With no comparator, the order is the natural one. */
         Sorted(Shape shape, @Nullable Comparator<@Nullable Object> comparator) {
-            super(PLAIN, ALL);
             this.shape = shape;
             this.comparator = comparator;
         }
@@ -118,7 +115,7 @@ final class PlainStages {
         }
 
         @Override
-        boolean admit(@Nullable Object element, long elementBits) {
+        public boolean admit(@Nullable Object element, long elementBits) {
             if (needed && shape == Shape.OBJECT) {
                 objects.add(element);
             } else if (needed) {
@@ -131,45 +128,17 @@ final class PlainStages {
         Cursor release() {
             if (shape == Shape.OBJECT) {
                 objects.sort(comparator);
-                return new Cursor(objects.spliterator(), shape);
+                return new Cursor(objects.spliterator());
             }
             if (shape == Shape.DOUBLE) {
                 double[] numbers =
                         primitives.build().mapToDouble(Double::longBitsToDouble).toArray();
                 Arrays.sort(numbers);
-                return new Cursor(Arrays.spliterator(numbers), shape);
+                return new Cursor(Arrays.spliterator(numbers));
             }
             long[] numbers = primitives.build().toArray();
             Arrays.sort(numbers);
-            return new Cursor(Arrays.spliterator(numbers), Shape.LONG);
-        }
-    }
-
-    /** {@code findFirst} and {@code findAny}. */
-    static final class First extends Stage {
-        First() {
-            super(PLAIN, ALL);
-        }
-
-        @Override
-        boolean admit(@Nullable Object element, long elementBits) {
-            if (!triggered) {
-                startingWith(element, elementBits).cancel();
-            }
-            return false;
-        }
-    }
-
-    /** {@code count}. */
-    static final class Count extends Stage {
-        Count() {
-            super(PLAIN, ALL);
-        }
-
-        @Override
-        boolean admit(@Nullable Object element, long elementBits) {
-            bits++;
-            return false;
+            return new Cursor(Arrays.spliterator(numbers));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.weft.runtime.jdk;
 
 import dev.weft.Blocking;
 import dev.weft.internal.generator.Stepper;
+import dev.weft.internal.job.ThreadState;
 import dev.weft.runtime.Strand;
 import java.util.Collection;
 import java.util.Iterator;
@@ -86,6 +87,16 @@ final class RealCalls {
     }
 
     private static @Nullable Object call(Route route, Object receiver, Supplier<@Nullable Object> method) {
-        return method.get();
+        if (route != Route.REAL_UNDER_LOCK) {
+            return method.get();
+        }
+        ThreadState thread = ThreadState.current();
+        Class<?> outer = thread.lockedCollection;
+        thread.lockedCollection = receiver.getClass();
+        try {
+            return method.get();
+        } finally {
+            thread.lockedCollection = outer;
+        }
     }
 }

@@ -43,7 +43,7 @@ public final class Terminals {
 
     @Suspends
     public static long count(Pipeline pipeline) {
-        return Evaluation.run(pipeline, new PlainStages.Count()).bits;
+        return Evaluation.run(pipeline, new PlainTerminals.Count()).bits;
     }
 
     /** For a stream whose stages are unknown. A task keeps its thread; a generator has none, and pulls the elements. */
@@ -61,7 +61,7 @@ public final class Terminals {
     @Suspends
     private static void forEachOfOpaque(BaseStream<?, ?> stream, ObjectLambda action, boolean ordered) {
         if (Strand.current() instanceof Stepper) {
-            forEach(Pipeline.of(stream), action);
+            forEach(Evaluation.withoutStages(stream), action);
         } else if (ordered) {
             realForEachOrdered(stream, sinkInto(action));
         } else {

@@ -52,6 +52,8 @@ public final class Abi {
     public static final Type FRAME_TYPE = Type.getObjectType(FRAME);
     public static final Type CODE_TYPE = Type.getObjectType(RUNTIME + "Code");
     public static final Type THROWABLE_TYPE = Type.getType(Throwable.class);
+    public static final Type OBJECT_LAMBDA = Type.getObjectType(JDK + "ObjectLambda");
+    public static final Type PRIMITIVE_LAMBDA = Type.getObjectType(JDK + "PrimitiveLambda");
     public static final Type OBJECT_TYPE = Type.getType(Object.class);
 
     /** In the name of every added member but the twin. */
@@ -138,6 +140,18 @@ public final class Abi {
         List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(descriptor)));
         parameters.addAll(more);
         return Type.getMethodDescriptor(Type.getReturnType(descriptor), parameters.toArray(Type[]::new));
+    }
+
+    /** Stands for the strand of the suspending method that it is put in. */
+    public static MethodInsnNode currentStrand() {
+        return invoke(STRAND, "current", STRAND_TYPE);
+    }
+
+    /** Whether a call runs a function that was passed to the JDK. It has the strand among its arguments already. */
+    public static boolean entersFunction(MethodInsnNode call) {
+        return call.name.equals("enter")
+                && (call.owner.equals(OBJECT_LAMBDA.getInternalName())
+                        || call.owner.equals(PRIMITIVE_LAMBDA.getInternalName()));
     }
 
     public static boolean isCurrentStrand(MethodInsnNode call) {

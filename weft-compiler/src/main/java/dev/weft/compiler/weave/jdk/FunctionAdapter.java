@@ -31,10 +31,10 @@ import org.objectweb.asm.tree.MethodNode;
  * </pre>
  */
 final class FunctionAdapter {
-    private static final Type OBJECT_LAMBDA = Type.getObjectType(Abi.JDK + "ObjectLambda");
-    private static final Type PRIMITIVE_LAMBDA = Type.getObjectType(Abi.JDK + "PrimitiveLambda");
-    private static final List<Type> SHARED =
+    /** The parameters that all functions have. */
+    static final List<Type> SHARED =
             List.of(Abi.OBJECT_TYPE, Abi.OBJECT_TYPE, Type.LONG_TYPE, Type.LONG_TYPE, Abi.STRAND_TYPE);
+
     private static final Handle METAFACTORY = new Handle(
             H_INVOKESTATIC,
             "java/lang/invoke/LambdaMetafactory",
@@ -66,7 +66,7 @@ final class FunctionAdapter {
     /** The runtime's interface that stands for one of the JDK's. */
     static Type replacementFor(Type function) {
         Class<?> result = JdkTypes.methodOf(function).getReturnType();
-        return result.isPrimitive() && result != void.class ? PRIMITIVE_LAMBDA : OBJECT_LAMBDA;
+        return result.isPrimitive() && result != void.class ? Abi.PRIMITIVE_LAMBDA : Abi.OBJECT_LAMBDA;
     }
 
     /** The reference {@code function::method}, by which a function that is only a value on the stack is adapted. */
@@ -94,14 +94,29 @@ final class FunctionAdapter {
             LambdaRewriter.bodyOf(owner, targetOf(site)).ifPresent(calls::addLambdaBody);
             calls.addLambdaBody(body);
         }
+        link(site, body, replacementFor(Type.getReturnType(site.desc)), signature.getReturnType(), suspends);
+    }
+
+    /** Makes an {@code ObjectLambda} of a static suspending method that has no result. */
+    InvokeDynamicInsnNode functionOf(MethodNode body) {
+        InvokeDynamicInsnNode site = new InvokeDynamicInsnNode("enter", "()" + Abi.OBJECT_LAMBDA, METAFACTORY);
+        link(site, body, Abi.OBJECT_LAMBDA, Type.VOID_TYPE, true);
+        return site;
+    }
+
+    /** What {@code enter} returns in one of the runtime's two interfaces. */
+    static Type resultOf(Type replacement) {
+        return replacement.equals(Abi.OBJECT_LAMBDA) ? Abi.OBJECT_TYPE : Type.LONG_TYPE;
+    }
+
+    private void link(InvokeDynamicInsnNode site, MethodNode body, Type replacement, Type returned, boolean suspends) {
         List<Type> captured = Types.arguments(site.desc);
-        Type replacement = replacementFor(Type.getReturnType(site.desc));
-        Type result = replacement.equals(OBJECT_LAMBDA) ? Abi.OBJECT_TYPE : Type.LONG_TYPE;
+        Type result = resultOf(replacement);
         CodeBuilder code = callFromEntry(body, captured, suspends);
-        if (signature.getReturnType().getSize() == 0) {
+        if (returned.getSize() == 0) {
             code.op(ACONST_NULL);
-        } else if (replacement.equals(PRIMITIVE_LAMBDA)) {
-            code.toBits(signature.getReturnType());
+        } else if (replacement.equals(Abi.PRIMITIVE_LAMBDA)) {
+            code.toBits(returned);
         }
         MethodNode entry = code.returning(result)
                 .toMethod(

@@ -8,7 +8,9 @@ import dev.weft.compiler.model.JdkMethods;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Types;
-import dev.weft.compiler.weave.jdk.Operands.Operand;
+import dev.weft.compiler.weave.flow.Operands;
+import dev.weft.compiler.weave.flow.Operands.Operand;
+import dev.weft.compiler.weave.jdk.CallSiteLoops.Form;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.LambdaRewriter;
 import java.util.ArrayList;
@@ -30,14 +32,17 @@ import org.objectweb.asm.tree.MethodNode;
  * dev.weft.runtime.jdk}, ahead of weaving. To the later stages these are ordinary suspending calls.
  *
  * <pre>
- * list.forEach(f)                        Iterables.forEach(list, f)
- * list.stream().filter(p).map(f).toList()    ObjectTerminals.toList(Pipeline.stream(list).filter(p).map(f))
+ * list.removeIf(p)                           Iterables.removeIf(list, p)
+ * list.stream().filter(p).map(f).toList()    ObjectTerminals.toList(Pipeline.stream(list, loop).filter(p).map(f))
  * </pre>
+ *
+ * <p>A pipeline and a {@code forEach} also get a loop of their own: see {@link CallSiteLoops}.
  *
  * <p>Whatever is not recognised stays as it is. Its function is then a plain frame, and a wait in it keeps the thread.
  */
 public final class JdkRedirector {
     private static final Type PIPELINE = Type.getObjectType(Abi.JDK + "Pipeline");
+    private static final Type COLLECTION = Type.getObjectType("java/util/Collection");
     private static final Type BASE_STREAM = Type.getObjectType("java/util/stream/BaseStream");
 
     /** The terminals that have one version for all shapes of stream. */
@@ -47,12 +52,14 @@ public final class JdkRedirector {
     private final ClassNode owner;
     private final SuspendingFunctions functions;
     private final FunctionAdapter adapter;
+    private final CallSiteLoops loops;
     private final Set<MethodNode> done = new HashSet<>();
 
     private JdkRedirector(ClassNode owner, CallLinker calls) {
         this.owner = owner;
         this.functions = new SuspendingFunctions(owner, calls);
         this.adapter = new FunctionAdapter(owner, calls);
+        this.loops = new CallSiteLoops(owner, calls);
     }
 
     /** Redirects the calls in the suspending methods of a class. A durable frame could not store its place in one. */
@@ -87,7 +94,7 @@ public final class JdkRedirector {
         Plan plan = new Plan(body);
         for (AbstractInsnNode insn : body.instructions) {
             if (insn.getOpcode() == ARETURN) {
-                plan.chainOf(plan.operands.find(insn, 0)).ifPresent(plan::addChain);
+                plan.chainOf(plan.operands.find(insn, 0)).ifPresent(chain -> plan.addChain(chain, Form.GENERAL));
             }
         }
         plan.apply();
@@ -135,13 +142,23 @@ public final class JdkRedirector {
             if (StreamChain.isTerminal(call)) {
                 addTerminal(call);
             } else if (functions.arePassedTo(call, operands)) {
-                functions
-                        .familyOf(call)
-                        .ifPresent(family -> addStatic(
-                                call,
-                                family.target(),
-                                Type.getObjectType(family.type().replace('.', '/'))));
+                functions.familyOf(call).ifPresent(family -> addCall(call, family));
             }
+        }
+
+        private void addCall(MethodInsnNode call, JdkMethods.Family family) {
+            if (!call.name.equals("forEach")) {
+                addStatic(
+                        call, family.target(), Type.getObjectType(family.type().replace('.', '/')));
+                return;
+            }
+            addFunctions(call);
+            edits.add(() -> {
+                MethodNode loop = loops.addForEach(family.target().equals("Maps"));
+                call.name = loop.name;
+                point(call, INVOKESTATIC, Type.getObjectType(owner.name), Type.VOID_TYPE, Types.arguments(loop.desc));
+                call.itf = Types.isInterface(owner);
+            });
         }
 
         Optional<StreamChain> chainOf(Optional<Operand> stream) {
@@ -158,7 +175,7 @@ public final class JdkRedirector {
             } else if (suspends
                     || chain.get().stages().stream()
                             .anyMatch(stage -> functions.arePassedTo(StreamChain.callOf(stage), operands))) {
-                addChain(chain.get());
+                addChain(chain.get(), Form.of(terminal));
                 addStatic(terminal, terminalsFor(terminal), PIPELINE);
             }
         }
@@ -168,15 +185,20 @@ public final class JdkRedirector {
             return (SHAPELESS.contains(terminal.name) ? "" : shape.isEmpty() ? "Object" : shape) + "Terminals";
         }
 
-        void addChain(StreamChain chain) {
+        void addChain(StreamChain chain, Form terminal) {
+            List<Form> forms = new ArrayList<>();
+            chain.stages().forEach(stage -> forms.add(Form.of(StreamChain.callOf(stage))));
+            forms.add(terminal);
             MethodInsnNode head = StreamChain.callOf(chain.head());
             edits.add(() -> {
                 chain.head().retype(PIPELINE);
+                CodeBuilder loop = new CodeBuilder().add(adapter.functionOf(loops.addPipeline(forms)));
                 if (StreamChain.isPlainHead(head)) {
-                    method.instructions.insert(
-                            head, Abi.invoke(PIPELINE.getInternalName(), "of", PIPELINE, BASE_STREAM));
+                    loop.add(Abi.invoke(PIPELINE.getInternalName(), "of", PIPELINE, BASE_STREAM, Abi.OBJECT_LAMBDA));
+                    method.instructions.insert(head, loop.list);
                 } else {
-                    point(head, INVOKESTATIC, PIPELINE, PIPELINE, List.of(Type.getObjectType("java/util/Collection")));
+                    method.instructions.insertBefore(head, loop.list);
+                    point(head, INVOKESTATIC, PIPELINE, PIPELINE, List.of(COLLECTION, Abi.OBJECT_LAMBDA));
                 }
             });
             for (Operand stage : chain.stages()) {

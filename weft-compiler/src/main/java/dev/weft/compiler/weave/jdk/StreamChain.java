@@ -4,7 +4,8 @@ import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import dev.weft.compiler.model.JdkMethods;
-import dev.weft.compiler.weave.jdk.Operands.Operand;
+import dev.weft.compiler.weave.flow.Operands;
+import dev.weft.compiler.weave.flow.Operands.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -33,7 +33,9 @@ public final class CallLinker {
         /** As written, with the strand offered through the thread's carrier. */
         CARRIER,
         /** To a static method of the runtime, which weaving itself inserted. */
-        RUNTIME
+        RUNTIME,
+        /** As it stands: weaving itself inserted it, with the strand among its arguments. */
+        EXPLICIT
     }
 
     private final Hierarchy hierarchy;
@@ -81,6 +83,9 @@ public final class CallLinker {
         boolean ownCall = call.owner.equals(hierarchy.self().name());
         if (ownCall && lambdaBodies.contains(call.name + call.desc)) {
             return Link.TWIN;
+        }
+        if (Abi.entersFunction(call) && !hierarchy.self().name().startsWith(Abi.JDK)) {
+            return Link.EXPLICIT;
         }
         List<Declaration> found = hierarchy.declarations(call.owner, call.name, call.desc);
         if (found.isEmpty()) {
@@ -149,6 +154,7 @@ public final class CallLinker {
                         .add(new MethodInsnNode(call.getOpcode(), call.owner, call.name, call.desc, call.itf));
             case RUNTIME ->
                 code.aload(strandSlot).add(Abi.invoke(call.owner, call.name, Type.VOID_TYPE, Abi.STRAND_TYPE));
+            case EXPLICIT -> code.add(new MethodInsnNode(call.getOpcode(), call.owner, call.name, call.desc, call.itf));
             case PLAIN -> throw new IllegalArgumentException("A plain call stays as it is");
         };
     }

@@ -90,7 +90,7 @@ public final class CloseShielder {
                 returns = true;
             }
         }
-        CodeBuilder enter = new CodeBuilder().add(Abi.invoke(Abi.STRAND, "current", Abi.STRAND_TYPE));
+        CodeBuilder enter = new CodeBuilder().add(Abi.currentStrand());
         enter.add(Abi.invoke(SHIELDS, "enter", Abi.OBJECT_TYPE, Abi.STRAND_TYPE));
         method.instructions.insert(enter.astore(slot).add(start).list);
 

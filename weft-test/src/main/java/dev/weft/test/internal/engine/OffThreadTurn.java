@@ -6,6 +6,9 @@ import dev.weft.internal.env.Environment;
 import dev.weft.internal.simulation.SimulationAccess;
 import dev.weft.runtime.Traces;
 import dev.weft.test.internal.threads.ForeignThreads;
+import java.lang.management.LockInfo;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -155,10 +158,29 @@ final class OffThreadTurn implements Runnable {
             int blocked = 0;
             for (int polls = 0; state == State.ACTIVE && polls < MAX_POLLS && blocked < BLOCKED_POLLS; polls++) {
                 environment.pause(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-                blocked = looksBlocked() ? blocked + 1 : 0;
+                blocked = isBlockedByParkedTurn() ? BLOCKED_POLLS : looksBlocked() ? blocked + 1 : 0;
             }
             environment.accompanied = null;
         }
+    }
+
+    /**
+     * Whether it wants a monitor that another turn holds across a wait, as in a concurrent map's {@code computeIfAbsent}.
+     * It cannot act until the simulation ends that wait, so it is no outside work.
+     */
+    @SuppressWarnings("deprecation") // Thread.threadId is not in Java 17.
+    boolean isBlockedByParkedTurn() {
+        if (state != State.ACTIVE || thread == null || thread.getState() != Thread.State.BLOCKED) {
+            return false;
+        }
+        ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId());
+        LockInfo monitor = info == null ? null : info.getLockInfo();
+        if (info == null || monitor == null || monitor.getIdentityHashCode() == System.identityHashCode(environment)) {
+            return false;
+        }
+        return environment.offThreadTurns.entrySet().stream()
+                .anyMatch(other ->
+                        other.getKey().getId() == info.getLockOwnerId() && other.getValue().state != State.ACTIVE);
     }
 
     /** A thread that is short of a core does not; nor, for many looks in a row, one that wants the environment's lock. */

@@ -103,7 +103,16 @@ final class SimulationLoop {
     }
 
     private boolean awaitsOutside() {
-        return environment.waits.anyAway() || (!isolated && environment.waits.any(Reach.OUTSIDE));
+        return anyRunsAway() || (!isolated && environment.waits.any(Reach.OUTSIDE));
+    }
+
+    private boolean anyRunsAway() {
+        int away = environment.waits.countAway();
+        return away > 0
+                && away
+                        > environment.offThreadTurns.values().stream()
+                                .filter(OffThreadTurn::isBlockedByParkedTurn)
+                                .count();
     }
 
     /** Returns false if nothing can ever happen. */

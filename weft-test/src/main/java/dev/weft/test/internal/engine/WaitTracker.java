@@ -83,8 +83,8 @@ final class WaitTracker {
         return counts[reach.ordinal()] > 0;
     }
 
-    boolean anyAway() {
-        return away > 0;
+    int countAway() {
+        return away;
     }
 
     int size() {
