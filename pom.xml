@@ -29,6 +29,7 @@
     <module>weft-compiler</module>
     <module>weft-core</module>
     <module>weft-test</module>
+    <module>weft-context</module>
     <module>weft-net</module>
     <module>weft-durable</module>
     <module>examples</module>

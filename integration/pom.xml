@@ -34,6 +34,20 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <!-- Only so that it is built first. On the class path it would act on every test's tasks. -->
+      <artifactId>weft-context</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-net</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -1,0 +1,199 @@
+package dev.weft.context;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.Channel;
+import dev.weft.Dispatchers;
+import dev.weft.Scope;
+import dev.weft.Source;
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
+import io.micrometer.tracing.handler.TracingObservationHandler.TracingContext;
+import io.micrometer.tracing.otel.bridge.OtelCurrentTraceContext;
+import io.micrometer.tracing.otel.bridge.OtelTracer;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.ContextKey;
+import io.opentelemetry.sdk.trace.ReadableSpan;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
+import org.springframework.security.authentication.TestingAuthenticationToken;
+import org.springframework.security.core.context.SecurityContextHolder;
+
+@SuppressWarnings("try") // Scopes are opened for their effect.
+class LibraryContextsTest {
+    private static final Duration MOMENT = Duration.ofNanos(50_000);
+    private static final String NOTHING = "null null null null";
+
+    private final Tracer tracer = SdkTracerProvider.builder()
+.addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
+.build().get("test");
+    private final ObservationRegistry registry = ObservationRegistry.create();
+    private final Dispatchers.Single one = Dispatchers.single("one");
+    private final Dispatchers.Single other = Dispatchers.single("other");
+    private final Map<String, String> names = new ConcurrentHashMap<>();
+    private final List<String> log = new CopyOnWriteArrayList<>();
+
+    LibraryContextsTest() {
+        var bridge = new OtelTracer(tracer, new OtelCurrentTraceContext(), event -> {});
+        registry.observationConfig().observationHandler(new DefaultTracingObservationHandler(bridge));
+    }
+
+    @AfterEach
+    void noThreadIsLeftWithAnything() {
+        for (Executor executor : List.of(one, other, Dispatchers.cpu())) {
+            assertThat(CompletableFuture.supplyAsync(this::state, executor).join())
+                    .isEqualTo(NOTHING);
+        }
+        assertThat(state()).isEqualTo(NOTHING);
+        one.close();
+        other.close();
+    }
+
+    /** The user in the MDC, the authenticated user, the observation, and the observation or name of the span. */
+    private String state() {
+        var authentication = SecurityContextHolder.getContext().getAuthentication();
+        Observation observation = registry.getCurrentObservation();
+        return MDC.get("user") + " " + (authentication == null ? null : authentication.getName()) + " "
+                + (observation == null ? null : observation.getContext().getName()) + " "
+                + (Span.current() instanceof ReadableSpan span ? span.getName() : spanOfBridge());
+    }
+
+    /** The bridge makes a wrapper current, and names the span only as it ends. */
+    private String spanOfBridge() {
+        String id = Span.current().getSpanContext().getSpanId();
+        return Span.current().getSpanContext().isValid() ? names.get(id) : null;
+    }
+
+    private Observation start(String name) {
+        Observation observation = Observation.start(name, registry);
+        TracingContext tracing = observation.getContext().getRequired(TracingContext.class);
+        names.put(tracing.getSpan().context().spanId(), name);
+        return observation;
+    }
+
+    private <T> T asRequest(String user, Supplier<T> handler) {
+        MDC.put("user", user);
+        SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken(user, "unused"));
+        try (var scope = start(user).openScope()) {
+            return handler.get();
+        } finally {
+            MDC.clear();
+            SecurityContextHolder.clearContext();
+        }
+    }
+
+    private static String allOf(String user) {
+        return String.join(" ", user, user, user, user);
+    }
+
+    @Suspends
+    private void expectEverywhere(String expected, Channel<Integer> meeting) {
+        assertThat(state()).isEqualTo(expected);
+        Weft.sleep(MOMENT);
+        assertThat(Weft.<String, RuntimeException>blocking(this::state)).isEqualTo(expected);
+        assertThat(Weft.<String, RuntimeException>on(one, this::state)).isEqualTo(expected);
+        Weft.scope(scope -> {
+            scope.launch(() -> meeting.send(1));
+            scope.launch(() -> {
+                meeting.receive();
+                assertThat(state()).isEqualTo(expected);
+            });
+        });
+        assertThat(state()).isEqualTo(expected);
+    }
+
+    @Test
+    void noValueCrossesBetweenAThousandRequests() {
+        Channel<Integer> meeting = Channel.rendezvous();
+        List<CompletableFuture<?>> requests = new ArrayList<>();
+        for (int i = 0; i < 1000; i++) {
+            String user = "user" + i;
+            Executor dispatcher = i % 3 == 0 ? Runnable::run : Dispatchers.cpu();
+            requests.add(
+                    i % 10 == 0
+                            ? Weft.future(dispatcher, () -> expectEverywhere(NOTHING, meeting))
+                            : asRequest(user, () -> Weft.future(dispatcher, () -> expectEverywhere(allOf(user), meeting))));
+        }
+        requests.forEach(CompletableFuture::join);
+    }
+
+    @Test
+    void isCapturedWhereverWorkEnters() {
+        log.add(asRequest("call", () -> Weft.call(this::state)));
+        try (Scope scope = asRequest("opener", () -> Scope.open(one, failure -> {}))) {
+            log.add(asRequest("launch", () -> scope.async(this::state)).toFuture().join());
+            log.add(scope.async(this::state).toFuture().join());
+        }
+        Flow.Publisher<String> publisher =
+                Source.<String>of(out -> out.yield(state())).toPublisher(one);
+        log.add(asRequest("subscriber", () -> Weft.call(() -> Source.from(publisher).toList()))
+                .get(0));
+        assertThat(log).containsExactly(allOf("call"), allOf("launch"), NOTHING, allOf("subscriber"));
+    }
+
+    @Test
+    void changesLastAndReachLaterChildrenOnly() {
+        asRequest("ada", () -> {
+            Weft.run(one, scope -> {
+                var earlier = scope.async(this::state);
+                MDC.put("user", "bob");
+                Weft.blocking(() -> MDC.put("user", MDC.get("user") + "by"));
+                scope.launch(other, () -> {
+                            log.add(state());
+                            MDC.put("user", "child");
+                            SecurityContextHolder.clearContext();
+                        })
+                        .join();
+                log.add(earlier.await());
+                log.add(state());
+            });
+            return log.add(state());
+        });
+        assertThat(log).containsExactly("bobby ada ada ada", allOf("ada"), "bobby ada ada ada", allOf("ada"));
+    }
+
+    @Test
+    void scopesMayBeOpenedOnOneThreadAndClosedOnAnother() {
+        ContextKey<String> key = ContextKey.named("key");
+        asRequest("ada", () -> Weft.call(one, () -> {
+            var observed = start("observed").openScope();
+            Weft.on(other, () -> {
+                log.add(state());
+                observed.close();
+                log.add(state());
+            });
+            var traced = Context.current()
+                    .with(tracer.spanBuilder("traced").startSpan())
+                    .with(key, "kept")
+                    .makeCurrent();
+            Weft.on(other, () -> {
+                log.add(state() + " " + Context.current().get(key));
+                traced.close();
+                log.add(state());
+            });
+            return log.add(state());
+        }));
+        assertThat(log)
+                .containsExactly(
+                        "ada ada observed observed", allOf("ada"), "ada ada ada traced kept", allOf("ada"), allOf("ada"));
+    }
+}
