@@ -18,7 +18,6 @@ import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
-import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
@@ -49,6 +48,8 @@ class LibraryContextsTest {
     private final ObservationRegistry registry = ObservationRegistry.create();
     private final Dispatchers.Single one = Dispatchers.single("one");
     private final Dispatchers.Single other = Dispatchers.single("other");
+
+    /** The names of spans by their ids, since Micrometer names a span only as it ends. */
     private final Map<String, String> names = new ConcurrentHashMap<>();
     private final List<String> log = new CopyOnWriteArrayList<>();
 
@@ -68,19 +69,13 @@ class LibraryContextsTest {
         other.close();
     }
 
-    /** The user in the MDC, the authenticated user, the observation, and the observation or name of the span. */
+    /** The user in the MDC, the authenticated user, the observation and the span. */
     private String state() {
         var authentication = SecurityContextHolder.getContext().getAuthentication();
         Observation observation = registry.getCurrentObservation();
         return MDC.get("user") + " " + (authentication == null ? null : authentication.getName()) + " "
                 + (observation == null ? null : observation.getContext().getName()) + " "
-                + (Span.current() instanceof ReadableSpan span ? span.getName() : spanOfBridge());
-    }
-
-    /** The bridge makes a wrapper current, and names the span only as it ends. */
-    private String spanOfBridge() {
-        String id = Span.current().getSpanContext().getSpanId();
-        return Span.current().getSpanContext().isValid() ? names.get(id) : null;
+                + names.get(Span.current().getSpanContext().getSpanId());
     }
 
     private Observation start(String name) {
@@ -181,8 +176,10 @@ class LibraryContextsTest {
                 observed.close();
                 log.add(state());
             });
+            Span span = tracer.spanBuilder("traced").startSpan();
+            names.put(span.getSpanContext().getSpanId(), "traced");
             var traced = Context.current()
-                    .with(tracer.spanBuilder("traced").startSpan())
+                    .with(span)
                     .with(key, "kept")
                     .makeCurrent();
             Weft.on(other, () -> {
