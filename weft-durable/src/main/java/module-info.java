@@ -2,6 +2,7 @@
 module dev.weft.durable {
     requires transitive dev.weft;
     requires transitive java.sql;
+    requires com.cronutils;
     requires com.fasterxml.jackson.core;
     requires com.fasterxml.jackson.dataformat.cbor;
     requires info.picocli;

@@ -10,4 +10,9 @@ public final class TimedOutException extends RuntimeException {
     public TimedOutException(Duration limit) {
         super("Timed out after " + limit);
     }
+
+    /** Makes one with a message of the caller's own. A stored one is rebuilt through this. */
+    public TimedOutException(String message) {
+        super(message);
+    }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadline when its sleep, its timeout or its pause before a retry ends
  * @param error why it failed, is stuck or was terminated, or what its step last threw; failing those, a note of the
  *     {@linkplain Engine#signals signals} that it has set aside, or that it ended without taking
+ * @param parent the id of the run that spawned it; null if none did, or that one has been purged
  */
 public record RunInfo(
         String id,
@@ -21,7 +22,8 @@ public record RunInfo(
         @Nullable Instant deadline,
         @Nullable String error,
         Instant created,
-        Instant updated) {
+        Instant updated,
+        @Nullable String parent) {
 
     /** Where a run is in its life. */
     public enum Status {
@@ -29,9 +31,9 @@ public record RunInfo(
         READY,
         /** A worker holds it, or did until it died. */
         RUNNING,
-        /** It is sleeping, awaiting a signal, or pausing before a retry. */
+        /** It is sleeping, awaiting signals or children, pausing before a retry, or yet to begin after a delay. */
         WAITING,
-        /** It has been due for over a minute. No worker has registered its workflow, or all are busy. */
+        /** It has been due for over a minute. No worker has registered its workflow, all are busy, or its limits hold it back. */
         OVERDUE,
         /** Today's code cannot load it. Its bytes are kept, and each worker that starts has a try. */
         STUCK,

@@ -1,20 +1,31 @@
 package dev.weft.durable;
 
 import dev.weft.durable.engine.RunCodec;
+import dev.weft.durable.store.Listing;
+import dev.weft.durable.store.Listing.Position;
 import dev.weft.durable.store.Rows.Backlog;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
 import dev.weft.durable.store.Signals;
+import dev.weft.durable.store.Store;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunReports {
     private static final int PAGE = 200;
-    private static final long OVERDUE_MILLIS = 60_000;
     private static final Set<Status> UNFINISHED =
             EnumSet.of(Status.READY, Status.RUNNING, Status.WAITING, Status.STUCK);
 
@@ -35,14 +45,16 @@ final class RunReports {
         RunInfo on(Summary run, @Nullable Backlog backlog) throws SQLException;
     }
 
+    private final Store store;
     private final Runs runs;
     private final Signals signals;
     private final RunCodec codec;
     private final Predicate<String> triesWorkflow;
 
-    RunReports(Runs runs, Signals signals, RunCodec codec, Predicate<String> triesWorkflow) {
-        this.runs = runs;
-        this.signals = signals;
+    RunReports(Store store, RunCodec codec, Predicate<String> triesWorkflow) {
+        this.store = store;
+        this.runs = store.runs;
+        this.signals = store.signals;
         this.codec = codec;
         this.triesWorkflow = triesWorkflow;
     }
@@ -97,16 +109,86 @@ final class RunReports {
     Optional<RunInfo> find(String id) throws SQLException {
         Optional<Summary> found = runs.find(id);
         Backlog backlog = backlogs(found.stream().toList()).get(id);
-        return found.map(run -> describe(run, backlog));
+        return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), backlog));
     }
 
-    private RunInfo describe(Summary run, @Nullable Backlog backlog) {
+    /** A run's last checkpoint or its result. It is read again if the run moves it between the two queries. */
+    Optional<byte[]> state(String id) throws SQLException {
+        for (long seen = Long.MIN_VALUE; ; ) {
+            Optional<Summary> run = runs.find(id);
+            Optional<byte[]> state = run.isEmpty() ? Optional.empty() : store.states.of(run.get());
+            if (run.isEmpty() || state.isPresent()) {
+                return state;
+            } else if (run.get().updated() == seen) {
+                return Optional.of(run.get().state()); // The parts are missing.
+            }
+            seen = run.get().updated();
+        }
+    }
+
+    RunPage page(RunQuery query) throws SQLException {
+        List<Position> found = store.listing.find(query.filter(), query.pageSize() + 1);
+        List<Position> shown = found.subList(0, Math.min(found.size(), query.pageSize()));
+        List<Summary> rows = runs.findAll(shown.stream().map(Position::id).toList(), false);
+        Map<String, Backlog> backlogs = backlogs(rows);
+        Map<String, RunInfo> byId = new HashMap<>();
+        rows.forEach(run -> byId.put(run.id(), asStored(run, backlogs.get(run.id()))));
+        return new RunPage(
+                shown.stream().map(run -> byId.get(run.id())).filter(Objects::nonNull).toList(),
+                found.size() > shown.size() ? RunQuery.cursor(shown.get(shown.size() - 1)) : null);
+    }
+
+    Map<String, Map<RunInfo.Status, Long>> counts() throws SQLException {
+        Map<String, List<Map<RunInfo.Status, Long>>> parts = new HashMap<>();
+        for (Listing.Count count : store.listing.counts()) {
+            parts.computeIfAbsent(count.workflow(), workflow -> new ArrayList<>())
+                    .add(Map.of(
+                            RunInfo.Status.valueOf(count.status().name()),
+                            count.all() - count.overdue(),
+                            RunInfo.Status.OVERDUE,
+                            count.overdue()));
+        }
+        Map<String, Map<RunInfo.Status, Long>> counts = new TreeMap<>();
+        parts.forEach((workflow, each) -> counts.put(workflow, total(each)));
+        return Collections.unmodifiableMap(counts);
+    }
+
+    static Map<RunInfo.Status, Long> total(Collection<Map<RunInfo.Status, Long>> counts) {
+        Map<RunInfo.Status, Long> total = new EnumMap<>(RunInfo.Status.class);
+        for (RunInfo.Status status : RunInfo.Status.values()) {
+            total.put(status, counts.stream().mapToLong(each -> each.getOrDefault(status, 0L)).sum());
+        }
+        return Collections.unmodifiableMap(total);
+    }
+
+    List<ScheduleInfo> schedules() throws SQLException {
+        return store.schedules.all().stream()
+                .map(schedule -> new ScheduleInfo(
+                        schedule.name(),
+                        schedule.cron(),
+                        ZoneId.of(schedule.zone()),
+                        schedule.workflow(),
+                        new ScheduleInfo.Options(Duration.ofMillis(schedule.catchUp()), schedule.skipsOverlap()),
+                        Instant.ofEpochMilli(schedule.nextTick()),
+                        schedule.lastRun()))
+                .toList();
+    }
+
+    Map<String, Limits> limits() throws SQLException {
+        Map<String, Limits> limits = new TreeMap<>();
+        store.quotas.all().forEach((workflow, quota) -> limits.put(
+                workflow, new Limits(quota.concurrency(), quota.starts(), Duration.ofMillis(quota.periodMillis()))));
+        return Collections.unmodifiableMap(limits);
+    }
+
+    private RunInfo describe(Summary run, @Nullable Backlog backlog) throws SQLException {
         boolean idle = run.status() == Status.READY || run.status() == Status.WAITING;
         String problem = idle && triesWorkflow.test(run.workflow()) ? problem(run) : null;
-        if (problem != null) {
-            return info(run, RunInfo.Status.STUCK, problem);
-        }
-        boolean overdue = run.due() != null && run.now() - run.due() > OVERDUE_MILLIS;
+        return problem == null ? asStored(run, backlog) : info(run, RunInfo.Status.STUCK, problem);
+    }
+
+    private static RunInfo asStored(Summary run, @Nullable Backlog backlog) {
+        boolean overdue = run.due() != null && run.now() - run.due() > Listing.OVERDUE_MILLIS;
         return info(
                 run,
                 overdue
@@ -122,8 +204,9 @@ final class RunReports {
         return backlog.setAside() == 0 ? null : "Signals of the wrong type that it set aside: " + backlog.setAside();
     }
 
-    private @Nullable String problem(Summary run) {
-        return codec.problemWith(run.id(), run.state());
+    private @Nullable String problem(Summary run) throws SQLException {
+        Optional<byte[]> state = store.states.of(run);
+        return state.isEmpty() ? null : codec.problemWith(run.id(), state.get());
     }
 
     /** The signals that a run has not taken. {@code printer} shows a payload. */
@@ -169,6 +252,7 @@ final class RunReports {
                         : Instant.ofEpochMilli(run.deadline()),
                 error,
                 Instant.ofEpochMilli(run.created()),
-                Instant.ofEpochMilli(run.updated()));
+                Instant.ofEpochMilli(run.updated()),
+                run.parent());
     }
 }

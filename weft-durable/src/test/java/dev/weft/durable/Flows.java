@@ -192,7 +192,7 @@ final class Flows {
     @Durable("leak")
     @Suspends
     void leak(Run run, Object unused) {
-        Object value = failures.getAndDecrement() > 0 ? Thread.currentThread() : "fine";
+        Object value = failures.getAndDecrement() > 0 ? new Thread() : "fine";
         run.stepDo("use", key -> events.add(value.toString()));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
 
 /** Checks and trims values for the tables, so that both databases store them faithfully. */
 public final class Columns {
@@ -32,6 +33,20 @@ public final class Columns {
         return (duration.compareTo(FOREVER) < 0 ? duration : FOREVER)
                 .plusNanos(999_999)
                 .toMillis();
+    }
+
+    /** An age, which may not be negative. */
+    public static long age(Duration age, String parameter) {
+        if (requireNonNull(age, parameter).isNegative()) {
+            throw new IllegalArgumentException(parameter + " must not be negative, but is " + age);
+        }
+        return millis(age, parameter);
+    }
+
+    /** Milliseconds since 1970, rounded up, and no more than a million years either way. */
+    public static long millis(Instant time, String parameter) {
+        Duration since = Duration.ofSeconds(requireNonNull(time, parameter).getEpochSecond(), time.getNano());
+        return since.isNegative() ? -millis(since.negated(), parameter) : millis(since, parameter);
     }
 
     public static String text(String text) {

@@ -3,6 +3,7 @@ package dev.weft.durable.engine;
 import dev.weft.durable.format.Refusal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes exceptions for the {@code error} column. An exception's own methods are the user's code, and may throw or
@@ -15,6 +16,11 @@ final class ErrorText {
     static String cannot(String verb, Throwable failure) {
         return Columns.text(
                 "Cannot " + verb + ": " + (failure instanceof Refusal ? failure.getMessage() : trace(failure)));
+    }
+
+    /** The first line of an error, or nothing if there is no error. */
+    static String headline(@Nullable String error) {
+        return error == null ? "" : error.lines().findFirst().orElse("");
     }
 
     /** The stack trace, or as much of it as can be printed. */

@@ -3,57 +3,38 @@ package dev.weft.durable.engine;
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.durable.RunEvent.Kind;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.store.Rows.Backlog;
 import dev.weft.durable.store.Rows.Claim;
-import dev.weft.durable.store.Rows.Signal;
+import dev.weft.durable.store.Rows.NewRun;
 import dev.weft.durable.store.Rows.Status;
-import java.lang.System.Logger.Level;
-import java.lang.invoke.MethodType;
-import java.sql.Connection;
-import java.sql.SQLException;
+import dev.weft.durable.store.Rows.Wake;
+import dev.weft.durable.store.Values;
 import java.time.Duration;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /**
- * Takes one claimed run from its checkpoint until it waits, ends, or is lost to another worker. Each method that serves a
- * request either answers the strand and returns true, or is done with the run and returns false.
+ * Takes one claimed run from its checkpoint until it waits, ends, or is lost to another worker.
  *
- * <p>A step or an await is stored as it was before its arguments, and a loaded run makes that call again. So is a
- * transaction that did not commit. A sleep or a committed transaction is stored inside the call, and a loaded run goes on
- * after it. A call that throws into the run is stored first, so a run that then fails is retried from that call.
+ * <p>A step or a wait for signals or children is stored as it was before its arguments, and a loaded run makes that call
+ * again. So is a transaction or a spawn that did not commit. A sleep, and a transaction or a spawn that has committed, are
+ * stored inside the call, and a loaded run goes on after it. A call that throws into the run is stored first, so a run
+ * that then fails is retried from that call.
  */
 final class Execution {
-    /** Carries whatever a transaction's body threw out through the store. */
-    private static final class BodyFailure extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        final Throwable thrown;
-
-        BodyFailure(Throwable thrown) {
-            super(null, thrown, false, false);
-            this.thrown = thrown;
-        }
-    }
-
     private static final int REQUESTS_PER_TURN = 32;
-    private static final int MAX_CAUSES = 16;
-    private static final long CONFLICT_PAUSE_MILLIS = 20;
-    private static final long OUTAGE_PAUSE_MILLIS = 1_000;
 
-    private final Worker worker;
-    private final Claim claim;
+    private final ClaimedRun run;
     private final Journal journal;
     private final RunStrand strand;
 
-    /** The state from before the call that is being served; null if that is the call that the run was loaded at. */
-    private byte @Nullable [] before;
-
-    private Execution(Worker worker, Claim claim, Journal journal, RunStrand strand) {
-        this.worker = worker;
-        this.claim = claim;
-        this.journal = journal;
-        this.strand = strand;
+    private Execution(ClaimedRun run) {
+        this.run = run;
+        this.journal = run.journal;
+        this.strand = run.strand;
     }
 
     @Suspends
@@ -66,15 +47,17 @@ final class Execution {
                             + " Find what kills the JVM at this call or after it, and then retry the run");
             return;
         }
+        byte[] state = journal.load();
+        RunLink link = new RunLink(claim.lease().id(), worker.codec);
         RunStrand strand;
         try {
-            strand = worker.codec.loadRun(claim.lease().id(), claim.state());
+            strand = worker.codec.loadRun(link, state);
         } catch (Throwable failure) {
-            markStuck(claim, journal, failure);
+            ClaimedRun.markStuck(claim, journal, failure);
             return;
         }
         try {
-            new Execution(worker, claim, journal, strand).drive(workflow);
+            new Execution(new ClaimedRun(worker, claim, journal, link, strand)).drive(workflow);
         } catch (Throwable failure) { // Saving and retrying call the user's codecs and predicates.
             if (!journal.revoked && !worker.isClosed()) {
                 fail(
@@ -86,46 +69,42 @@ final class Execution {
     }
 
     @Suspends
-    private static void markStuck(Claim claim, Journal journal, Throwable failure) {
-        String error = ErrorText.cannot("load", failure);
-        journal.abandon(Status.STUCK, 0, error);
-        warn(claim, "is stuck. " + error);
-    }
-
-    @Suspends
     private static void fail(Claim claim, Journal journal, String error) {
         journal.fail(error);
-        warn(claim, "failed: " + error);
-    }
-
-    private static void warn(Claim claim, String news) {
-        ThrottledLog.LOG.log(
-                Level.WARNING,
-                "Run " + claim.lease().id() + " " + news.lines().findFirst().orElse(""));
+        ClaimedRun.warn(claim, "failed: " + error);
     }
 
     @Suspends
     private void drive(Registration workflow) {
-        if (strand.loadedAs.equals(RunStrand.SLEEPING)) {
+        if (strand.loadedAs.equals(RunStrand.NEW)) {
+            noteStart();
+        } else if (strand.loadedAs.equals(RunStrand.SLEEPING)) {
             if (journal.isCancelling()) {
-                throwCancelled();
-            } else if (isEarly()) {
-                journal.park(null, claim.deadline(), null, null, null);
+                run.throwCancelled();
+            } else if (run.isEarly()) {
+                journal.park(null, Wake.until(run.claim.deadline(), null), null);
                 return;
             }
         }
+        Steps steps = new Steps(run);
         boolean going = true;
-        for (int served = 1; going && !isRevoked(); served++) {
+        for (int served = 1; going && !run.isRevoked(); served++) {
             Request request = strand.advance(workflow);
             if (request instanceof Request.Checkpoint) {
-                before = strand.save(RunStrand.BEFORE, null);
+                run.before = strand.save(RunStrand.BEFORE, null);
                 journal.begin(strand.place());
             } else if (request instanceof Request.Step step) {
-                going = step(step);
+                going = steps.take(step);
+            } else if (request instanceof Request.StepAll all) {
+                going = steps.takeAll(all);
             } else if (request instanceof Request.Await await) {
-                going = await(await);
+                going = new Waits(run).await(await);
+            } else if (request instanceof Request.JoinAll join) {
+                going = new Waits(run).joinAll(join.children());
             } else if (request instanceof Request.Transaction transaction) {
-                going = transact(transaction);
+                going = new Transactions(run).transact(transaction);
+            } else if (request instanceof Request.Spawn spawn) {
+                going = spawn(spawn);
             } else if (request instanceof Request.Sleep sleep) {
                 going = sleep(sleep);
             } else {
@@ -138,32 +117,14 @@ final class Execution {
         }
     }
 
-    /** Whether the worker has let the run go, after which none of its code may run. */
-    private boolean isRevoked() {
-        return journal.revoked || worker.isClosed();
-    }
-
-    /** Whether the wait that the run was loaded in has time to go. */
-    private boolean isEarly() {
-        return claim.deadline() != null && claim.now() < claim.deadline();
-    }
-
-    /**
-     * Throws the cancellation at the current call. The call is stored first as not begun, with the cancellation still to
-     * be delivered, so that the same happens again if the handler fails or its worker dies.
-     */
-    @Suspends
-    private boolean cancelAt(byte @Nullable [] state) {
-        boolean held = journal.commitIdle(state);
-        if (held) {
-            throwCancelled();
+    /** The first checkpoint replaces the input, so it must keep a copy unless the row has one. */
+    private void noteStart() {
+        Claim claim = run.claim;
+        long due = Math.max(claim.updated(), Objects.requireNonNullElse(claim.deadline(), 0L));
+        journal.record(Kind.STARTED, 0, due, "");
+        if (!claim.hasInput()) {
+            journal.put(new Values.Value(Values.Kind.INPUT, "", claim.state()));
         }
-        return held;
-    }
-
-    private void throwCancelled() {
-        journal.takeCancellation();
-        strand.fail(new Cancelled());
     }
 
     @Suspends
@@ -171,153 +132,55 @@ final class Execution {
         journal.begin(strand.place());
         byte[] state = strand.save(RunStrand.SLEEPING, null);
         if (journal.isCancelling()) {
-            return cancelAt(state);
+            return run.cancelAt(state);
         }
-        journal.park(state, null, sleep.millis(), null, null);
+        journal.record(Kind.SLEEPING, "for " + Duration.ofMillis(sleep.millis()));
+        journal.park(state, Wake.until(null, sleep.millis()), null);
         return false;
     }
 
     @Suspends
-    private boolean step(Request.Step step) {
-        byte[] state = before;
-        // One that was loaded with no deadline was in flight, and may have had its effect. It is finished even if the
-        // run has been cancelled, so that the code learns what there is to undo.
-        if (state != null || claim.deadline() != null) {
-            if (journal.isCancelling()) {
-                return cancelAt(state);
-            }
-            if (worker.wantsRunsBack() || (state == null && isEarly())) {
-                journal.park(state, state == null ? claim.deadline() : null, 0L, null, null);
-                return false;
-            }
-            if (!journal.commit(state)) {
-                return false;
-            }
-            if (journal.isCancelling()) {
-                return cancelAt(null);
-            }
+    private boolean spawn(Request.Spawn spawn) {
+        if (journal.isCancelling()) {
+            return run.cancelAt(run.before);
         }
+        List<NewRun> children;
+        Object answer;
+        byte[] state;
         try {
-            strand.answer(step.body().run(journal.key()));
-        } catch (Throwable thrown) {
-            journal.stepThrew = true;
-            Optional<Duration> delay = thrown instanceof Exception exception && !isRevoked()
-                    ? step.policy().delayAfter(journal.attempts + 1, exception)
-                    : Optional.empty();
-            if (delay.isPresent()) {
-                journal.attempts++;
-                journal.park(null, null, Columns.millis(delay.get(), "delay"), null, ErrorText.trace(thrown));
-                return false;
-            }
-            strand.fail(thrown);
+            children = children(spawn);
+            answer = spawn.answer().apply(children.stream().map(NewRun::id).toList());
+            state = strand.save(RunStrand.COMMITTED, answer);
+        } catch (RuntimeException | Error unsaved) {
+            journal.commit(run.before);
+            throw unsaved;
         }
+        journal.spawn(children);
+        journal.record(
+                Kind.SPAWNED,
+                spawn.workflow() + ": " + (children.size() == 1 ? children.get(0).id() : children.size() + " children"));
+        if (!journal.commit(state)) {
+            return false;
+        }
+        run.worker.announceWork();
+        strand.answer(answer);
         return true;
     }
 
-    @Suspends
-    private boolean await(Request.Await await) {
-        byte[] state = before;
-        if (journal.isCancelling()) {
-            return cancelAt(state);
-        }
-        // The code may have lost its timeout since the run was stored.
-        Long deadline = state == null && await.timeoutMillis() != null ? claim.deadline() : null;
-        Class<?> type = MethodType.methodType(await.type()).wrap().returnType();
-        while (true) {
-            Signal signal = journal.oldestSignal(await, deadline).orElse(null);
-            if (signal == null && deadline != null && !isEarly()) {
-                strand.answer(null);
-                return true;
-            }
-            if (signal == null) {
-                journal.park(state, deadline, await.timeoutMillis(), await.name(), null);
-                return false;
-            }
-            if (state != null && !journal.commit(state)) {
-                return false;
-            }
-            state = null;
-            Object payload;
+    /** Their numbers have the same width, so that they are listed in order. */
+    private List<NewRun> children(Request.Spawn spawn) {
+        List<NewRun> children = new ArrayList<>();
+        int width = Integer.toString(spawn.inputs().size() - 1).length();
+        for (Object input : spawn.inputs()) {
+            String number = Integer.toString(children.size());
+            String id = journal.key() + "-" + "0".repeat(width - number.length()) + number;
             try {
-                payload = worker.codec.loadSignal(signal);
-            } catch (Throwable failure) {
-                markStuck(claim, journal, failure);
-                return false;
-            }
-            if (type.isInstance(payload)) {
-                journal.consume(signal);
-                strand.answer(payload);
-                return true;
-            }
-            journal.setAside(signal, await);
-            warn(claim, "set aside a signal \"" + await.name() + "\", which does not carry a " + type.getName());
-        }
-    }
-
-    @Suspends
-    private boolean transact(Request.Transaction transaction) {
-        if (!journal.refresh()) {
-            return false;
-        }
-        if (journal.isCancelling()) {
-            return cancelAt(before);
-        }
-        boolean held;
-        try {
-            held = journal.transact(connection -> {
-                Object result = runBody(transaction.body(), connection);
-                strand.answer(result);
-                return strand.save(RunStrand.COMMITTED, result);
-            });
-        } catch (SQLException | BodyFailure failure) {
-            return recover(failure);
-        } catch (RuntimeException | Error unsaved) {
-            journal.commitBeforeTransaction(before);
-            throw unsaved;
-        }
-        if (held && worker.wantsRunsBack()) {
-            journal.leave(Status.READY, null, null);
-            return false;
-        }
-        return held;
-    }
-
-    private static @Nullable Object runBody(Request.TransactionBody body, Connection connection) {
-        try {
-            return body.run(connection);
-        } catch (Throwable thrown) {
-            throw new BodyFailure(thrown);
-        }
-    }
-
-    /** Throws a transaction's failure at its call, unless another try may succeed, or it has committed after all. */
-    @Suspends
-    private boolean recover(Exception failure) {
-        Throwable thrown = failure instanceof BodyFailure body ? body.thrown : failure;
-        SQLException outage = transientCause(thrown, failure instanceof BodyFailure);
-        if (journal.commitBeforeTransaction(before) && outage == null) {
-            strand.fail(thrown);
-            return true;
-        }
-        Throwable reason = outage == null ? thrown : outage;
-        boolean conflict =
-                outage == null || String.valueOf(outage.getSQLState()).startsWith("40");
-        journal.abandon(Status.READY, conflict ? CONFLICT_PAUSE_MILLIS : OUTAGE_PAUSE_MILLIS, ErrorText.trace(reason));
-        if (outage != null) {
-            worker.log.report("Run " + claim.lease().id() + " will be loaded again", outage);
-        }
-        return false;
-    }
-
-    /** Searches the causes, because libraries wrap an {@code SQLException}. */
-    private @Nullable SQLException transientCause(Throwable failure, boolean inBody) {
-        Throwable each = failure;
-        for (int depth = 0; each != null && depth < MAX_CAUSES; depth++, each = each.getCause()) {
-            if (each instanceof SQLException sql && worker.database.isTransient(sql, inBody)) {
-                return sql;
+                children.add(new NewRun(id, spawn.workflow(), run.worker.codec.saveInput(input), 0));
+            } catch (Refusal refusal) {
+                throw refusal.at("the input of a child");
             }
         }
-        return null;
+        return children;
     }
 
     @Suspends
@@ -330,16 +193,20 @@ final class Execution {
             failure = thrown;
         }
         if (failure == null) {
-            journal.leave(Status.DONE, worker.codec.saveResult(keepsResult ? result : null), null);
+            journal.end(Status.DONE, run.worker.codec.saveResult(keepsResult ? result : null), null);
         } else if (failure instanceof Cancelled && journal.wasCancelled()) {
-            journal.leave(
-                    Status.CANCELLED, null, failure.getSuppressed().length == 0 ? null : ErrorText.trace(failure));
+            journal.end(Status.CANCELLED, null, failure.getSuppressed().length == 0 ? null : ErrorText.trace(failure));
         } else {
-            fail(claim, journal, ErrorText.trace(failure));
+            fail(run.claim, journal, ErrorText.trace(failure));
         }
-        long left = journal.ended ? journal.signalsLeft() : 0;
-        if (left > 0) {
-            warn(claim, "has ended, and signals that it did not take are kept until it is purged: " + left);
+        if (journal.ended && journal.counters().signals() > 0) {
+            Backlog left = journal.persist(() -> run.worker.store.signals.backlogs(List.of(run.id())))
+                    .get(run.id());
+            if (left != null) {
+                ClaimedRun.warn(
+                        run.claim,
+                        "has ended, and signals that it did not take are kept until it is purged: " + left.signals());
+            }
         }
     }
 }

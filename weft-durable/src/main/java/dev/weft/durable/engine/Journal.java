@@ -2,19 +2,29 @@ package dev.weft.durable.engine;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.durable.RunEvent;
+import dev.weft.durable.RunEvent.Kind;
 import dev.weft.durable.store.Database;
-import dev.weft.durable.store.Leases;
-import dev.weft.durable.store.Rows.Backlog;
+import dev.weft.durable.store.Effects;
+import dev.weft.durable.store.History;
+import dev.weft.durable.store.Leases.Exit;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Claim;
 import dev.weft.durable.store.Rows.Counters;
+import dev.weft.durable.store.Rows.NewRun;
 import dev.weft.durable.store.Rows.Progress;
 import dev.weft.durable.store.Rows.Signal;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Wake;
-import dev.weft.durable.store.Signals;
+import dev.weft.durable.store.States;
+import dev.weft.durable.store.States.Chain;
+import dev.weft.durable.store.States.Plan;
+import dev.weft.durable.store.Store;
+import dev.weft.durable.store.Values;
+import dev.weft.durable.store.Values.Value;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,21 +38,27 @@ final class Journal {
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long MAX_PAUSE_MILLIS = 2_000;
 
-    private interface Call<T> {
+    interface Call<T> {
         T make() throws SQLException;
     }
 
-    private final Database database;
-    private final Leases leases;
-    private final Signals signals;
-    private final ThrottledLog log;
+    private final Worker worker;
+    private final Store store;
     private final Claim claim;
+    private final long claimedAt;
+    private volatile Unwritten unwritten = new Unwritten();
     private Counters counters;
+    private int historyLength;
     private String place;
     private long sequence;
     private long writes;
     private long cancelsSeen;
-    private @Nullable Long consumed;
+
+    /** The state that is known to be committed, which a delta may be made from. */
+    private Chain stored;
+
+    /** What will be stored if the write in progress is accepted. */
+    private Chain writing;
 
     /** Whether the run is done or cancelled, and so will never be due again. */
     boolean ended;
@@ -50,23 +66,37 @@ final class Journal {
     /** Set when the worker finds that the run was terminated or taken over. */
     volatile boolean revoked;
 
+    /** Whether the current step may have values in the database. */
+    volatile boolean hasStepValues;
+
     /** Whether the last checkpoint is at a step that has since thrown. */
     boolean stepThrew;
 
     /** How often the current step has failed. */
     int attempts;
 
-    Journal(Database database, Leases leases, Signals signals, ThrottledLog log, Claim claim) {
-        this.database = database;
-        this.leases = leases;
-        this.signals = signals;
-        this.log = log;
+    Journal(Worker worker, Claim claim) {
+        this.worker = worker;
+        this.store = worker.store;
         this.claim = claim;
+        this.claimedAt = worker.millis();
         this.counters = claim.counters();
+        this.historyLength = counters.historyLength();
         this.place = claim.progress().place();
         this.sequence = claim.progress().sequence();
         this.attempts = claim.progress().attempts();
         this.cancelsSeen = claim.progress().cancelsSeen();
+        this.stored = new Chain(claim.state(), 0, 0);
+        this.writing = stored;
+    }
+
+    /** The state that the run was claimed in. */
+    @Suspends
+    byte[] load() {
+        if (claim.state().length == 0) {
+            stored = persist(() -> store.states.load(claim.lease()));
+        }
+        return stored.state();
     }
 
     /** Notes that the run has come to a new operation. */
@@ -74,10 +104,29 @@ final class Journal {
         place = where;
         sequence++;
         attempts = 0;
+        leaveStep();
+    }
+
+    private void leaveStep() {
+        unwritten.dropsStepValues |= hasStepValues;
+        hasStepValues = false;
+    }
+
+    String place() {
+        return place;
     }
 
     String key() {
         return claim.nonce() + "-" + sequence;
+    }
+
+    /** An estimate of the database's clock. */
+    long now() {
+        return claim.now() + worker.millis() - claimedAt;
+    }
+
+    Counters counters() {
+        return counters;
     }
 
     /** Whether there is a cancellation to deliver, as of the last look at the row. */
@@ -96,76 +145,112 @@ final class Journal {
 
     @Suspends
     boolean refresh() {
-        return accept(persist(() -> leases.counters(claim.lease())));
+        return accept(persist(() -> store.leases.counters(claim.lease())));
     }
 
-    @Suspends
-    Optional<Signal> oldestSignal(Request.Await await, @Nullable Long before) {
-        return persist(() ->
-                signals.oldest(claim.lease().id(), await.name(), await.type().getName(), before, consumed));
+    /** Adds an event at the current call to the next write. */
+    void record(Kind kind, String detail) {
+        record(kind, 0, now(), detail);
     }
 
-    @Suspends
-    void setAside(Signal signal, Request.Await await) {
-        persist(() -> signals.setAside(signal, await.type().getName()));
+    /** Adds an event that took from {@code since} until now. */
+    void record(Kind kind, int attempt, long since, String detail) {
+        long now = now();
+        unwritten.events.add(new RunEvent(
+                Instant.ofEpochMilli(now),
+                kind,
+                place,
+                attempt,
+                Duration.ofMillis(Math.max(0, now - since)),
+                detail.isEmpty() ? detail : History.shorten(Columns.text(detail))));
     }
 
-    /** How many signals the run has been sent and has not taken, as of its last checkpoint. */
-    @Suspends
-    long signalsLeft() {
-        String id = claim.lease().id();
-        Backlog backlog = counters.signals() == 0
-                ? null
-                : persist(() -> signals.backlogs(List.of(id))).get(id);
-        return backlog == null ? 0 : backlog.signals();
+    /** Adds a value to the next checkpoint. */
+    void put(Value value) {
+        unwritten.put(value);
+    }
+
+    /** Commits a value at once, or throws. Any thread may call it. */
+    boolean putNow(Value value) throws SQLException {
+        unwritten.forget(value);
+        return store.values.put(claim.lease(), value);
+    }
+
+    void spawn(List<NewRun> children) {
+        unwritten.children = children;
     }
 
     void consume(Signal signal) {
-        consumed = signal.sequence();
+        unwritten.consumed = signal.sequence();
+    }
+
+    /** The signal that the run has taken since its last checkpoint. */
+    @Nullable
+    Long consumed() {
+        return unwritten.consumed;
     }
 
     /** Commits a checkpoint, and keeps the run. */
     @Suspends
     boolean commit(byte @Nullable [] state) {
-        return write(change(Status.RUNNING, state, Wake.NONE, null));
+        return write(change(++writes, Status.RUNNING, state, Wake.NONE, null));
     }
 
     /** Commits a checkpoint at a call that is not in flight, and keeps the run. */
     @Suspends
     boolean commitIdle(byte @Nullable [] state) {
-        return write(change(Status.RUNNING, state, Wake.NOW, null));
+        return write(change(++writes, Status.RUNNING, state, Wake.NOW, null));
     }
 
-    /** Commits a checkpoint, and lets the run go until the deadline, the end of the delay, or a signal. */
+    /** Commits a checkpoint, and lets the run go until something wakes it. */
     @Suspends
-    void park(
-            byte @Nullable [] state,
-            @Nullable Long deadline,
-            @Nullable Long delay,
-            @Nullable String signal,
-            @Nullable String error) {
-        write(change(Status.WAITING, state, new Wake(deadline, delay, signal, counters.signals()), error));
+    void park(byte @Nullable [] state, Wake wake, @Nullable String error) {
+        write(change(++writes, Status.WAITING, state, wake, error));
     }
 
-    /** Commits a checkpoint, and lets the run go for good, or to the next worker. */
+    /** Lets the run go to the next worker, from the state that is stored. */
     @Suspends
-    void leave(Status status, byte @Nullable [] state, @Nullable String error) {
-        place = status == Status.READY ? place : "";
-        ended = write(change(status, state, Wake.NONE, error)) && status != Status.READY;
+    void handBack() {
+        write(change(++writes, Status.READY, null, Wake.NONE, null));
     }
 
-    /** Fails the run, and leaves its last checkpoint as it is. */
+    /** Commits the run's last checkpoint, as done or cancelled. */
+    @Suspends
+    void end(Status status, byte @Nullable [] result, @Nullable String error) {
+        place = "";
+        leaveStep();
+        record(status == Status.DONE ? Kind.DONE : Kind.CANCELLED, 0, claim.created(), ErrorText.headline(error));
+        ended = write(change(++writes, status, result, Wake.NONE, error));
+        tellParent();
+    }
+
+    /** Fails the run, and leaves its last checkpoint as it is. What it has published since is kept. */
     @Suspends
     void fail(String error) {
-        persist(() -> stepThrew
-                ? leases.failAfterStep(claim.lease(), error)
-                : leases.abandon(claim.lease(), Status.FAILED, 0, error));
+        for (Value value : unwritten.values()) {
+            if (value.kind() == Values.Kind.PUBLISHED) {
+                persist(() -> putNow(value));
+            }
+        }
+        record(Kind.FAILED, 0, claim.created(), ErrorText.headline(error));
+        abandon(Status.FAILED, 0, error);
+        tellParent();
+    }
+
+    private void tellParent() {
+        if (claim.isChild()) {
+            worker.expectNotices();
+        }
     }
 
     /** Lets the run go, and leaves its last checkpoint as it is. */
     @Suspends
-    void abandon(Status status, long delayMillis, String error) {
-        persist(() -> leases.abandon(claim.lease(), status, delayMillis, error));
+    void abandon(Status status, long delayMillis, @Nullable String error) {
+        Exit exit = new Exit(
+                status, delayMillis, error, History.encode(unwritten.events), stepThrew && status == Status.FAILED);
+        if (persist(() -> store.leases.abandon(claim.lease(), exit))) {
+            announce();
+        }
     }
 
     /**
@@ -174,8 +259,15 @@ final class Journal {
      */
     boolean transact(Database.Work<byte[]> work) throws SQLException {
         writes += 2; // The number in between is kept for commitBeforeTransaction.
-        Optional<Counters> written = database.transact(
-                claim.lease(), connection -> change(writes, Status.RUNNING, work.run(connection), Wake.NONE, null));
+        Unwritten before = unwritten.copy();
+        Optional<Counters> written;
+        try {
+            written = store.database.transact(
+                    claim.lease(), connection -> change(writes, Status.RUNNING, work.run(connection), Wake.NONE, null));
+        } catch (SQLException | RuntimeException | Error rolledBack) {
+            unwritten = before;
+            throw rolledBack;
+        }
         return afterWrite(written);
     }
 
@@ -188,25 +280,52 @@ final class Journal {
         return write(change(writes - 1, Status.RUNNING, state, Wake.NONE, null));
     }
 
-    private Change change(Status status, byte @Nullable [] state, Wake wake, @Nullable String error) {
-        return change(++writes, status, state, wake, error);
-    }
-
     private Change change(long number, Status status, byte @Nullable [] state, Wake wake, @Nullable String error) {
-        Progress progress = new Progress(place, sequence, attempts, cancelsSeen);
-        return new Change(claim.lease(), number, status, state, progress, wake, consumed, error);
+        Plan plan = state == null ? null : status == Status.DONE ? stored.inRow(state) : stored.plan(state);
+        writing = plan == null ? stored : plan.after();
+        Unwritten news = unwritten;
+        Effects effects = new Effects(
+                news.children,
+                news.dropsStepValues,
+                news.values(),
+                plan == null ? States.Write.NONE : plan.write(),
+                History.isFull(historyLength),
+                claim.isChild() && (status == Status.DONE || status == Status.CANCELLED));
+        return new Change(
+                claim.lease(),
+                number,
+                status,
+                plan == null ? null : plan.inline(),
+                new Progress(place, sequence, attempts, cancelsSeen),
+                wake,
+                news.consumed,
+                error,
+                History.encode(news.events),
+                effects);
     }
 
     @Suspends
     private boolean write(Change change) {
-        Optional<Counters> written = persist(() -> database.checkpoint(change));
+        Optional<Counters> written = persist(() -> store.database.checkpoint(change));
         return afterWrite(written);
     }
 
     private boolean afterWrite(Optional<Counters> written) {
-        consumed = null;
         stepThrew = false;
+        if (written.isPresent()) {
+            stored = writing;
+            // The length was read before any page was turned.
+            historyLength = History.isFull(historyLength) ? 0 : written.get().historyLength();
+            announce();
+        }
+        unwritten = new Unwritten();
         return accept(written);
+    }
+
+    private void announce() {
+        for (RunEvent event : unwritten.events) {
+            worker.listeners.tell(claim.lease().id(), claim.workflow(), event);
+        }
     }
 
     private boolean accept(Optional<Counters> read) {
@@ -214,13 +333,14 @@ final class Journal {
         return read.isPresent();
     }
 
+    /** Makes a call to the store, until it succeeds. Any of the run's tasks may use this. */
     @Suspends
-    private <T> T persist(Call<T> call) {
+    <T> T persist(Call<T> call) {
         for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
             try {
                 return call.make();
             } catch (SQLException failure) {
-                log.report("Run " + claim.lease().id() + " is waiting for the database", failure);
+                worker.log.report("Run " + claim.lease().id() + " is waiting for the database", failure);
                 Weft.sleep(Duration.ofMillis(pause));
             }
         }

@@ -4,6 +4,8 @@ import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
 import dev.weft.durable.store.Runs.UntimedWait;
+import dev.weft.durable.store.States;
+import dev.weft.durable.store.Store;
 import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParkedWaits {
     private final Runs runs;
+    private final States states;
     private final RunCodec codec;
 
-    ParkedWaits(Runs runs, RunCodec codec) {
-        this.runs = runs;
+    ParkedWaits(Store store, RunCodec codec) {
+        this.runs = store.runs;
+        this.states = store.states;
         this.codec = codec;
     }
 
@@ -40,16 +44,20 @@ final class ParkedWaits {
         for (String id : wait.samples()) {
             Optional<Summary> sample = runs.find(id)
                     .filter(run -> run.status() == Status.WAITING && run.place().equals(wait.place()));
-            if (sample.isPresent() && requestOf(sample.get(), workflow) instanceof Request.Await await) {
-                return await.timeoutMillis() != null;
+            Optional<byte[]> state = sample.isEmpty() ? Optional.empty() : states.of(sample.get());
+            Request request = state.isEmpty() ? null : requestOf(id, state.get(), workflow);
+            if (request instanceof Request.Await await) {
+                return await.timeout() != null;
+            } else if (request instanceof Request.JoinAll) {
+                return false;
             }
         }
         return true;
     }
 
-    private @Nullable Request requestOf(Summary run, Registration workflow) {
+    private @Nullable Request requestOf(String id, byte[] state, Registration workflow) {
         try {
-            return codec.loadRun(run.id(), run.state()).advance(workflow);
+            return codec.loadRun(id, state).advance(workflow);
         } catch (Throwable unloadable) {
             return null; // The run is reported as stuck when it is claimed.
         }

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns inputs, results and signals into snapshots and back, and loads runs. It throws {@link Refusal} if it cannot. */
 public final class RunCodec {
     private final Rules rules;
-    private final Function<String, Object> handles;
+    private final Function<RunLink, Object> handles;
 
-    /** {@code handles} makes the {@code Run} for an id. */
-    public RunCodec(Rules rules, Function<String, Object> handles) {
+    /** {@code handles} makes the {@code Run} for a link. */
+    public RunCodec(Rules rules, Function<RunLink, Object> handles) {
         this.rules = rules;
         this.handles = handles;
     }
@@ -49,7 +49,11 @@ public final class RunCodec {
 
     /** Loads a run, and runs none of it. */
     RunStrand loadRun(String id, byte[] state) {
-        return new RunStrand(rules, handles.apply(id), decode(state));
+        return loadRun(new RunLink(id, this), state);
+    }
+
+    RunStrand loadRun(RunLink link, byte[] state) {
+        return new RunStrand(rules, handles.apply(link), decode(state));
     }
 
     /** Why this program cannot load a run, or null if it can. */

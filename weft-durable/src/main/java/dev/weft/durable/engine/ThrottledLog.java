@@ -20,6 +20,10 @@ final class ThrottledLog {
         LOG.log(warn ? Level.WARNING : Level.DEBUG, what, failure);
     }
 
+    static void crash(Throwable failure) {
+        LOG.log(Level.ERROR, "A task of the durable engine crashed", failure);
+    }
+
     /** Once the engine is closed, failures are to be expected. */
     void mute() {
         muted = true;

@@ -3,16 +3,14 @@ package dev.weft.durable.engine;
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.Suspends;
-import dev.weft.Task;
 import dev.weft.Weft;
+import dev.weft.durable.RunEvent;
+import dev.weft.durable.engine.WorkLoop.Chore;
 import dev.weft.durable.store.Database;
-import dev.weft.durable.store.Leases;
-import dev.weft.durable.store.Rows.Claim;
 import dev.weft.durable.store.Rows.Lease;
-import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Logged;
 import dev.weft.durable.store.Rows.Summary;
-import dev.weft.durable.store.Runs;
-import dev.weft.durable.store.Signals;
+import dev.weft.durable.store.Store;
 import dev.weft.internal.env.Environment;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
@@ -20,78 +18,49 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An engine's tasks: a loop that claims runs as they come due and watches for those that callers await, and an {@link
- * Execution} for each claim. They call the database directly, since they are on {@code io()}.
- *
- * <p>The loop sleeps until the next run is due or something in this process wakes it. In real time it also looks once a
- * second, for what other processes did; a simulation has none, so its clock can jump days at a time.
+ * The inside of an engine, from opening to closing: its workflows, its {@link WorkLoop}, its {@link Places}, and the tasks
+ * that keep house.
  */
 public final class Worker {
-    private static final long POLL_MILLIS = 1_000;
-
-    /** How soon to look again when a run is due but could not be claimed, because another worker has its row locked. */
-    private static final long CONTENDED_MILLIS = 10;
-
     private static final long CLOSE_MILLIS = 3_000;
+    private static final long MAX_SWEEP_MILLIS = TimeUnit.HOURS.toMillis(1);
 
-    /** A run that is being executed. */
-    private record Running(Journal journal, Task<?> task) {}
-
-    public final Database database;
-    final RunCodec codec;
-    final ThrottledLog log = new ThrottledLog();
+    public final Store store;
+    public final RunCodec codec;
     public final ResultWaiters waiters;
+    public final Listeners listeners;
 
-    private final Environment environment = Environment.current();
-    private final Leases leases;
-    private final Runs runs;
-    private final Signals signals;
-    private final Isolation isolation;
+    final Environment environment = Environment.current();
+    final ThrottledLog log = new ThrottledLog();
+    final Places places;
+
+    /** Held to claim, so that whoever takes it once draining has begun finds every claim in {@link #places}. */
+    final ReentrantLock lock = new ReentrantLock();
+
+    private final WorkLoop loop;
     private final long leaseMillis;
-    private final int concurrency;
+    private final @Nullable Duration retention;
     private final Map<String, Registration> workflows = new ConcurrentHashMap<>();
-
-    /** The leases of the runs that are being executed, and of the suspects that are waiting for that. */
-    private final Set<Lease> held = ConcurrentHashMap.newKeySet();
-
-    private final Map<Lease, Running> running = new ConcurrentHashMap<>();
-    private final CompletableFuture<Boolean> drained = environment.newFuture();
-    private final Scope loop = Scope.open(Dispatchers.io(), Worker::logCrash);
-    private final Scope executions = Scope.open(Dispatchers.io(), Worker::logCrash);
-
-    /** Held to claim, so that whoever takes it once draining has begun finds every claim in {@link #held}. */
-    private final ReentrantLock lock = new ReentrantLock();
-
+    private final Scope tasks = Scope.open(Dispatchers.io(), ThrottledLog::crash);
+    private final AtomicBoolean looping = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean looping;
-    private volatile boolean draining;
-    private volatile boolean claimsStopped;
-    private volatile boolean leasesUnchecked;
-    private volatile boolean newsFromOutside;
-    private volatile boolean stuckUntried;
-    private volatile boolean wantsRoom;
-    private volatile CompletableFuture<Boolean> wakeUp = environment.newFuture();
 
-    public Worker(Database database, RunCodec codec, int concurrency, Duration lease) {
-        this.database = database;
-        this.runs = new Runs(database);
-        this.signals = new Signals(database);
-        this.leaseMillis = lease.toMillis();
+    public Worker(Database database, RunCodec codec, int concurrency, Duration lease, @Nullable Duration retention) {
         this.codec = codec;
-        this.concurrency = concurrency;
-        this.leases = new Leases(database);
-        this.isolation = new Isolation(
-                leases, leaseMillis, () -> TimeUnit.NANOSECONDS.toMillis(environment.nanoTime()), this::execute);
+        this.leaseMillis = lease.toMillis();
+        this.retention = retention;
         this.waiters = new ResultWaiters(environment);
+        this.listeners = new Listeners(log);
+        this.store = new Store(database, this::onIntervention);
+        this.places = new Places(this, concurrency, leaseMillis);
+        this.loop = new WorkLoop(this);
     }
 
     public void register(String name, Registration workflow) throws SQLException {
@@ -102,12 +71,16 @@ public final class Worker {
                 throw new IllegalArgumentException("A workflow named \"" + name + "\" is already registered");
             }
             if (workflows.isEmpty()) {
-                database.upgrade();
-                database.enlist(held);
+                store.database.upgrade();
+                store.database.enlist(places.leases());
+                if (retention != null) {
+                    long millis = Columns.millis(retention, "retention");
+                    tasks.launch("retention", () -> sweep(millis));
+                }
             }
             workflows.put(name, workflow);
-            stuckUntried = true;
-            loop.launch("waits of " + name, () -> wakeChangedWaits(name, workflow));
+            List.of(Chore.STUCK_RUNS, Chore.NOTICES, Chore.SCHEDULES).forEach(loop::add);
+            tasks.launch("waits of " + name, () -> wakeChangedWaits(name, workflow));
         } finally {
             lock.unlock();
         }
@@ -121,7 +94,7 @@ public final class Worker {
      */
     @Suspends
     private void wakeChangedWaits(String name, Registration workflow) {
-        ParkedWaits waits = new ParkedWaits(runs, codec);
+        ParkedWaits waits = new ParkedWaits(store, codec);
         for (long pause = leaseMillis; ; ) {
             try {
                 if (waits.wakeChanged(name, workflow)) {
@@ -129,10 +102,10 @@ public final class Worker {
                 }
             } catch (SQLException failure) {
                 log.report("The engine is waiting for the database", failure);
-                Weft.sleep(Duration.ofMillis(POLL_MILLIS));
+                Weft.sleep(Duration.ofMillis(WorkLoop.POLL_MILLIS));
                 continue;
             }
-            if (!database.isShared()) {
+            if (!store.database.isShared()) {
                 return;
             }
             Weft.sleep(Duration.ofMillis(pause));
@@ -140,176 +113,83 @@ public final class Worker {
         }
     }
 
+    /** Purges the runs that have been kept for long enough, ten times in each period of retention. */
+    @Suspends
+    private void sweep(long retentionMillis) {
+        long pause = Math.max(WorkLoop.POLL_MILLIS, Math.min(retentionMillis / 10, MAX_SWEEP_MILLIS));
+        while (true) {
+            try {
+                store.purges.purge(retentionMillis);
+            } catch (SQLException failure) {
+                log.report("Old runs could not be purged", failure);
+            }
+            Weft.sleep(Duration.ofMillis(pause));
+        }
+    }
+
     /** Starts the loop, unless it is running. An engine that is only a client needs it to watch for results. */
     public void startLoop() {
-        if (looping) {
+        if (looping.get()) {
             return;
         }
-        lock.lock();
-        try {
-            if (!looping && !isClosed()) {
-                looping = true;
-                database.listen(() -> {
-                    newsFromOutside = true;
+        synchronized (looping) {
+            if (!isClosed() && !looping.getAndSet(true)) {
+                store.database.listen(() -> {
+                    loop.add(Chore.RESULTS);
+                    loop.add(Chore.NOTICES);
                     wake();
                 });
-                loop.launch("durable engine", this::loop);
+                tasks.launch("durable engine", () -> loop.run());
             }
-        } finally {
-            lock.unlock();
         }
     }
 
-    /** Stops executing the runs that have been terminated. Those that other processes terminate are found within a second. */
-    public void checkLeases() {
-        leasesUnchecked = true;
+    /** A run that this process terminates stops at once. Those that other processes terminate are found within a second. */
+    private void onIntervention(Logged logged) {
+        listeners.tell(logged.id(), logged.workflow(), logged.event());
+        if (logged.event().kind() == RunEvent.Kind.TERMINATED) {
+            waiters.wake(logged.id());
+            loop.add(Chore.LEASES);
+        }
+    }
+
+    void wake() {
+        loop.wake();
+    }
+
+    /** Tells this worker and the others that a run may have become due, or have ended. */
+    public void announceWork() {
         wake();
+        store.database.hint();
     }
 
-    /** Makes the loop look at the database again. */
-    public void wake() {
-        wakeUp.complete(true);
+    /** Makes the loop deliver notices when it next wakes. */
+    public void expectNotices() {
+        loop.add(Chore.NOTICES);
     }
 
-    @Suspends
-    private void loop() {
-        boolean polls = environment == Environment.REAL;
-        long lastPoll = System.nanoTime();
-        while (!isClosed()) {
-            // Replaced before looking, so that whatever happens from here on ends the wait below.
-            CompletableFuture<Boolean> woken = environment.newFuture();
-            wakeUp = woken;
-            if (polls && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastPoll) >= POLL_MILLIS) {
-                lastPoll = System.nanoTime();
-                newsFromOutside = true;
-                stuckUntried = true;
-                leasesUnchecked = true;
-            }
-            long pause;
-            try {
-                pause = Math.min(look(), polls ? POLL_MILLIS : Long.MAX_VALUE);
-            } catch (SQLException | RuntimeException failure) {
-                log.report("The engine is waiting for the database", failure);
-                Weft.sleep(Duration.ofMillis(POLL_MILLIS / 4));
-                continue;
-            }
-            if (pause == Long.MAX_VALUE) {
-                Weft.await(woken);
-            } else {
-                Weft.timeoutOrNull(Duration.ofMillis(pause), () -> Weft.await(woken));
-            }
-        }
+    /** Makes the loop read the schedules when it next wakes. */
+    public void expectSchedules() {
+        loop.add(Chore.SCHEDULES);
     }
 
-    /** Returns how long nothing more will be due for. */
-    private long look() throws SQLException {
-        if (newsFromOutside) {
-            newsFromOutside = false;
-            runs.settled(waiters.ids()).forEach(waiters::wake);
-        }
-        List<String> names = List.copyOf(workflows.keySet());
-        wantsRoom = true; // This is set before counting, so that a run which ends meanwhile wakes the loop.
-        long pause;
-        lock.lock();
-        try {
-            if (leasesUnchecked) {
-                leasesUnchecked = false;
-                leases.ended(held).forEach(this::revoke);
-            }
-            if (draining) {
-                handBackSuspects();
-                return Long.MAX_VALUE;
-            }
-            pause = isolation.advance(held);
-            if (names.isEmpty() || isolation.isActive()) {
-                return pause;
-            }
-            boolean full = claim(names);
-            pause = isolation.advance(held);
-            if (full || isolation.isActive()) {
-                return pause; // Each run wakes the loop as it ends.
-            }
-        } finally {
-            lock.unlock();
-        }
-        wantsRoom = false;
-        Optional<Long> next = leases.nextDue(names);
-        return Math.min(
-                pause,
-                next.map(millis -> millis > 0 ? millis : CONTENDED_MILLIS).orElse(Long.MAX_VALUE));
+    /** Makes the loop watch for a transaction that a caller has yet to commit. */
+    public void expectCommit() {
+        startLoop();
+        loop.expectCommit();
     }
 
-    private int room() {
-        return concurrency - held.size();
+    /** A clock that never goes back. */
+    long millis() {
+        return TimeUnit.NANOSECONDS.toMillis(environment.nanoTime());
     }
 
-    /** Returns whether it filled all the room that there was. */
-    private boolean claim(List<String> names) throws SQLException {
-        int room = room();
-        if (stuckUntried && room > 0) {
-            List<Claim> stuck = leases.claimStuck(names, room);
-            stuckUntried = stuck.size() == room || names.size() != workflows.size();
-            admit(stuck);
-        }
-        room = room();
-        List<Claim> due = room == 0 ? List.of() : leases.claim(names, room);
-        admit(due);
-        return due.size() == room;
+    List<String> workflows() {
+        return List.copyOf(workflows.keySet());
     }
 
-    /** All are held before any is launched. If the engine has closed meanwhile, launching fails, and all are handed back. */
-    private void admit(List<Claim> claims) {
-        claims.forEach(claim -> held.add(claim.lease()));
-        claims.forEach(isolation::admit);
-    }
-
-    private void execute(Claim claim) {
-        Registration workflow = Objects.requireNonNull(workflows.get(claim.workflow()));
-        Journal journal = new Journal(database, leases, signals, log, claim);
-        Lease lease = claim.lease();
-        Task<?> task = executions.launch("run " + lease.id(), () -> {
-            try {
-                Execution.run(this, claim, journal, workflow);
-            } finally {
-                if (!isClosed()) {
-                    free(lease);
-                    database.hint();
-                    if (wantsRoom || !journal.ended || isolation.isActive()) {
-                        wake();
-                    }
-                }
-            }
-        });
-        running.put(lease, new Running(journal, task));
-        if (!held.contains(lease)) {
-            running.remove(lease); // It ended before it was recorded.
-        }
-    }
-
-    /** Cancels a run's step, and frees its place at once, since the step may ignore that. */
-    private void revoke(Lease lease) {
-        Running run = running.get(lease);
-        if (run != null) {
-            run.journal.revoked = true;
-            run.task.cancel();
-        }
-        free(lease);
-    }
-
-    private void free(Lease lease) {
-        held.remove(lease);
-        running.remove(lease);
-        waiters.wake(lease.id());
-        checkDrained();
-    }
-
-    private void handBackSuspects() throws SQLException {
-        for (Claim suspect : isolation.waiting()) {
-            if (held.contains(suspect.lease())) {
-                leases.abandon(suspect.lease(), Status.READY, 0, null);
-                free(suspect.lease());
-            }
-        }
+    Registration registration(String workflow) {
+        return Objects.requireNonNull(workflows.get(workflow));
     }
 
     public boolean isRegistered(String workflow) {
@@ -318,12 +198,7 @@ public final class Worker {
 
     /** Whether no worker is left to try a stuck run. One that has just started may not have tried it yet. */
     public boolean hasGivenUpOn(Summary run) {
-        return !database.isShared() && (!isRegistered(run.workflow()) || leases.hasRefused(run));
-    }
-
-    /** Whether executions are to let their runs go at their next checkpoints. */
-    boolean wantsRunsBack() {
-        return draining || isolation.isActive();
+        return !store.database.isShared() && (!isRegistered(run.workflow()) || store.leases.hasRefused(run));
     }
 
     public void requireOpen() {
@@ -338,40 +213,34 @@ public final class Worker {
 
     @Suspends
     public void drain() {
-        draining = true;
+        places.draining = true;
         Weft.blocking(this::stopClaiming);
         wake();
-        Weft.await(drained);
+        Weft.await(places.drained);
     }
 
     /** Waits for a claim that is under way. */
     private void stopClaiming() {
         lock.lock();
         try {
-            claimsStopped = true;
-            checkDrained();
+            places.claimsHaveStopped();
         } finally {
             lock.unlock();
         }
     }
 
-    private void checkDrained() {
-        if (claimsStopped && held.isEmpty()) {
-            drained.complete(true);
-        }
-    }
-
     public void close() throws SQLException {
-        if (closed.getAndSet(true)) {
-            return;
+        synchronized (looping) {
+            if (closed.getAndSet(true)) {
+                return;
+            }
         }
-        draining = true;
+        places.draining = true;
         log.mute();
-        loop.close();
-        executions.close();
-        drained.complete(true);
+        tasks.close();
+        places.close();
         waiters.ids().forEach(waiters::wake);
-        if (database.isShared()) {
+        if (store.database.isShared()) {
             releaseOrLeaveToLapse();
         } else {
             release();
@@ -400,26 +269,22 @@ public final class Worker {
     /** Hands back the runs that are in progress, which fences off whatever their tasks do while they unwind. */
     private void release() throws SQLException {
         lock.lock();
-        try (database) {
-            handBack();
+        try (Database database = store.database) {
+            handBack(database);
         } finally {
             lock.unlock();
         }
     }
 
-    private void handBack() {
+    private void handBack(Database database) {
         try {
-            for (Lease lease : held) {
-                leases.abandon(lease, Status.READY, 0, null);
+            for (Lease lease : places.leases()) {
+                store.leases.release(lease);
                 database.hint();
             }
         } catch (SQLException e) {
             ThrottledLog.LOG.log(
                     Level.WARNING, "Runs could not be handed back; the next worker will take them over", e);
         }
-    }
-
-    private static void logCrash(Throwable failure) {
-        ThrottledLog.LOG.log(Level.ERROR, "A task of the durable engine crashed", failure);
     }
 }

@@ -21,11 +21,22 @@ public interface Database extends AutoCloseable {
     /** SQL for the time. */
     String now();
 
+    /** The time, in milliseconds since 1970. */
+    default long time() throws SQLException {
+        return read(connection -> Sql.query(connection, "SELECT " + now(), row -> row.getLong(1))).get(0);
+    }
+
+    /** SQL for the time, on a connection that is not the engine's. Use it at once. */
+    String nowElsewhere();
+
     /** SQL for when a lease that is taken now lapses. */
     String leaseEnd();
 
     /** What a subquery adds to lock the rows that it finds, and pass over those that are locked. */
     String skipLocked();
+
+    /** What a query adds to lock the rows that it finds, and wait for those that are locked. */
+    String forUpdate();
 
     /** The version that the tables had when this process opened or upgraded them. */
     int version();
@@ -35,8 +46,19 @@ public interface Database extends AutoCloseable {
 
     <T> T read(Work<T> work) throws SQLException;
 
+    /** Runs queries that may read many rows, without holding up the worker's. */
+    <T> T browse(Work<T> work) throws SQLException;
+
     /** Runs a transaction, and returns once it is on disk. The work may be run again if a first try is rolled back. */
     <T> T write(Work<T> work) throws SQLException;
+
+    /** Runs a transaction that does not wait for the user's pool, and returns once it is on disk. */
+    <T> T writeAsWorker(Work<T> work) throws SQLException;
+
+    /** Runs a query of the worker's. On PostgreSQL, its own connection is sure to use an index, and need not wait for the pool. */
+    default <T> T readAsWorker(Work<T> query) throws SQLException {
+        return isShared() ? writeOne(query) : read(query);
+    }
 
     /** Commits a single statement of the worker's, and returns once it is on disk. */
     <T> T writeOne(Work<T> work) throws SQLException;

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +33,44 @@ public final class Signals {
 
     /** Stores a signal. It wakes a run that awaits any signal, since a deploy may have changed which one it asks for. */
     public Delivery send(String id, String name, byte[] payload, @Nullable String once) throws SQLException {
-        String count = """
-                UPDATE weft_run SET signals_sent = signals_sent + 1, due = CASE
-                  WHEN status = 'WAITING' AND awaits IS NOT NULL AND (due IS NULL OR due > %1$s) THEN %1$s ELSE due END
-                WHERE id = ? RETURNING status IN %2$s""".formatted(now, Runs.FINAL);
+        String count = Notices.wake(now, "signals_sent = signals_sent + 1", "awaits IS NOT NULL")
+                + " RETURNING status IN " + Runs.FINAL;
         database.upgrade();
-        return database.write(connection -> {
-            List<Boolean> ended = Sql.query(connection, count, row -> row.getBoolean(1), id);
-            if (ended.isEmpty()) {
-                return Delivery.NO_SUCH_RUN;
-            }
-            if (once != null && wasSent(connection, id, once)) {
-                return Delivery.REPEATED;
-            }
-            if (ended.get(0)) {
-                return Delivery.RUN_HAS_ENDED;
-            }
-            String insert = "INSERT INTO weft_signal (run, name, once, payload, sent) VALUES (?, ?, ?, ?, " + now + ")";
-            Sql.update(connection, insert, id, name, once, payload);
-            return Delivery.STORED;
-        });
+        return database.write(connection -> store(connection, count, now, id, name, payload, once));
+    }
+
+    /** Stores a signal in the caller's transaction. That may be long, so the run's row is left to a notice. */
+    public Delivery send(Connection connection, String id, String name, byte[] payload, @Nullable String once)
+            throws SQLException {
+        database.upgrade();
+        String look = "SELECT status IN " + Runs.FINAL + " FROM weft_run WHERE id = ?";
+        Delivery delivery = store(connection, look, database.nowElsewhere(), id, name, payload, once);
+        if (delivery == Delivery.STORED || delivery == Delivery.REPEATED) {
+            Notices.post(connection, id, Notices.Kind.SIGNAL);
+        }
+        return delivery;
+    }
+
+    /** {@code hasEnded} is a statement that takes the id, and says whether the run's status is final. */
+    private static Delivery store(
+            Connection connection,
+            String hasEnded,
+            String now,
+            String id,
+            String name,
+            byte[] payload,
+            @Nullable String once)
+            throws SQLException {
+        List<Boolean> ended = Sql.query(connection, hasEnded, row -> row.getBoolean(1), id);
+        if (ended.isEmpty()) {
+            return Delivery.NO_SUCH_RUN;
+        }
+        if (ended.get(0)) {
+            return once != null && wasSent(connection, id, once) ? Delivery.REPEATED : Delivery.RUN_HAS_ENDED;
+        }
+        String insert = "INSERT INTO weft_signal (run, name, once, payload, sent) VALUES (?, ?, ?, ?, " + now
+                + ") ON CONFLICT DO NOTHING";
+        return Sql.update(connection, insert, id, name, once, payload) > 0 ? Delivery.STORED : Delivery.REPEATED;
     }
 
     private static boolean wasSent(Connection connection, String id, String once) throws SQLException {
@@ -107,7 +124,7 @@ public final class Signals {
     }
 
     private static Signal signal(ResultSet row) throws SQLException {
-        byte[] payload = Objects.requireNonNullElse(row.getBytes(3), new byte[0]);
+        byte[] payload = Sql.bytes(row, "payload");
         return new Signal(row.getLong(1), row.getString(2), payload, row.getLong(4), row.getString(5));
     }
 }

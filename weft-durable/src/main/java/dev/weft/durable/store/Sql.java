@@ -9,11 +9,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements through JDBC. Values are always parameters; a collection stands for its elements. */
-final class Sql {
-    interface Reader<T> {
+public final class Sql {
+    public interface Reader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -22,13 +23,13 @@ final class Sql {
 
     private Sql() {}
 
-    static <T> List<T> query(Connection connection, String sql, Reader<T> reader, @Nullable Object... values)
+    public static <T> List<T> query(Connection connection, String sql, Reader<T> reader, @Nullable Object... values)
             throws SQLException {
         return queryAfter(0, connection, sql, reader, values);
     }
 
     /** Sends several statements together, and reads the rows of the one that follows the first {@code skipped}. */
-    static <T> List<T> queryAfter(
+    public static <T> List<T> queryAfter(
             int skipped, Connection connection, String sql, Reader<T> reader, @Nullable Object... values)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
@@ -54,17 +55,39 @@ final class Sql {
     }
 
     /** A new exception with the same meaning, for a failure that is reported more than once. Callers may add to it. */
-    static SQLException copy(SQLException cause) {
+    public static SQLException copy(SQLException cause) {
         return new SQLException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), cause);
     }
 
-    static int update(Connection connection, String sql, @Nullable Object... values) throws SQLException {
+    public static int update(Connection connection, String sql, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             return bind(statement, values).executeUpdate();
         }
     }
 
-    static void execute(Connection connection, String sql) throws SQLException {
+    /** Runs a statement once for each row of values, in one round trip. */
+    static void batch(Connection connection, String sql, List<@Nullable Object[]> rows) throws SQLException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (@Nullable Object[] values : rows) {
+                bind(statement, values).addBatch();
+            }
+            statement.executeBatch();
+        }
+    }
+
+    static @Nullable Object[] row(@Nullable Object... values) {
+        return values;
+    }
+
+    /** SQLite's driver gives null for a blob of no bytes. */
+    static byte[] bytes(ResultSet row, String column) throws SQLException {
+        return Objects.requireNonNullElse(row.getBytes(column), new byte[0]);
+    }
+
+    public static void execute(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }

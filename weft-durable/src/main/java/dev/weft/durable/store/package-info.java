@@ -1,4 +1,4 @@
-/** Runs and signals in SQL. A run's state is opaque bytes here. */
+/** The engine's tables, in SQL that both databases accept. A run's state is opaque bytes here. */
 @NullMarked
 package dev.weft.durable.store;
 

@@ -2,9 +2,16 @@ package dev.weft.durable.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.durable.RunEvent;
 import dev.weft.durable.TestDatabase;
+import dev.weft.durable.jdbc.Postgres;
+import dev.weft.durable.jdbc.Sqlite;
+import dev.weft.durable.store.Leases.Exit;
+import dev.weft.durable.store.Leases.Queue;
+import dev.weft.durable.store.Leases.Take;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Claim;
+import dev.weft.durable.store.Rows.NewRun;
 import dev.weft.durable.store.Rows.Progress;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Wake;
@@ -24,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"SQLite", "PostgreSQL"})
 class StoreTest {
     private static final List<String> FLOWS = List.of("flow");
+    private static final List<Take> STUCK = List.of(new Take("flow", Queue.STUCK, 9));
     private static final byte[] BYTES = {1};
 
     private final boolean sqlite;
@@ -46,8 +54,8 @@ class StoreTest {
         runs = new Runs(database);
         signals = new Signals(database);
         leases = new Leases(database);
-        runs.start("a", "flow", BYTES);
-        claim = leases.claim(FLOWS, 9).get(0);
+        runs.start(new NewRun("a", "flow", BYTES, 0));
+        claim = claim(leases, 9).get(0);
     }
 
     @AfterEach
@@ -58,9 +66,13 @@ class StoreTest {
         }
     }
 
+    private static List<Claim> claim(Leases worker, int limit) throws SQLException {
+        return worker.claim(List.of(new Take("flow", Queue.NEW, limit), new Take("flow", Queue.BEGUN, limit)));
+    }
+
     private boolean write(Status status, Wake wake, Long consumed) throws SQLException {
         return database.checkpoint(
-                        new Change(claim.lease(), 1, status, null, new Progress("", 1, 0, 0), wake, consumed, null))
+                        new Change(claim.lease(), 1, status, null, new Progress("", 1, 0, 0), wake, consumed, null, "", Effects.NONE))
                 .isPresent();
     }
 
@@ -68,23 +80,23 @@ class StoreTest {
     void aSignalBetweenTheLookAndTheCheckpointWakesTheRun() throws SQLException {
         assertThat(signals.oldest("a", "go", "type", null, null)).isEmpty();
         signals.send("a", "go", BYTES, null);
-        write(Status.WAITING, new Wake(null, null, "go", claim.counters().signals()), null);
-        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+        write(Status.WAITING, new Wake(null, null, "go", claim.counters().signals(), null), null);
+        assertThat(claim(leases, 9)).hasSize(1);
     }
 
     @Test
     void soDoesACancellation() throws SQLException {
-        runs.cancel("a");
-        write(Status.WAITING, new Wake(null, 60_000L, null, 0), null);
-        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+        new Interventions(database, logged -> {}).cancel("a");
+        write(Status.WAITING, new Wake(null, 60_000L, null, 0, null), null);
+        assertThat(claim(leases, 9)).hasSize(1);
     }
 
     @Test
     void aSignalDoesNotEndASleep() throws SQLException {
-        write(Status.WAITING, new Wake(null, 60_000L, null, 0), null);
+        write(Status.WAITING, new Wake(null, 60_000L, null, 0, null), null);
         signals.send("a", "stop", BYTES, null);
-        assertThat(leases.claim(FLOWS, 9)).isEmpty();
-        assertThat(leases.nextDue(FLOWS).orElseThrow()).isBetween(1L, 60_000L);
+        assertThat(claim(leases, 9)).isEmpty();
+        assertThat(leases.survey(FLOWS, 9).stream().mapToLong(Leases.Supply::next).min().orElseThrow()).isBetween(1L, 60_000L);
     }
 
     @Test
@@ -93,12 +105,12 @@ class StoreTest {
         long signal =
                 signals.oldest("a", "go", "type", null, null).orElseThrow().sequence();
         server.sql("UPDATE weft_run SET due = 0");
-        assertThat(new Leases(database).claim(FLOWS, 9)).hasSize(1);
+        assertThat(claim(new Leases(database), 9)).hasSize(1);
         assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
-        assertThat(leases.abandon(claim.lease(), Status.FAILED, 0, "late")).isFalse();
+        assertThat(leases.abandon(claim.lease(), new Exit(Status.FAILED, 0, "late", "", false))).isFalse();
         assertThat(database.transact(claim.lease(), connection -> {
                     Sql.execute(connection, "DELETE FROM weft_signal");
-                    return new Change(claim.lease(), 1, Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null);
+                    return new Change(claim.lease(), 1, Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null, "", Effects.NONE);
                 }))
                 .isEmpty();
         assertThat(signals.oldest("a", "go", "type", null, null)).isPresent();
@@ -108,19 +120,19 @@ class StoreTest {
     @Test
     void aLeaseOnAPurgedRunIsNoneOnItsNamesake() throws SQLException {
         write(Status.DONE, Wake.NONE, null);
-        runs.purge("a");
-        runs.start("a", "flow", BYTES);
-        leases.claim(FLOWS, 9);
+        new Purges(database).purge("a");
+        runs.start(new NewRun("a", "flow", BYTES, 0));
+        claim(leases, 9);
         assertThat(write(Status.DONE, Wake.NONE, null)).isFalse();
     }
 
     @Test
     void aCheckpointThatIsSentTwiceDoesNotUndoAWakeUp() throws SQLException {
-        Wake wake = new Wake(null, null, "go", 0);
+        Wake wake = new Wake(null, null, "go", 0, null);
         assertThat(write(Status.WAITING, wake, null)).isTrue();
         signals.send("a", "go", BYTES, null);
         assertThat(write(Status.WAITING, wake, null)).isFalse();
-        assertThat(leases.claim(FLOWS, 9)).hasSize(1);
+        assertThat(claim(leases, 9)).hasSize(1);
     }
 
     @Test
@@ -134,6 +146,7 @@ class StoreTest {
                 .isPresent();
         assertThat(database.checkpoint(first)).isEmpty();
         assertThat(runs.find("a").orElseThrow().state()).containsExactly(2);
+        assertThat(new History(database).of("a", 0)).map(RunEvent::detail).containsExactly("", "write 1", "write 2");
     }
 
     private Change numbered(long number, int state) {
@@ -145,18 +158,18 @@ class StoreTest {
                 claim.progress(),
                 Wake.NONE,
                 null,
-                null);
+                null, History.encode(List.of(History.event(number, RunEvent.Kind.STEP, "write " + number))), Effects.NONE);
     }
 
     @Test
     void eachWorkerTriesAStuckRunOnce() throws SQLException {
-        leases.abandon(claim.lease(), Status.STUCK, 0, "why");
+        leases.abandon(claim.lease(), new Exit(Status.STUCK, 0, "why", "", false));
         Leases other = new Leases(database);
-        other.abandon(other.claimStuck(FLOWS, 9).get(0).lease(), Status.STUCK, 0, "why");
-        assertThat(leases.claimStuck(FLOWS, 9)).isEmpty();
-        assertThat(other.claimStuck(FLOWS, 9)).isEmpty();
-        assertThat(leases.claim(FLOWS, 9)).isEmpty();
-        assertThat(new Leases(database).claimStuck(FLOWS, 9)).hasSize(1);
+        other.abandon(other.claim(STUCK).get(0).lease(), new Exit(Status.STUCK, 0, "why", "", false));
+        assertThat(leases.claim(STUCK)).isEmpty();
+        assertThat(other.claim(STUCK)).isEmpty();
+        assertThat(claim(leases, 9)).isEmpty();
+        assertThat(new Leases(database).claim(STUCK)).hasSize(1);
     }
 
     @Test
@@ -171,10 +184,10 @@ class StoreTest {
     @Test
     void aClaimKeepsToItsLimitAndItsWorkflows() throws SQLException {
         for (String id : List.of("b", "c", "d")) {
-            runs.start(id, "flow", BYTES);
+            runs.start(new NewRun(id, "flow", BYTES, 0));
         }
-        assertThat(leases.claim(List.of("other"), 9)).isEmpty();
-        assertThat(leases.claim(FLOWS, 2)).hasSize(2);
-        assertThat(leases.claim(FLOWS, 2)).hasSize(1);
+        assertThat(leases.claim(List.of(new Take("other", Queue.NEW, 9)))).isEmpty();
+        assertThat(claim(leases, 2)).hasSize(2);
+        assertThat(claim(leases, 2)).hasSize(1);
     }
 }

@@ -34,7 +34,7 @@ import org.objectweb.asm.tree.MethodNode;
  * Prepares a {@code @Durable} method, so that the ordinary stages give it frames that can be stored. At each point it
  * reads every variable in scope, which keeps them all in the frame; and it widens each to its declared type, so that a
  * value from other code fits. Before a call that a run makes again when it resumes, it adds a checkpoint. A
- * transaction has two points: one in the call, where it commits, and a checkpoint from which it is tried again.
+ * transaction or a spawn has two points: one in the call, where it commits, and a checkpoint from which it is tried again.
  */
 public final class DurablePoints {
     public static final Prepared NONE = new Prepared("", "", 0, List.of(), List.of());
@@ -122,7 +122,7 @@ public final class DurablePoints {
                 return new Stored(suspends, call, written, locals, order.after(call));
             };
             points.add(point.apply(DurableMethod.isRepeated(call.owner.replace('/', '.'), call.name)));
-            if (call.owner.equals(RUN) && call.name.startsWith("transaction")) {
+            if (call.owner.equals(RUN) && (call.name.startsWith("transaction") || call.name.startsWith("spawn"))) {
                 retries.add(point.apply(true));
             }
         }

@@ -1,4 +1,4 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

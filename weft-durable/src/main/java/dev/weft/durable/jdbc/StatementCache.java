@@ -1,7 +1,7 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
-import static dev.weft.durable.store.Proxies.forward;
-import static dev.weft.durable.store.Proxies.proxy;
+import static dev.weft.durable.jdbc.Proxies.forward;
+import static dev.weft.durable.jdbc.Proxies.proxy;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * about as much as executing it. One thread uses it at a time, and closing the connection closes them.
  */
 final class StatementCache {
-    private static final int CAPACITY = 32;
+    private static final int CAPACITY = 48;
 
     private final Connection connection;
 

@@ -1,5 +1,6 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
+import dev.weft.durable.store.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

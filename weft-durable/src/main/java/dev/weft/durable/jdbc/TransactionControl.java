@@ -1,4 +1,4 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
 import java.util.ArrayList;
 import java.util.List;

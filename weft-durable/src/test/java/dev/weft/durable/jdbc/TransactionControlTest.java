@@ -1,7 +1,7 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
-import static dev.weft.durable.store.TransactionControl.POSTGRES;
-import static dev.weft.durable.store.TransactionControl.SQLITE;
+import static dev.weft.durable.jdbc.TransactionControl.POSTGRES;
+import static dev.weft.durable.jdbc.TransactionControl.SQLITE;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 

@@ -1,6 +1,8 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
+import dev.weft.durable.store.Leases;
 import dev.weft.durable.store.Rows.Lease;
+import dev.weft.durable.store.Sql;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -121,7 +123,7 @@ final class Heartbeat {
                 "UPDATE weft_run SET due = " + Postgres.NOW + " + " + leaseMillis + " WHERE id = ANY (ARRAY("
                         + "SELECT id FROM weft_run JOIN unnest(?::text[], ?::int8[]) AS held(id, lease_epoch)"
                         + " USING (id, lease_epoch)"
-                        + " WHERE status = 'RUNNING' FOR UPDATE OF weft_run SKIP LOCKED))",
+                        + " WHERE " + Leases.IS_RUNNING + " FOR NO KEY UPDATE OF weft_run SKIP LOCKED))",
                 connection.createArrayOf("text", live.stream().map(Lease::id).toArray(String[]::new)),
                 connection.createArrayOf("int8", live.stream().map(Lease::epoch).toArray(Long[]::new)));
     }

@@ -1,9 +1,11 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
-import dev.weft.durable.store.CheckpointSql.Column;
+import dev.weft.durable.jdbc.CheckpointSql.Column;
+import dev.weft.durable.store.Effects;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
+import dev.weft.durable.store.Sql;
 import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +17,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes any number of checkpoints in one statement, and so in one round trip, with no lock held across it. */
+/**
+ * Writes any number of checkpoints in one statement, and so in one round trip, with no lock held across it. Only those
+ * with {@link Effects} need more statements, and a transaction around them.
+ */
 final class PostgresCheckpoints {
     /** The server sets up every part of a statement each time, so the common cases have leaner ones. */
     private record Statements(String plain, String consuming) {}
@@ -48,14 +53,14 @@ final class PostgresCheckpoints {
 
     private static Statements statements(String source, String due) {
         String update =
-                CheckpointSql.update(source, Postgres.NOW, due) + "RETURNING c.id, c.epoch, signals_sent, cancels";
+                CheckpointSql.update(source, Postgres.NOW, CheckpointSql.scheduling(due)) + "RETURNING c.id, c.epoch, " + Counters.COLUMNS;
         return new Statements(update, """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
                   dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
                   emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
                     WHERE sequence = ANY (numbers) AND once IS NOT NULL)
-                SELECT id, epoch, signals_sent, cancels FROM written""".formatted(update));
+                SELECT * FROM written""".formatted(update));
     }
 
     /** For each change, its run's counters; or nothing, if its lease has ended. */
@@ -76,12 +81,14 @@ final class PostgresCheckpoints {
                         preamble.sql.isEmpty() ? sql : preamble.sql + sql,
                         row -> Map.entry(
                                 new Lease(row.getString(1), row.getLong(2)),
-                                new Counters(row.getLong(3), row.getLong(4))),
+                                Counters.read(row)),
                         values)
                 .forEach(entry -> written.put(entry.getKey(), entry.getValue()));
-        return group.stream()
+        List<Optional<Counters>> outcomes = group.stream()
                 .map(change -> Optional.ofNullable(written.get(change.lease())))
                 .toList();
+        Effects.apply(connection, Postgres.NOW, group, outcomes);
+        return outcomes;
     }
 
     private static Object array(Connection connection, Column column, List<Change> group) throws SQLException {

@@ -1,8 +1,13 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
+import dev.weft.durable.store.Database;
+import dev.weft.durable.store.Effects;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Schema;
+import dev.weft.durable.store.Sql;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,11 +20,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteException;
 
-/** One file in WAL mode, synced at every commit. One connection writes, in groups, and another reads. */
+/** One file in WAL mode, synced at every commit. One connection writes, in groups, one reads by key, and one browses. */
 public final class Sqlite implements Database {
     private static final Schema.Dialect DIALECT =
             new Schema.Dialect("", "BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "");
@@ -36,13 +42,10 @@ public final class Sqlite implements Database {
      */
     private static final Set<Integer> INACCESSIBLE = Set.of(8, 14);
 
-    private static final String CHECKPOINT = CheckpointSql.update(
-                    CheckpointSql.COLUMNS.stream()
-                            .map(column -> "? AS " + column.name())
-                            .collect(Collectors.joining(", ", "(SELECT ", ") AS c")),
-                    NOW,
-                    "NULL")
-            + "RETURNING signals_sent, cancels";
+    private static final String CHECKPOINT = checkpoint(CheckpointSql.scheduling("NULL"));
+
+    /** SQLite rewrites the index entries of each column that a statement assigns, even if its value stays the same. */
+    private static final String CHECKPOINT_WHILE_RUNNING = checkpoint("");
 
     private final Path path;
     private final SqliteFile file;
@@ -52,19 +55,32 @@ public final class Sqlite implements Database {
 
     private final Connection writer;
     private final Connection reader;
+    private final LongSupplier clock;
     private final ReentrantLock writing = new ReentrantLock(true);
     private final ReentrantLock reading = new ReentrantLock();
+    private final ReentrantLock browsing = new ReentrantLock();
     private final GroupCommit<Work<?>, Object> commits =
             new GroupCommit<>(writing, this::writeAll, failure -> !isBusy(failure));
     private volatile int version;
 
-    private Sqlite(Path path, SqliteFile file, int version, Connection writer, Connection reader) {
+    /** Opened when it is first needed, under {@link #browsing}. */
+    private @Nullable Connection browser;
+
+    private Sqlite(Path path, SqliteFile file, int version, LongSupplier clock, Connection writer, Connection reader) {
+        this.clock = clock;
         this.path = path;
         this.version = version;
         this.file = file;
         this.forUsers = writer;
         this.writer = StatementCache.around(writer);
         this.reader = StatementCache.around(reader);
+    }
+
+    private static String checkpoint(String scheduling) {
+        String source = CheckpointSql.COLUMNS.stream()
+                .map(column -> "? AS " + column.name())
+                .collect(Collectors.joining(", ", "(SELECT ", ") AS c"));
+        return CheckpointSql.update(source, NOW, scheduling) + "RETURNING " + Counters.COLUMNS;
     }
 
     /** Creates the file, its folder and the tables if they are missing. */
@@ -85,7 +101,7 @@ public final class Sqlite implements Database {
             String find = "SELECT 1 FROM sqlite_schema WHERE name = 'weft_schema'";
             int version = Schema.open(writer, !Sql.query(writer, find, row -> 1).isEmpty(), DIALECT);
             Sql.execute(writer, "COMMIT");
-            return new Sqlite(path, file, version, writer, connect(path, clock));
+            return new Sqlite(path, file, version, clock, writer, connect(path, clock));
         } catch (SQLException e) {
             writer.close();
             throw e;
@@ -164,6 +180,16 @@ public final class Sqlite implements Database {
     }
 
     @Override
+    public String nowElsewhere() {
+        return Long.toString(clock.getAsLong());
+    }
+
+    @Override
+    public String forUpdate() {
+        return "";
+    }
+
+    @Override
     public String leaseEnd() {
         return "NULL";
     }
@@ -181,6 +207,27 @@ public final class Sqlite implements Database {
         } finally {
             reading.unlock();
         }
+    }
+
+    @Override
+    public <T> T browse(Work<T> work) throws SQLException {
+        browsing.lock();
+        try {
+            if (reader.isClosed()) {
+                throw new SQLException("the engine is closed");
+            }
+            if (browser == null) {
+                browser = connect(path, clock);
+            }
+            return work.run(browser);
+        } finally {
+            browsing.unlock();
+        }
+    }
+
+    @Override
+    public <T> T writeAsWorker(Work<T> work) throws SQLException {
+        return write(work);
     }
 
     @Override
@@ -255,13 +302,15 @@ public final class Sqlite implements Database {
         Object[] values = CheckpointSql.COLUMNS.stream()
                 .map(column -> column.value().apply(change))
                 .toArray();
-        List<Counters> written =
-                Sql.query(writer, CHECKPOINT, row -> new Counters(row.getLong(1), row.getLong(2)), values);
-        if (!written.isEmpty() && change.consumed() != null) {
+        String sql = change.status() == Status.RUNNING ? CHECKPOINT_WHILE_RUNNING : CHECKPOINT;
+        Optional<Counters> written =
+                Sql.query(writer, sql, Counters::read, values).stream().findFirst();
+        if (written.isPresent() && change.consumed() != null) {
             Sql.update(writer, "DELETE FROM weft_signal WHERE sequence = ? AND once IS NULL", change.consumed());
             Sql.update(writer, "UPDATE weft_signal SET payload = NULL WHERE sequence = ?", change.consumed());
         }
-        return written.stream().findFirst();
+        Effects.apply(writer, NOW, List.of(change), List.of(written));
+        return written;
     }
 
     @Override
@@ -297,13 +346,18 @@ public final class Sqlite implements Database {
     public void close() throws SQLException {
         writing.lock();
         reading.lock();
+        browsing.lock();
         try {
-            try (writer) {
-                reader.close();
+            try (writer;
+                    reader) {
+                if (browser != null) {
+                    browser.close();
+                }
             } finally {
                 file.release();
             }
         } finally {
+            browsing.unlock();
             reading.unlock();
             writing.unlock();
         }

@@ -1,5 +1,6 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
+import dev.weft.durable.store.Leases;
 import dev.weft.durable.store.Rows.Change;
 import java.util.List;
 import java.util.function.Function;
@@ -24,38 +25,52 @@ final class CheckpointSql {
             new Column("delay", "int8", change -> change.wake().delay()),
             new Column("awaits", "text", change -> change.wake().signal()),
             new Column("signals_seen", "int8", change -> change.wake().signalsSeen()),
+            new Column("children_awaited", "int8", change -> change.wake().childrenDone()),
+            new Column("events", "text", Change::history),
             new Column("consumed", "int8", Change::consumed),
             new Column("error", "text", Change::error));
 
     private CheckpointSql() {}
 
     /**
-     * A signal or a cancellation may arrive after the run has looked and before this is written, when its sender still
+     * A signal, a cancellation or a child's end may arrive after the run has looked and before this is written, when its sender still
      * sees a running run and wakes nothing. The counters on the row catch that, since the row is read under its lock.
      *
      * <p>A write whose answer was lost is sent again, and the first copy may arrive at any later time. Its number keeps it
      * from replacing a later checkpoint. The counts of dead workers are cleared unless the run goes on executing from the
      * state that was already stored, which is no progress.
+     *
+     * @param scheduling {@link #scheduling}, or nothing if the status and the due time stay as they are
      */
-    static String update(String source, String now, String dueWhileRunning) {
+    static String update(String source, String now, String scheduling) {
         return """
                 UPDATE weft_run SET
-                  status = c.status, state = coalesce(c.state, weft_run.state), place = c.place, sequence = c.sequence,
+                  {scheduling} state = coalesce(c.state, weft_run.state), place = c.place, sequence = c.sequence,
                   attempts = c.attempts, cancels_seen = c.cancels_seen, awaits = c.awaits, error = c.error,
                   stuck_on = '', updated = {now}, deadline = coalesce(c.deadline, {now} + c.delay),
                   lease_writes = c.number, lapses = lapses * {stays}, alone = alone * {stays}, crashes = crashes * {stays},
-                  due = CASE
-                    WHEN c.status = 'RUNNING' THEN {running}
-                    WHEN c.status = 'READY' THEN {now}
-                    WHEN c.status <> 'WAITING' THEN NULL
-                    WHEN cancels > c.cancels_seen OR (c.awaits IS NOT NULL AND signals_sent > c.signals_seen) THEN {now}
-                    ELSE coalesce(c.deadline, {now} + c.delay) END
+                  children_awaited = c.children_awaited,
+                  history = CASE WHEN lease_writes < c.number THEN history || c.events ELSE history END
                 FROM {source}
                 WHERE weft_run.id = c.id AND lease_epoch = c.epoch AND lease_writes <= c.number
-                  AND weft_run.status = 'RUNNING'
+                  AND {running}
                 """.replace("{source}", source)
                 .replace("{stays}", "CAST(c.state IS NULL AND c.status = 'RUNNING' AS INTEGER)")
-                .replace("{running}", dueWhileRunning)
+                .replace("{running}", Leases.IS_RUNNING)
+                .replace("{scheduling}", scheduling)
                 .replace("{now}", now);
+    }
+
+    /** The assignments to the columns that are indexed. */
+    static String scheduling(String dueWhileRunning) {
+        return """
+                status = c.status, due = CASE
+                  WHEN c.status = 'RUNNING' THEN {running}
+                  WHEN c.status = 'READY' THEN {now}
+                  WHEN c.status <> 'WAITING' THEN NULL
+                  WHEN cancels > c.cancels_seen OR (c.awaits IS NOT NULL AND signals_sent > c.signals_seen)
+                    OR children_done >= c.children_awaited THEN {now}
+                  ELSE coalesce(c.deadline, {now} + c.delay) END,
+                """.replace("{running}", dueWhileRunning);
     }
 }

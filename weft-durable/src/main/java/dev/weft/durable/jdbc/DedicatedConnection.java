@@ -1,6 +1,7 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
 import dev.weft.durable.store.Database.Work;
+import dev.weft.durable.store.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -24,6 +25,8 @@ final class DedicatedConnection {
             "enable_hashjoin", "off",
             "enable_mergejoin", "off",
             "jit", "off");
+
+    private static final String IDLE_LIMIT = "idle_in_transaction_session_timeout";
 
     private final DataSource source;
     private final long leaseMillis;
@@ -55,13 +58,28 @@ final class DedicatedConnection {
                 current.setAutoCommit(true);
                 current.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
                 current.setNetworkTimeout(Runnable::run, timeout(leaseMillis));
-                Sql.execute(current, forEachSetting("SET %s = %s;"));
+                Sql.execute(current, forEachSetting("SET %s = %s;") + "SET " + IDLE_LIMIT + " = " + leaseMillis);
             }
             return work.run(current);
         } catch (SQLException failure) {
             discard();
             throw failure;
         }
+    }
+
+    /** Runs the work in a transaction. */
+    <T> T transact(Work<T> work) throws SQLException {
+        return use(current -> {
+            current.setAutoCommit(false);
+            try {
+                T result = work.run(current);
+                current.setAutoCommit(true); // This commits.
+                return result;
+            } catch (RuntimeException | Error failure) {
+                discard();
+                throw failure;
+            }
+        });
     }
 
     private static String forEachSetting(String statement) {
@@ -79,7 +97,11 @@ final class DedicatedConnection {
         try (Connection old = connection) {
             connection = null;
             if (old != null) {
-                Sql.execute(old, forEachSetting("RESET %s;") + "UNLISTEN *");
+                if (!old.getAutoCommit()) {
+                    old.rollback();
+                    old.setAutoCommit(true);
+                }
+                Sql.execute(old, forEachSetting("RESET %s;") + "RESET " + IDLE_LIMIT + "; UNLISTEN *");
             }
         } catch (SQLException ignored) {
             // It is broken, which is why it is going.

@@ -1,4 +1,4 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
 import dev.weft.durable.store.Database.Work;
 import java.sql.Connection;

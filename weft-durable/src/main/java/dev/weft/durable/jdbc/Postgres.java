@@ -1,9 +1,12 @@
-package dev.weft.durable.store;
+package dev.weft.durable.jdbc;
 
-import dev.weft.durable.store.PostgresCheckpoints.Preamble;
+import dev.weft.durable.jdbc.PostgresCheckpoints.Preamble;
+import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
 import dev.weft.durable.store.Rows.Lease;
+import dev.weft.durable.store.Schema;
+import dev.weft.durable.store.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,7 +20,8 @@ import javax.sql.DataSource;
  *
  * <ul>
  *   <li>a write is one statement, or else a transaction that the server ends if it idles for as long as a lease;
- *   <li>only a worker's checkpoints wait for more than one run's row, and those rows are its own.
+ *   <li>only a worker's checkpoints wait for more than one run's row, and those rows are its own. News for other
+ *       runs goes through {@link dev.weft.durable.store.Notices}.
  * </ul>
  */
 public final class Postgres implements Database {
@@ -35,6 +39,8 @@ public final class Postgres implements Database {
     private static final List<String> TRANSIENT = List.of(
             "08", "40000", "40001", "40003", "40P01", "530", "531", "532", "533", "57P", "580", "25P03", "25006");
 
+    private static final String DEADLOCK = "40P01";
+    private static final int DEADLOCK_ATTEMPTS = 3;
     private static final long SCHEMA_LOCK = 0x7765_6674;
     private static final String LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")";
 
@@ -55,8 +61,13 @@ public final class Postgres implements Database {
         this.checkpoints = new PostgresCheckpoints(leaseMillis);
         this.commits = new GroupCommit<>(
                 writing,
-                group -> writer.use(connection -> checkpoints.write(connection, Preamble.NONE, group)),
+                this::writeAll,
                 failure -> !isTransient(failure, false));
+    }
+
+    private List<Optional<Counters>> writeAll(List<Change> group) throws SQLException {
+        Work<List<Optional<Counters>>> work = connection -> checkpoints.write(connection, Preamble.NONE, group);
+        return group.stream().allMatch(change -> change.effects().isEmpty()) ? writer.use(work) : writer.transact(work);
     }
 
     /** Creates the tables, in the connections' current schema, if they are missing. */
@@ -102,13 +113,29 @@ public final class Postgres implements Database {
     }
 
     @Override
+    public String nowElsewhere() {
+        return NOW;
+    }
+
+    @Override
     public String leaseEnd() {
         return NOW + " + " + leaseMillis;
     }
 
     @Override
     public String skipLocked() {
-        return " FOR UPDATE SKIP LOCKED";
+        return forUpdate() + " SKIP LOCKED";
+    }
+
+    /** This lock does not conflict with the one that a foreign key takes, which a caller's transaction may hold for long. */
+    @Override
+    public String forUpdate() {
+        return " FOR NO KEY UPDATE";
+    }
+
+    @Override
+    public <T> T browse(Work<T> work) throws SQLException {
+        return read(work);
     }
 
     @Override
@@ -122,11 +149,30 @@ public final class Postgres implements Database {
 
     @Override
     public <T> T write(Work<T> work) throws SQLException {
-        return inTransaction(connection -> {
-            connection.setNetworkTimeout(Runnable::run, DedicatedConnection.timeout(leaseMillis));
-            Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + limitIdling());
-            return work.run(connection);
-        });
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return inTransaction(connection -> {
+                    connection.setNetworkTimeout(Runnable::run, DedicatedConnection.timeout(leaseMillis));
+                    Sql.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + limitIdling());
+                    return work.run(connection);
+                });
+            } catch (SQLException failure) {
+                // Purging a parent writes to its children, which a worker may be writing in another order.
+                if (!DEADLOCK.equals(failure.getSQLState()) || attempt == DEADLOCK_ATTEMPTS) {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    @Override
+    public <T> T writeAsWorker(Work<T> work) throws SQLException {
+        writing.lock();
+        try {
+            return writer.transact(work);
+        } finally {
+            writing.unlock();
+        }
     }
 
     @Override
