@@ -339,7 +339,7 @@ public abstract sealed class RunClient extends RunReader permits Engine {
     }
 
     @Suspends
-    private boolean write(String action, Call<Boolean> call) {
+    private boolean write(String action, StoreCall<Boolean> call) {
         return call(action, () -> {
             boolean changed = call.make();
             worker.announceWork();
@@ -347,7 +347,7 @@ public abstract sealed class RunClient extends RunReader permits Engine {
         });
     }
 
-    private <T> T inCallersTransaction(String action, Call<T> call) {
+    private <T> T inCallersTransaction(String action, StoreCall<T> call) {
         worker.requireOpen();
         T outcome = now(action, call);
         worker.expectCommit();

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * only look. They keep to the engine's rules for threads, failures and cancellation.
  */
 public abstract sealed class RunReader permits RunClient {
-    interface Call<T> {
+    interface StoreCall<T> {
         T make() throws SQLException;
     }
 
@@ -198,7 +198,7 @@ public abstract sealed class RunReader permits RunClient {
     @Suspends
     public String describe(String id) {
         Columns.name(id, "id");
-        return snapshots.describe(call("read " + id, () -> reports.state(id)).orElseThrow(() -> noSuchRun(id)));
+        return snapshots.describe(call("read " + id, () -> store.states.current(id)).orElseThrow(() -> noSuchRun(id)));
     }
 
     /**
@@ -232,7 +232,7 @@ public abstract sealed class RunReader permits RunClient {
 
     /** Shielded, since an interrupt in mid-commit would leave the caller not knowing what had happened. */
     @Suspends
-    <T> T call(String action, Call<T> call) {
+    <T> T call(String action, StoreCall<T> call) {
         worker.requireOpen();
         checkCancellation();
         try {
@@ -248,7 +248,7 @@ public abstract sealed class RunReader permits RunClient {
         Weft.await(CompletableFuture.completedFuture(true));
     }
 
-    static <T> T now(String action, Call<T> call) {
+    static <T> T now(String action, StoreCall<T> call) {
         try {
             return call.make();
         } catch (SQLException e) {

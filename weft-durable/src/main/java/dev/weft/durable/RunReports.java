@@ -112,20 +112,6 @@ final class RunReports {
         return found.isEmpty() ? Optional.empty() : Optional.of(describe(found.get(), backlog));
     }
 
-    /** A run's last checkpoint or its result. It is read again if the run moves it between the two queries. */
-    Optional<byte[]> state(String id) throws SQLException {
-        for (long seen = Long.MIN_VALUE; ; ) {
-            Optional<Summary> run = runs.find(id);
-            Optional<byte[]> state = run.isEmpty() ? Optional.empty() : store.states.of(run.get());
-            if (run.isEmpty() || state.isPresent()) {
-                return state;
-            } else if (run.get().updated() == seen) {
-                return Optional.of(run.get().state()); // The parts are missing.
-            }
-            seen = run.get().updated();
-        }
-    }
-
     RunPage page(RunQuery query) throws SQLException {
         List<Position> found = store.listing.find(query.filter(), query.pageSize() + 1);
         List<Position> shown = found.subList(0, Math.min(found.size(), query.pageSize()));

@@ -7,6 +7,7 @@ import dev.weft.DoubleGenerator;
 import dev.weft.Generator;
 import dev.weft.IntGenerator;
 import dev.weft.LongGenerator;
+import dev.weft.TimedOutException;
 import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;

@@ -121,14 +121,15 @@ public final class Schema {
     public static final int LATEST = VERSIONS.size();
 
     /** What to select from, to read the tables in the shape of the latest version. */
-    record Tables(String runs, String signals) {
+    record Tables(String runs, String signals, String states) {
         static Tables of(int version) {
             return version == LATEST
-                    ? new Tables("weft_run", "weft_signal")
+                    ? new Tables("weft_run", "weft_signal", "weft_state")
                     : new Tables(
                             "(SELECT *, signals AS signals_sent, refused_by AS stuck_on, CAST(NULL AS TEXT) AS parent"
                                     + " FROM weft_run) AS weft_run",
-                            "(SELECT *, CAST(NULL AS TEXT) AS refused_as FROM weft_signal) AS weft_signal");
+                            "(SELECT *, CAST(NULL AS TEXT) AS refused_as FROM weft_signal) AS weft_signal",
+ "(SELECT '' AS run, 0 AS number, state AS bytes FROM weft_run WHERE FALSE) AS weft_state");
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.weft.durable.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Summary;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +65,10 @@ public final class States {
         }
     }
 
+    /** A row of {@code weft_state}; or with no number, the state in a run's own row. */
+    @SuppressWarnings("ArrayRecordComponent") // It is carried, never compared.
+    private record Part(@Nullable Long number, byte[] bytes) {}
+
     private final Database database;
 
     public States(Database database) {
@@ -70,26 +77,36 @@ public final class States {
 
     /** The state of a claimed run whose row has none. It is empty if the lease has ended, or the parts are damaged. */
     public Chain load(Lease lease) throws SQLException {
-        return load(
-                "run = ? AND EXISTS (SELECT 1 FROM weft_run" + Leases.HOLDS + ")", lease.id(), lease.id(), lease.epoch());
+        return read(Leases.HOLDS, lease.id(), lease.epoch()).orElse(new Chain(ELSEWHERE, 0, 0));
     }
 
-    /** A run's state, or a later one. Nothing if the run has moved its state into its row since that was read. */
+    /** An unfinished run's state, or a later one. Nothing if the run has since ended with a result, or is gone. */
     public Optional<byte[]> of(Summary run) throws SQLException {
-        if (run.state().length > 0) {
-            return Optional.of(run.state());
-        }
-        Chain chain = load("run = ?", run.id());
-        return chain.parts == 0 ? Optional.empty() : Optional.of(chain.state);
+        return run.state().length > 0
+                ? Optional.of(run.state())
+                : read(" WHERE id = ? AND status <> 'DONE'", run.id()).map(Chain::state);
     }
 
-    private Chain load(String condition, Object... values) throws SQLException {
-        String sql = "SELECT bytes FROM weft_state WHERE " + condition + " ORDER BY number";
-        List<byte[]> parts = Schema.queryLatest(database, sql, row -> Sql.bytes(row, "bytes"), values);
-        long bytes = parts.stream().mapToLong(part -> part.length).sum();
-        return new Chain(
-                parts.isEmpty() ? ELSEWHERE : Delta.apply(parts.get(0), parts.subList(1, parts.size())),
-                parts.size(),
-                bytes);
+    /** A run's last checkpoint or its result. */
+    public Optional<byte[]> current(String id) throws SQLException {
+        return read(" WHERE id = ?", id).map(Chain::state);
+    }
+
+    /** One statement reads the row and its parts, so that a checkpoint cannot come between them. */
+    private Optional<Chain> read(String where, Object... values) throws SQLException {
+        List<Part> parts = Schema.query(
+                database,
+                tables -> "SELECT number, coalesce(bytes, state) AS bytes FROM weft_run LEFT JOIN " + tables.states()
+                        + " ON run = id" + where,
+                row -> new Part(Sql.nullableLong(row, "number"), Sql.bytes(row, "bytes")),
+                values);
+        if (parts.isEmpty() || parts.get(0).number == null) {
+            return parts.stream().findFirst().map(row -> new Chain(row.bytes, 0, 0));
+        }
+        List<byte[]> bytes = parts.stream().sorted(Comparator.comparingLong(part -> requireNonNull(part.number))).map(Part::bytes).toList();
+        return Optional.of(new Chain(
+                Delta.apply(bytes.get(0), bytes.subList(1, bytes.size())),
+                bytes.size(),
+                bytes.stream().mapToLong(part -> part.length).sum()));
     }
 }
