@@ -72,7 +72,8 @@ public final class Engine extends RunClient implements AutoCloseable {
      * @param retention how long runs that are done, cancelled or terminated are kept, or null for ever. An engine that has
      *     a workflow {@linkplain RunClient#purge(Duration) purges} the older ones, of all workflows, in the background
      */
-    public record Options(int concurrency, Duration lease, @Nullable Duration retention) {
+    public record Options(
+            int concurrency, Duration lease, @Nullable Duration retention) {
         /** 64 runs at once, leases of 30 seconds, and runs kept for ever. */
         public static final Options DEFAULT = new Options(64, Duration.ofSeconds(30));
 

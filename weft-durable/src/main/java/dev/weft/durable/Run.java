@@ -130,7 +130,10 @@ public final class Run {
     public <T extends @Nullable Object, E extends Throwable> T step(String label, StepOptions options, Step<T, E> body)
             throws E {
         requireNonNull(options, "options");
-        ask(Strand.current(), label, new Request.Step(options.retry(), options.timeout(), requireNonNull(body, "body")::run));
+        ask(
+                Strand.current(),
+                label,
+                new Request.Step(options.retry(), options.timeout(), requireNonNull(body, "body")::run));
         return null;
     }
 
@@ -363,8 +366,11 @@ public final class Run {
      */
     @Suspends
     @Frameless
-    public <T extends @Nullable Object> List<T> joinAll(String label, Collection<? extends Child<? extends T>> children) {
-        List<String> ids = List.copyOf(requireNonNull(children, "children")).stream().map(Child::id).toList();
+    public <T extends @Nullable Object> List<T> joinAll(
+            String label, Collection<? extends Child<? extends T>> children) {
+        List<String> ids = List.copyOf(requireNonNull(children, "children")).stream()
+                .map(Child::id)
+                .toList();
         ask(Strand.current(), label, new Request.JoinAll(ids));
         return null;
     }
@@ -392,7 +398,10 @@ public final class Run {
     @Suspends
     @Frameless
     public <R extends @Nullable Object> R select(String label, List<? extends Choice<? extends R>> choices) {
-        ask(Strand.current(), label, new Request.Await(choices.stream().map(choice -> choice.option).toList()));
+        ask(
+                Strand.current(),
+                label,
+                new Request.Await(choices.stream().map(choice -> choice.option).toList()));
         return null;
     }
 

@@ -91,7 +91,10 @@ public abstract sealed class RunClient extends RunReader permits Engine {
 
     private NewRun newRun(String workflow, String id, @Nullable Object input, Duration delay) {
         return new NewRun(
-                Columns.name(id, "id"), Columns.name(workflow, "workflow"), save(input), Columns.millis(delay, "delay"));
+                Columns.name(id, "id"),
+                Columns.name(workflow, "workflow"),
+                save(input),
+                Columns.millis(delay, "delay"));
     }
 
     private byte[] save(@Nullable Object input) {
@@ -188,7 +191,9 @@ public abstract sealed class RunClient extends RunReader permits Engine {
      */
     @Suspends
     public boolean cancel(String id) {
-        return write("cancel " + Columns.name(id, "id"), () -> store.interventions.cancel(id) ? tellRelatives() : absent(id));
+        return write(
+                "cancel " + Columns.name(id, "id"),
+                () -> store.interventions.cancel(id) ? tellRelatives() : absent(id));
     }
 
     /**
@@ -203,7 +208,9 @@ public abstract sealed class RunClient extends RunReader permits Engine {
     @Suspends
     public boolean terminate(String id, String reason) {
         String text = Columns.text(requireNonNull(reason, "reason"));
-        return write("terminate " + Columns.name(id, "id"), () -> store.interventions.terminate(id, text) ? tellRelatives() : absent(id));
+        return write(
+                "terminate " + Columns.name(id, "id"),
+                () -> store.interventions.terminate(id, text) ? tellRelatives() : absent(id));
     }
 
     /**
@@ -284,7 +291,12 @@ public abstract sealed class RunClient extends RunReader permits Engine {
      */
     @Suspends
     public void schedule(
-            String name, String cron, ZoneId zone, String workflow, @Nullable Object input, ScheduleInfo.Options options) {
+            String name,
+            String cron,
+            ZoneId zone,
+            String workflow,
+            @Nullable Object input,
+            ScheduleInfo.Options options) {
         if (Columns.name(name, "name").length() > MAX_SCHEDULE_NAME) {
             throw new IllegalArgumentException(
                     "name must have at most " + MAX_SCHEDULE_NAME + " characters, but has " + name.length());
@@ -294,9 +306,11 @@ public abstract sealed class RunClient extends RunReader permits Engine {
         long catchUp = Columns.millis(requireNonNull(options, "options").catchUp(), "catchUp");
         byte[] bytes = save(input);
         write("schedule " + name, () -> {
-            long first = ticks.after(Instant.ofEpochMilli(store.database.time())).toEpochMilli();
+            long first =
+                    ticks.after(Instant.ofEpochMilli(store.database.time())).toEpochMilli();
             store.schedules.put(
-                    new Schedule(name, cron, zone.getId(), workflow, catchUp, options.skipsOverlap(), first, null), bytes);
+                    new Schedule(name, cron, zone.getId(), workflow, catchUp, options.skipsOverlap(), first, null),
+                    bytes);
             worker.expectSchedules();
             return true;
         });

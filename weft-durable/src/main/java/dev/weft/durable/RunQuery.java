@@ -32,14 +32,29 @@ public final class RunQuery {
         int limit = 100;
         boolean oldestFirst;
 
-        @Nullable String workflow;
-        @Nullable String parent;
-        @Nullable String text;
-        @Nullable Long from;
-        @Nullable Long until;
-        @Nullable Long minAge;
-        @Nullable Long maxAge;
-        @Nullable Position after;
+        @Nullable
+        String workflow;
+
+        @Nullable
+        String parent;
+
+        @Nullable
+        String text;
+
+        @Nullable
+        Long from;
+
+        @Nullable
+        Long until;
+
+        @Nullable
+        Long minAge;
+
+        @Nullable
+        Long maxAge;
+
+        @Nullable
+        Position after;
 
         Terms copy() {
             try {

@@ -198,7 +198,8 @@ public abstract sealed class RunReader permits RunClient {
     @Suspends
     public String describe(String id) {
         Columns.name(id, "id");
-        return snapshots.describe(call("read " + id, () -> store.states.current(id)).orElseThrow(() -> noSuchRun(id)));
+        return snapshots.describe(
+                call("read " + id, () -> store.states.current(id)).orElseThrow(() -> noSuchRun(id)));
     }
 
     /**

@@ -120,7 +120,10 @@ final class RunReports {
         Map<String, RunInfo> byId = new HashMap<>();
         rows.forEach(run -> byId.put(run.id(), asStored(run, backlogs.get(run.id()))));
         return new RunPage(
-                shown.stream().map(run -> byId.get(run.id())).filter(Objects::nonNull).toList(),
+                shown.stream()
+                        .map(run -> byId.get(run.id()))
+                        .filter(Objects::nonNull)
+                        .toList(),
                 found.size() > shown.size() ? RunQuery.cursor(shown.get(shown.size() - 1)) : null);
     }
 
@@ -142,7 +145,11 @@ final class RunReports {
     static Map<RunInfo.Status, Long> total(Collection<Map<RunInfo.Status, Long>> counts) {
         Map<RunInfo.Status, Long> total = new EnumMap<>(RunInfo.Status.class);
         for (RunInfo.Status status : RunInfo.Status.values()) {
-            total.put(status, counts.stream().mapToLong(each -> each.getOrDefault(status, 0L)).sum());
+            total.put(
+                    status,
+                    counts.stream()
+                            .mapToLong(each -> each.getOrDefault(status, 0L))
+                            .sum());
         }
         return Collections.unmodifiableMap(total);
     }
@@ -162,8 +169,11 @@ final class RunReports {
 
     Map<String, Limits> limits() throws SQLException {
         Map<String, Limits> limits = new TreeMap<>();
-        store.quotas.all().forEach((workflow, quota) -> limits.put(
-                workflow, new Limits(quota.concurrency(), quota.starts(), Duration.ofMillis(quota.periodMillis()))));
+        store.quotas
+                .all()
+                .forEach((workflow, quota) -> limits.put(
+                        workflow,
+                        new Limits(quota.concurrency(), quota.starts(), Duration.ofMillis(quota.periodMillis()))));
         return Collections.unmodifiableMap(limits);
     }
 

@@ -285,7 +285,8 @@ public final class Snapshots {
         public Snapshots build() {
             Declarations declared = new Declarations();
             // A run's own calls give it these.
-            List.of(Child.class, RunFailedException.class, TimedOutException.class).forEach(declared::allow);
+            List.of(Child.class, RunFailedException.class, TimedOutException.class)
+                    .forEach(declared::allow);
             entries.forEach(entry -> entry.accept(declared));
             FrameChanges changes = new FrameChanges();
             frameChanges.forEach(entry -> entry.accept(changes));

@@ -41,8 +41,8 @@ class ChildrenTest extends OnBothDatabases {
     @Durable
     @Suspends
     static List<Integer> fanOut(Run run, int count) {
-        List<Child<Integer>> children =
-                run.spawnAll("spawn", "square", IntStream.range(0, count).boxed().toList());
+        List<Child<Integer>> children = run.spawnAll(
+                "spawn", "square", IntStream.range(0, count).boxed().toList());
         return run.joinAll("join", children);
     }
 
@@ -198,7 +198,8 @@ class ChildrenTest extends OnBothDatabases {
         assertThat(engine.<String>result("a")).isEqualTo("0123");
         assertThat(database.sql(epoch)).containsExactly("" + (before + 1));
         assertThat(childrenOf("a")).isEqualTo(children);
-        assertThat(kinds("a")).containsExactly(Kind.CREATED, Kind.STARTED, Kind.SPAWNED, Kind.WAITING, Kind.JOINED, Kind.DONE);
+        assertThat(kinds("a"))
+                .containsExactly(Kind.CREATED, Kind.STARTED, Kind.SPAWNED, Kind.WAITING, Kind.JOINED, Kind.DONE);
     }
 
     @Test

@@ -34,7 +34,8 @@ class LargeStateTest extends OnBothDatabases {
             }
             apply(messages, length);
             try {
-                run.transactionDo("fail", connection -> connection.createStatement().execute("no SQL"));
+                run.transactionDo(
+                        "fail", connection -> connection.createStatement().execute("no SQL"));
             } catch (SQLException expected) {
                 run.publish("messages", messages.size());
             }
@@ -64,7 +65,8 @@ class LargeStateTest extends OnBothDatabases {
     }
 
     private long stored() throws SQLException {
-        return Long.parseLong(database.sql("SELECT coalesce(sum(length(bytes)), 0) FROM weft_state").get(0));
+        return Long.parseLong(database.sql("SELECT coalesce(sum(length(bytes)), 0) FROM weft_state")
+                .get(0));
     }
 
     @Test

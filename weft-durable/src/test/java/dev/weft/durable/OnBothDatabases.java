@@ -22,7 +22,8 @@ abstract class OnBothDatabases {
     static final Duration LONG = Duration.ofDays(1);
 
     final Flows flows = new Flows();
-    final Snapshots snapshots = Snapshots.builder().service("flows", flows).service("test", this).build();
+    final Snapshots snapshots =
+            Snapshots.builder().service("flows", flows).service("test", this).build();
 
     @Parameter
     String kind;

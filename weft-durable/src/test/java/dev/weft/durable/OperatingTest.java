@@ -65,7 +65,8 @@ class OperatingTest extends OnBothDatabases {
         engine.result("a");
         assertThat(engine.history("a"))
                 .isSortedAccordingTo(Comparator.comparing(RunEvent::time))
-                .map(event -> (event.kind() + " " + event.place() + " " + event.attempt() + " " + event.detail()).strip())
+                .map(event ->
+                        (event.kind() + " " + event.place() + " " + event.attempt() + " " + event.detail()).strip())
                 .containsExactly(
                         "CREATED  0",
                         "STARTED  0",
@@ -100,7 +101,9 @@ class OperatingTest extends OnBothDatabases {
         database.sql("UPDATE weft_run SET history_pages = 100");
         engine.restart("a");
         engine.result("a");
-        assertThat(database.sql("SELECT page FROM weft_history")).doesNotContain("0").contains("100");
+        assertThat(database.sql("SELECT page FROM weft_history"))
+                .doesNotContain("0")
+                .contains("100");
         assertThat(kinds("a")).startsWith(Kind.CREATED, Kind.OMITTED).endsWith(Kind.STEP, Kind.DONE);
     }
 
@@ -112,7 +115,9 @@ class OperatingTest extends OnBothDatabases {
             String first = engine.result(id);
             assertThat(engine.restart(id)).isTrue();
             assertThat(engine.<String>result(id)).startsWith("null " + length).isNotEqualTo(first);
-            assertThat(engine.history(id)).filteredOn(event -> event.place().endsWith("tab\there")).hasSize(2);
+            assertThat(engine.history(id))
+                    .filteredOn(event -> event.place().endsWith("tab\there"))
+                    .hasSize(2);
         }
         engine.start("collect", "a", 2);
         engine.signal("a", "number", 1, "key");
@@ -150,12 +155,14 @@ class OperatingTest extends OnBothDatabases {
 
         RunQuery all = RunQuery.all().oldestFirst();
         assertThat(ids(all.after("2000:D"))).containsExactly("c%", "e", "f");
-        assertThat(ids(all.workflow("idle").status(Status.READY, Status.TERMINATED))).containsExactly("D", "c%");
+        assertThat(ids(all.workflow("idle").status(Status.READY, Status.TERMINATED)))
+                .containsExactly("D", "c%");
         assertThat(ids(all.status(Status.OVERDUE))).containsExactly("a", "b_");
         assertThat(ids(all.status())).isEmpty();
         assertThat(ids(all.olderThan(LONG))).hasSize(5);
         assertThat(ids(all.newerThan(LONG))).containsExactly("f");
-        assertThat(ids(all.createdBetween(Instant.MIN, Instant.ofEpochMilli(2000)))).containsExactly("a", "b_");
+        assertThat(ids(all.createdBetween(Instant.MIN, Instant.ofEpochMilli(2000))))
+                .containsExactly("a", "b_");
         assertThat(ids(all.containing("_"))).containsExactly("b_");
         assertThat(ids(all.containing("%"))).containsExactly("c%");
         assertThat(ids(all.containing("d"))).containsExactly("D", "f");
@@ -214,7 +221,8 @@ class OperatingTest extends OnBothDatabases {
             assertThat(engine.start(connection, "collect", "new", 1)).isTrue();
             assertThat(engine.start(connection, "collect", "new", 9)).isFalse();
             assertThatThrownBy(() -> engine.start(connection, "keys", "new", 1)).hasMessageContaining("belongs to");
-            assertThatThrownBy(() -> engine.signal(connection, "lost", "number", 1)).isInstanceOf(NoSuchElementException.class);
+            assertThatThrownBy(() -> engine.signal(connection, "lost", "number", 1))
+                    .isInstanceOf(NoSuchElementException.class);
             engine.signal(connection, "new", "number", 2, "key");
             engine.signal(connection, "new", "number", 3, "key");
             engine.signal(connection, "old", "number", 4);

@@ -105,7 +105,12 @@ class TimingTest {
         Simulation.run(1, scope -> {
             try (Engine engine = open(Engine.Options.DEFAULT)) {
                 engine.schedule(
-                        "tick", "* * * * *", ZoneOffset.UTC, "clock", 150, ScheduleInfo.Options.DEFAULT.skippingOverlap());
+                        "tick",
+                        "* * * * *",
+                        ZoneOffset.UTC,
+                        "clock",
+                        150,
+                        ScheduleInfo.Options.DEFAULT.skippingOverlap());
                 Weft.sleep(Duration.ofSeconds(500));
                 assertThat(ticks(engine)).containsExactly("00:01", "00:04", "00:07");
             }

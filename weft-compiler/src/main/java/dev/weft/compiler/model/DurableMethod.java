@@ -16,7 +16,8 @@ public record DurableMethod(String name, int version, List<Call> calls) {
     public static final String RUN = "dev.weft.durable.Run";
     public static final int UNKNOWN_SLOT = -1;
 
-    private static final Set<String> REPEATED = Set.of("step", "stepDo", "stepAll", "awaitSignal", "join", "joinAll", "select");
+    private static final Set<String> REPEATED =
+            Set.of("step", "stepDo", "stepAll", "awaitSignal", "join", "joinAll", "select");
 
     /** Whether a run resumes by making this call again, and so is stored as it was before the call's arguments. */
     public static boolean isRepeated(String owner, String method) {

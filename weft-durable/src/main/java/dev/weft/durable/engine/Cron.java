@@ -40,8 +40,9 @@ public final class Cron {
         this.rules = zone.getRules();
         String[] fields = expression.strip().split("\\s+", -1);
         if (fields.length != WITHOUT_SECONDS && fields.length != WITHOUT_SECONDS + 1) {
-            throw new IllegalArgumentException("The cron expression \"" + expression + "\" must have five fields (minute,"
-                    + " hour, day, month and day of the week), or six with seconds first");
+            throw new IllegalArgumentException(
+                    "The cron expression \"" + expression + "\" must have five fields (minute,"
+                            + " hour, day, month and day of the week), or six with seconds first");
         }
         this.namesHours = !fields[fields.length - 4].startsWith("*");
         try {
@@ -108,8 +109,8 @@ public final class Cron {
                 .flatMap(alternative -> alternative.nextExecution(before).stream())
                 .map(ZonedDateTime::toLocalDateTime)
                 .min(Comparator.naturalOrder())
-                .orElseThrow(() ->
-                        new IllegalArgumentException("The cron expression \"" + expression + "\" never ticks"));
+                .orElseThrow(
+                        () -> new IllegalArgumentException("The cron expression \"" + expression + "\" never ticks"));
     }
 
     /** The last tick that is not after {@code now}, given one that is not. It halves the gap, so a long outage costs little. */

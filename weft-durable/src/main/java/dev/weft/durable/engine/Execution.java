@@ -158,7 +158,8 @@ final class Execution {
         journal.spawn(children);
         journal.record(
                 Kind.SPAWNED,
-                spawn.workflow() + ": " + (children.size() == 1 ? children.get(0).id() : children.size() + " children"));
+                spawn.workflow() + ": "
+                        + (children.size() == 1 ? children.get(0).id() : children.size() + " children"));
         if (!journal.commit(state)) {
             return false;
         }

@@ -35,7 +35,8 @@ public sealed interface Request {
     /** A wait for the first of several things. */
     record Await(List<Option> options) implements Request {
         public Await {
-            if (options.isEmpty() || options.stream().filter(Timeout.class::isInstance).count() > 1) {
+            if (options.isEmpty()
+                    || options.stream().filter(Timeout.class::isInstance).count() > 1) {
                 throw new IllegalArgumentException("A select needs at least one choice, and may have only one timeout");
             }
         }

@@ -85,8 +85,9 @@ public final class RunLink {
     private Journal journalOfStep(String key) {
         Journal writer = journal;
         if (writer == null || !steps.contains(key)) {
-            throw new IllegalStateException("Run " + id + " has no step in progress with the key " + key
-                    + ". Pass the key that the step's body was given. A step that has timed out is no longer in progress");
+            throw new IllegalStateException(
+                    "Run " + id + " has no step in progress with the key " + key
+                            + ". Pass the key that the step's body was given. A step that has timed out is no longer in progress");
         }
         return writer;
     }

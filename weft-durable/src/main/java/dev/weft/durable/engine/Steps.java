@@ -258,7 +258,8 @@ final class Steps {
         @Suspends
         private void work() {
             for (Integer next; !stopped && !run.isRevoked() && (next = waiting.poll()) != null; ) {
-                Outcome outcome = attempt(key(next), steps.timeout(), steps.bodies().apply(inputs.get(next)));
+                Outcome outcome =
+                        attempt(key(next), steps.timeout(), steps.bodies().apply(inputs.get(next)));
                 try {
                     if (outcome.thrown == null) {
                         keep(next, outcome.result);

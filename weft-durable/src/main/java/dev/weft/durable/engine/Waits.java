@@ -38,7 +38,10 @@ final class Waits {
 
     /** Something awaited that has happened: a signal, or else the end of a child. */
     private record Arrival(
-            Option option, long time, @Nullable Signal signal, @Nullable Summary child) {}
+            Option option,
+            long time,
+            @Nullable Signal signal,
+            @Nullable Summary child) {}
 
     private final ClaimedRun run;
     private final Journal journal;
@@ -86,7 +89,8 @@ final class Waits {
                 return false;
             }
             if (first.child != null) {
-                return join(List.of(first.child), results -> first.option.answer().apply(results.get(0)));
+                return join(
+                        List.of(first.child), results -> first.option.answer().apply(results.get(0)));
             }
             Signal signal = requireNonNull(first.signal);
             Class<?> type = ((SignalArrives) first.option).type();
@@ -157,8 +161,9 @@ final class Waits {
         Optional<Summary> failed = inOrder.stream()
                 .filter(child -> Endings.hasEnded(child) && child.status() != Status.DONE)
                 .min(Comparator.comparingLong(Summary::updated));
-        long unfinished =
-                children.values().stream().filter(child -> !Endings.hasEnded(child)).count();
+        long unfinished = children.values().stream()
+                .filter(child -> !Endings.hasEnded(child))
+                .count();
         if (failed.isEmpty() && unfinished > 0) {
             park(unfinished + " of " + children.size() + " children", "", null, null, unfinished);
             return false;
@@ -247,10 +252,7 @@ final class Waits {
     }
 
     private static String describe(List<Option> options) {
-        return options.stream()
-                        .limit(NAMES_IN_HISTORY)
-                        .map(Waits::describe)
-                        .collect(Collectors.joining(" or "))
+        return options.stream().limit(NAMES_IN_HISTORY).map(Waits::describe).collect(Collectors.joining(" or "))
                 + (options.size() > NAMES_IN_HISTORY ? " or " + (options.size() - NAMES_IN_HISTORY) + " more" : "");
     }
 

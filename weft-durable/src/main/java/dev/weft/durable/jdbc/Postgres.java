@@ -59,10 +59,7 @@ public final class Postgres implements Database {
         this.writer = new DedicatedConnection(source, leaseMillis);
         this.heartbeat = new Heartbeat(new DedicatedConnection(source, leaseMillis), leaseMillis);
         this.checkpoints = new PostgresCheckpoints(leaseMillis);
-        this.commits = new GroupCommit<>(
-                writing,
-                this::writeAll,
-                failure -> !isTransient(failure, false));
+        this.commits = new GroupCommit<>(writing, this::writeAll, failure -> !isTransient(failure, false));
     }
 
     private List<Optional<Counters>> writeAll(List<Change> group) throws SQLException {

@@ -52,8 +52,8 @@ final class PostgresCheckpoints {
     }
 
     private static Statements statements(String source, String due) {
-        String update =
-                CheckpointSql.update(source, Postgres.NOW, CheckpointSql.scheduling(due)) + "RETURNING c.id, c.epoch, " + Counters.COLUMNS;
+        String update = CheckpointSql.update(source, Postgres.NOW, CheckpointSql.scheduling(due))
+                + "RETURNING c.id, c.epoch, " + Counters.COLUMNS;
         return new Statements(update, """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
@@ -79,9 +79,7 @@ final class PostgresCheckpoints {
                         preamble.statements(),
                         connection,
                         preamble.sql.isEmpty() ? sql : preamble.sql + sql,
-                        row -> Map.entry(
-                                new Lease(row.getString(1), row.getLong(2)),
-                                Counters.read(row)),
+                        row -> Map.entry(new Lease(row.getString(1), row.getLong(2)), Counters.read(row)),
                         values)
                 .forEach(entry -> written.put(entry.getKey(), entry.getValue()));
         List<Optional<Counters>> outcomes = group.stream()

@@ -23,7 +23,8 @@ public interface Database extends AutoCloseable {
 
     /** The time, in milliseconds since 1970. */
     default long time() throws SQLException {
-        return read(connection -> Sql.query(connection, "SELECT " + now(), row -> row.getLong(1))).get(0);
+        return read(connection -> Sql.query(connection, "SELECT " + now(), row -> row.getLong(1)))
+                .get(0);
     }
 
     /** SQL for the time, on a connection that is not the engine's. Use it at once. */

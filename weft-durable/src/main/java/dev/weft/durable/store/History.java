@@ -42,7 +42,9 @@ public final class History {
         for (List<String> some : Sql.pages(ids)) {
             String which = " WHERE id IN " + Sql.marks(some);
             Sql.update(
-                    connection, "INSERT INTO weft_history SELECT id, history_pages, history FROM weft_run" + which, some);
+                    connection,
+                    "INSERT INTO weft_history SELECT id, history_pages, history FROM weft_run" + which,
+                    some);
             String turn = "UPDATE weft_run SET history = '', history_pages = history_pages + 1" + which
                     + " RETURNING id, history_pages";
             List<@Nullable Object[]> overflowing = new ArrayList<>();

@@ -142,7 +142,16 @@ public final class Interventions {
                 return Restart.NO_INPUT;
             }
             String nonce = UUID.randomUUID().toString();
-            change(connection, log, id, Kind.RESTARTED, "", assignments, "TRUE", found.get(0).get(), nonce);
+            change(
+                    connection,
+                    log,
+                    id,
+                    Kind.RESTARTED,
+                    "",
+                    assignments,
+                    "TRUE",
+                    found.get(0).get(),
+                    nonce);
             Sql.update(connection, "DELETE FROM weft_signal WHERE run = ?", id);
             Sql.update(connection, "DELETE FROM weft_state WHERE run = ?", id);
             Sql.update(connection, "DELETE FROM weft_value WHERE run = ? AND kind <> 'INPUT'", id);
@@ -153,14 +162,16 @@ public final class Interventions {
     /** Acts on the notices that there are, and on those which that posts. It waits for no run's row. */
     public Delivered deliverNotices() throws SQLException {
         String any = "SELECT 1 FROM weft_notice ORDER BY sequence LIMIT 1";
-        if (database.readAsWorker(connection -> Sql.query(connection, any, row -> 1)).isEmpty()) {
+        if (database.readAsWorker(connection -> Sql.query(connection, any, row -> 1))
+                .isEmpty()) {
             return new Delivered(false, false);
         }
         boolean blocked = false;
         for (long last = -1; ; ) {
             long after = last;
             List<Logged> log = new ArrayList<>();
-            Page page = database.writeAsWorker(logging(log, (connection, events) -> deliver(connection, after, events)));
+            Page page =
+                    database.writeAsWorker(logging(log, (connection, events) -> deliver(connection, after, events)));
             log.forEach(listener);
             blocked |= page.blocked;
             if (!page.more) {
@@ -175,7 +186,8 @@ public final class Interventions {
         if (notices.isEmpty()) {
             return new Page(after, false, false);
         }
-        Set<String> busy = lockRuns(connection, notices.stream().map(Notice::run).distinct().toList());
+        Set<String> busy = lockRuns(
+                connection, notices.stream().map(Notice::run).distinct().toList());
         List<Long> delivered = new ArrayList<>();
         Map<String, Integer> childrenDone = new LinkedHashMap<>();
         Set<String> signalled = new LinkedHashSet<>();
@@ -203,7 +215,10 @@ public final class Interventions {
         if (!delivered.isEmpty()) {
             Sql.update(connection, "DELETE FROM weft_notice WHERE sequence IN " + Sql.marks(delivered), delivered);
         }
-        return new Page(notices.get(notices.size() - 1).sequence(), !busy.isEmpty(), notices.size() == Sql.PAGE || !log.isEmpty());
+        return new Page(
+                notices.get(notices.size() - 1).sequence(),
+                !busy.isEmpty(),
+                notices.size() == Sql.PAGE || !log.isEmpty());
     }
 
     /** Locks the runs' rows, and returns the ids of those that someone else has locked. */
@@ -231,7 +246,8 @@ public final class Interventions {
             throws SQLException {
         String sql = "UPDATE weft_run SET " + assignments + ", history = history || " + History.time(now)
                 + " || ? WHERE id = ? AND " + condition + " RETURNING workflow, " + now;
-        Sql.Reader<Logged> reader = row -> new Logged(id, row.getString(1), History.event(row.getLong(2), kind, detail));
+        Sql.Reader<Logged> reader =
+                row -> new Logged(id, row.getString(1), History.event(row.getLong(2), kind, detail));
         return log.addAll(Sql.query(connection, sql, reader, List.of(values), History.afterTime(kind, detail), id));
     }
 

@@ -73,8 +73,7 @@ public final class Leases {
                 SELECT flow, flag, flow IN (SELECT workflow FROM weft_limit) AS limited,
                   (SELECT count(*) FROM (SELECT 1 {queue} AND due <= {now} ORDER BY due LIMIT ?) AS found) AS ready,
                   (SELECT due - {now} {queue} AND due > {now} ORDER BY due LIMIT 1) AS soonest
-                FROM flows, flags"""
-                .replace("{queue}", "FROM weft_run WHERE workflow = flow AND begun = flag")
+                FROM flows, flags""".replace("{queue}", "FROM weft_run WHERE workflow = flow AND begun = flag")
                 .replace("{now}", now);
     }
 
@@ -164,7 +163,9 @@ public final class Leases {
     /** Empty if the lease has ended. */
     public Optional<Counters> counters(Lease lease) throws SQLException {
         String sql = "SELECT " + Counters.COLUMNS + " FROM weft_run" + HOLDS;
-        return database.read(connection -> Sql.query(connection, sql, Counters::read, lease.id(), lease.epoch())).stream()
+        return database
+                .read(connection -> Sql.query(connection, sql, Counters::read, lease.id(), lease.epoch()))
+                .stream()
                 .findFirst();
     }
 
@@ -172,8 +173,7 @@ public final class Leases {
     public Set<Lease> ended(Collection<Lease> leases) throws SQLException {
         Set<Lease> ended = new HashSet<>(leases);
         for (List<String> ids : Sql.pages(ended.stream().map(Lease::id).toList())) {
-            String sql =
-                    "SELECT id, lease_epoch FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND " + IS_RUNNING;
+            String sql = "SELECT id, lease_epoch FROM weft_run WHERE id IN " + Sql.marks(ids) + " AND " + IS_RUNNING;
             database.readAsWorker(connection ->
                             Sql.query(connection, sql, row -> new Lease(row.getString(1), row.getLong(2)), ids))
                     .forEach(ended::remove);

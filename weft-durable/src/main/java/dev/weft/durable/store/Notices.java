@@ -43,8 +43,9 @@ public final class Notices {
 
     /** Posts a notice to each of a run's children that could yet go on. */
     static void tellChildren(Connection connection, String id, Kind kind) throws SQLException {
-        String sql = "INSERT INTO weft_notice (run, kind) SELECT id, ? FROM weft_run WHERE parent = ? AND status NOT IN "
-                + Runs.FINAL;
+        String sql =
+                "INSERT INTO weft_notice (run, kind) SELECT id, ? FROM weft_run WHERE parent = ? AND status NOT IN "
+                        + Runs.FINAL;
         Sql.update(connection, sql, kind, id);
     }
 

@@ -36,8 +36,7 @@ public final class Purges {
     }
 
     private List<String> finalChildren(List<String> ids) throws SQLException {
-        String sql =
-                "SELECT id FROM weft_run WHERE parent IN " + Sql.marks(ids) + " AND status || '' IN " + Runs.FINAL;
+        String sql = "SELECT id FROM weft_run WHERE parent IN " + Sql.marks(ids) + " AND status || '' IN " + Runs.FINAL;
         return database.browse(connection -> Sql.query(connection, sql, row -> row.getString(1), ids));
     }
 

@@ -62,7 +62,8 @@ public final class Quotas {
 
     public Map<String, Quota> all() throws SQLException {
         Map<String, Quota> all = new TreeMap<>();
-        Schema.queryLatest(database, "SELECT * FROM weft_limit", row -> Map.entry(row.getString("workflow"), quota(row)))
+        Schema.queryLatest(
+                        database, "SELECT * FROM weft_limit", row -> Map.entry(row.getString("workflow"), quota(row)))
                 .forEach(entry -> all.put(entry.getKey(), entry.getValue()));
         return all;
     }
@@ -76,7 +77,11 @@ public final class Quotas {
     public List<Claim> claim(String workflow, List<Take> takes) throws SQLException {
         return database.writeAsWorker(connection -> {
             // This is a statement of its own, so that the next ones see what the lock's last holder did.
-            Sql.query(connection, "SELECT 1 FROM weft_limit WHERE workflow = ?" + database.forUpdate(), row -> 1, workflow);
+            Sql.query(
+                    connection,
+                    "SELECT 1 FROM weft_limit WHERE workflow = ?" + database.forUpdate(),
+                    row -> 1,
+                    workflow);
             Usage usage = usage(connection, workflow);
             Allowance allowance = allowance(connection, workflow, usage);
             List<Claim> claims = new ArrayList<>();

@@ -34,8 +34,7 @@ public final class Rows {
      */
     public record Counters(long signals, long cancels, long childrenDone, int historyLength) {
         /** The columns that {@link #read} needs. */
-        public static final String COLUMNS =
-                "signals_sent, cancels, children_done, length(history) AS history_length";
+        public static final String COLUMNS = "signals_sent, cancels, children_done, length(history) AS history_length";
 
         public static Counters read(ResultSet row) throws SQLException {
             return new Counters(

@@ -108,8 +108,8 @@ public final class Runs {
     private long wake(String condition, List<?> values) throws SQLException {
         String find = "SELECT id FROM weft_run WHERE " + condition;
         long woken = 0;
-        for (List<String> ids :
-                Sql.pages(database.browse(connection -> Sql.query(connection, find, row -> row.getString(1), values)))) {
+        for (List<String> ids : Sql.pages(
+                database.browse(connection -> Sql.query(connection, find, row -> row.getString(1), values)))) {
             String change = "UPDATE weft_run SET due = " + now + " WHERE id IN " + Sql.marks(ids) + " AND " + condition;
             woken += database.write(connection -> Sql.update(connection, change, ids, values));
         }
@@ -132,7 +132,12 @@ public final class Runs {
     /** In the order of their ids' UTF-8. */
     public List<Summary> page(Collection<Status> statuses, String after, int limit) throws SQLException {
         // The concatenation keeps SQLite from sorting all the runs of a status for each page.
-        return select("state", "id > ? AND status || '' IN " + Sql.marks(statuses) + " ORDER BY id LIMIT ?", after, statuses, limit);
+        return select(
+                "state",
+                "id > ? AND status || '' IN " + Sql.marks(statuses) + " ORDER BY id LIMIT ?",
+                after,
+                statuses,
+                limit);
     }
 
     /** Those of the runs that have ended, are stuck, or are gone. */

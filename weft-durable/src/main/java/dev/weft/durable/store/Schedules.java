@@ -61,7 +61,8 @@ public final class Schedules {
 
     public boolean remove(String name) throws SQLException {
         database.upgrade();
-        return database.write(connection -> Sql.update(connection, "DELETE FROM weft_schedule WHERE name = ?", name)) > 0;
+        return database.write(connection -> Sql.update(connection, "DELETE FROM weft_schedule WHERE name = ?", name))
+                > 0;
     }
 
     /** In the order of their names. */

@@ -129,7 +129,7 @@ public final class Schema {
                             "(SELECT *, signals AS signals_sent, refused_by AS stuck_on, CAST(NULL AS TEXT) AS parent"
                                     + " FROM weft_run) AS weft_run",
                             "(SELECT *, CAST(NULL AS TEXT) AS refused_as FROM weft_signal) AS weft_signal",
- "(SELECT '' AS run, 0 AS number, state AS bytes FROM weft_run WHERE FALSE) AS weft_state");
+                            "(SELECT '' AS run, 0 AS number, state AS bytes FROM weft_run WHERE FALSE) AS weft_state");
         }
     }
 

@@ -61,7 +61,9 @@ public final class States {
             return delta == null
                     ? new Plan(ELSEWHERE, new Write(parts > 0, 0, next), new Chain(next, 1, next.length))
                     : new Plan(
-                            ELSEWHERE, new Write(false, parts, delta), new Chain(next, parts + 1, bytes + delta.length));
+                            ELSEWHERE,
+                            new Write(false, parts, delta),
+                            new Chain(next, parts + 1, bytes + delta.length));
         }
     }
 
@@ -103,7 +105,10 @@ public final class States {
         if (parts.isEmpty() || parts.get(0).number == null) {
             return parts.stream().findFirst().map(row -> new Chain(row.bytes, 0, 0));
         }
-        List<byte[]> bytes = parts.stream().sorted(Comparator.comparingLong(part -> requireNonNull(part.number))).map(Part::bytes).toList();
+        List<byte[]> bytes = parts.stream()
+                .sorted(Comparator.comparingLong(part -> requireNonNull(part.number)))
+                .map(Part::bytes)
+                .toList();
         return Optional.of(new Chain(
                 Delta.apply(bytes.get(0), bytes.subList(1, bytes.size())),
                 bytes.size(),

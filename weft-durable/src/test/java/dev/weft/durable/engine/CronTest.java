@@ -50,7 +50,17 @@ class CronTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"daily", "* * * *", "60 * * * *", "1, * * * *", "*/0 * * * *", "a b c d e", "- * * * *", "0 0 30 2 *"})
+    @ValueSource(
+            strings = {
+                "daily",
+                "* * * *",
+                "60 * * * *",
+                "1, * * * *",
+                "*/0 * * * *",
+                "a b c d e",
+                "- * * * *",
+                "0 0 30 2 *"
+            })
     void aBadExpressionIsNamed(String expression) {
         assertThatThrownBy(() -> new Cron(expression, BERLIN).after(Instant.EPOCH))
                 .isInstanceOf(IllegalArgumentException.class)

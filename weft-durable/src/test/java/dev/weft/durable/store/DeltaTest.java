@@ -49,7 +49,8 @@ class DeltaTest {
                 }
                 deltas.add(Delta.between(current, next, Long.MAX_VALUE));
                 current = next;
-                assertThat(Arrays.equals(Delta.apply(original, deltas), current)).isTrue();
+                assertThat(Arrays.equals(Delta.apply(original, deltas), current))
+                        .isTrue();
             }
         }
     }
@@ -58,7 +59,11 @@ class DeltaTest {
     void aDeltaHoldsLittleMoreThanWhatChanged() {
         for (int alphabet : new int[] {1, 256}) {
             byte[] old = bytes(500_000, alphabet);
-            byte[] next = splice(splice(splice(old, 400_000, 9, bytes(30_000, 256)), 200_000, 777, bytes(5, 256)), 3, 1, bytes(2, 256));
+            byte[] next = splice(
+                    splice(splice(old, 400_000, 9, bytes(30_000, 256)), 200_000, 777, bytes(5, 256)),
+                    3,
+                    1,
+                    bytes(2, 256));
             assertThat(Delta.between(old, next, Long.MAX_VALUE).length).isBetween(30_000, 30_200);
             assertThat(Delta.between(old, next, 29_000)).isNull();
         }
@@ -68,7 +73,8 @@ class DeltaTest {
     void aDamagedDeltaGivesNoBytes() {
         byte[] old = bytes(1_000, 256);
         byte[] delta = Delta.between(old, splice(old, 500, 0, bytes(9, 256)), Long.MAX_VALUE);
-        assertThat(Delta.apply(old, List.of(Arrays.copyOf(delta, delta.length - 1)))).isEmpty();
+        assertThat(Delta.apply(old, List.of(Arrays.copyOf(delta, delta.length - 1))))
+                .isEmpty();
         assertThat(Delta.apply(Arrays.copyOf(old, 600), List.of(delta))).isEmpty();
     }
 

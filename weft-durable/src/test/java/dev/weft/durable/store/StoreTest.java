@@ -71,8 +71,17 @@ class StoreTest {
     }
 
     private boolean write(Status status, Wake wake, Long consumed) throws SQLException {
-        return database.checkpoint(
-                        new Change(claim.lease(), 1, status, null, new Progress("", 1, 0, 0), wake, consumed, null, "", Effects.NONE))
+        return database.checkpoint(new Change(
+                        claim.lease(),
+                        1,
+                        status,
+                        null,
+                        new Progress("", 1, 0, 0),
+                        wake,
+                        consumed,
+                        null,
+                        "",
+                        Effects.NONE))
                 .isPresent();
     }
 
@@ -96,7 +105,11 @@ class StoreTest {
         write(Status.WAITING, new Wake(null, 60_000L, null, 0, null), null);
         signals.send("a", "stop", BYTES, null);
         assertThat(claim(leases, 9)).isEmpty();
-        assertThat(leases.survey(FLOWS, 9).stream().mapToLong(Leases.Supply::next).min().orElseThrow()).isBetween(1L, 60_000L);
+        assertThat(leases.survey(FLOWS, 9).stream()
+                        .mapToLong(Leases.Supply::next)
+                        .min()
+                        .orElseThrow())
+                .isBetween(1L, 60_000L);
     }
 
     @Test
@@ -107,10 +120,21 @@ class StoreTest {
         server.sql("UPDATE weft_run SET due = 0");
         assertThat(claim(new Leases(database), 9)).hasSize(1);
         assertThat(write(Status.DONE, Wake.NONE, signal)).isFalse();
-        assertThat(leases.abandon(claim.lease(), new Exit(Status.FAILED, 0, "late", "", false))).isFalse();
+        assertThat(leases.abandon(claim.lease(), new Exit(Status.FAILED, 0, "late", "", false)))
+                .isFalse();
         assertThat(database.transact(claim.lease(), connection -> {
                     Sql.execute(connection, "DELETE FROM weft_signal");
-                    return new Change(claim.lease(), 1, Status.RUNNING, BYTES, claim.progress(), Wake.NONE, null, null, "", Effects.NONE);
+                    return new Change(
+                            claim.lease(),
+                            1,
+                            Status.RUNNING,
+                            BYTES,
+                            claim.progress(),
+                            Wake.NONE,
+                            null,
+                            null,
+                            "",
+                            Effects.NONE);
                 }))
                 .isEmpty();
         assertThat(signals.oldest("a", "go", "type", null, null)).isPresent();
@@ -158,7 +182,9 @@ class StoreTest {
                 claim.progress(),
                 Wake.NONE,
                 null,
-                null, History.encode(List.of(History.event(number, RunEvent.Kind.STEP, "write " + number))), Effects.NONE);
+                null,
+                History.encode(List.of(History.event(number, RunEvent.Kind.STEP, "write " + number))),
+                Effects.NONE);
     }
 
     @Test
