@@ -428,7 +428,8 @@ abstract class EngineContract {
         engine.start("collect", "a", 1);
         until("a", Status.WAITING);
         engine.close();
-        engine = flows.registeredOn(database.open(Snapshots.builder().build(), Engine.Options.DEFAULT));
+        engine = flows.registeredOn(
+                database.open(Snapshots.builder().service("renamed", flows).build(), Engine.Options.DEFAULT));
         assertThat(engine.list()).singleElement().extracting(RunInfo::status).isEqualTo(Status.STUCK);
         assertThat(engine.check())
                 .singleElement()

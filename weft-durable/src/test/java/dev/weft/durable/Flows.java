@@ -22,6 +22,7 @@ final class Flows {
     final Semaphore gate = new Semaphore(0);
     final AtomicInteger failures = new AtomicInteger();
     final Snapshots snapshots = Snapshots.builder().service("flows", this).build();
+    volatile String suffix = "!";
     volatile Run.VoidTransaction<Exception> body = connection -> {};
 
     Engine registeredOn(Engine engine) {
@@ -56,7 +57,7 @@ final class Flows {
         String second = run.step("second", key -> {
             events.add(key);
             gate.acquire();
-            return input + "!";
+            return input + suffix;
         });
         run.stepDo("third", key -> events.add("third"));
         return second;

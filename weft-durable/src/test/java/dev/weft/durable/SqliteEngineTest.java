@@ -128,8 +128,9 @@ class SqliteEngineTest extends EngineContract {
 
     public static final class SecondWorker {
         public static void main(String[] args) {
-            try (Engine second = Engine.sqlite(Path.of(args[0]))) {
-                new Flows().registeredOn(second);
+            Flows flows = new Flows();
+            try (Engine second = Engine.sqlite(Path.of(args[0]), flows.snapshots)) {
+                flows.registeredOn(second);
             }
         }
     }
@@ -172,6 +173,7 @@ class SqliteEngineTest extends EngineContract {
     @Test
     void aFullDiskGivesAnErrorAndLosesNothing() {
         String large = "x".repeat(200_000);
+        flows.suffix = "y".repeat(400_000);
         engine.start("gated", "running", large);
         until("running", run -> flows.events.size() == 2);
         engine.start("sql", "limit", List.of("PRAGMA max_page_count = 1"));
@@ -181,13 +183,13 @@ class SqliteEngineTest extends EngineContract {
                 .isInstanceOf(DatabaseException.class)
                 .hasMessageContaining("disk is full");
         assertThatThrownBy(() -> engine.signal("running", "big", large + large)).isInstanceOf(DatabaseException.class);
-        flows.gate.release(); // Its next checkpoint is twice as large, and must wait.
+        flows.gate.release(); // Its next checkpoint is three times as large, and must wait.
         engine.start("sql", "fill", List.of("INSERT INTO ledger VALUES (hex(zeroblob(100000)))"));
         assertThat(until("fill", run -> run.error() != null).error()).contains("disk is full");
         assertThat(engine.find("running").orElseThrow().place()).isEqualTo("gated: second");
 
         engine.start("sql", "free", List.of("PRAGMA max_page_count = 1000000"));
-        assertThat(engine.<String>result("running")).isEqualTo(large + "!");
+        assertThat(engine.<String>result("running")).isEqualTo(large + flows.suffix);
         assertThat(engine.<List<String>>result("fill")).containsExactly("1");
         assertThat(flows.events).hasSize(3);
         assertThat(engine.find("new")).isEmpty();
