@@ -1,0 +1,5 @@
+/** Saving and loading state, against serialisers. */
+@NullMarked
+package dev.weft.benchmarks.snapshots;
+
+import org.jspecify.annotations.NullMarked;
