@@ -104,7 +104,7 @@ public final class Engine extends RunClient implements AutoCloseable {
                 snapshots,
                 new Worker(
                         database,
-                        new RunCodec(snapshots.rules, Run::new),
+                        new RunCodec(snapshots.rules, snapshots.variables, Run::new),
                         options.concurrency(),
                         options.lease(),
                         options.retention()));

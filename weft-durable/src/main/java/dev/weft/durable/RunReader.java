@@ -183,11 +183,21 @@ public abstract sealed class RunReader permits RunClient {
 
     /**
      * The unfinished runs that this program could not resume, or whose waiting signals it could not load, each with the
-     * reason. It changes and executes nothing.
+     * reason. A variable that nothing can store, in a method that a run may yet enter, is such a reason. It changes and
+     * executes nothing.
      */
     @Suspends
     public List<RunInfo> check() {
         return call("check runs", reports::unloadable);
+    }
+
+    /**
+     * The unfinished runs whose last checkpoint is of snapshot format 1. For those, {@link #check} cannot notice a call
+     * that has moved or a local that is gone. A run leaves this list with its next checkpoint.
+     */
+    @Suspends
+    public List<RunInfo> unchecked() {
+        return call("check runs", reports::unchecked);
     }
 
     /**

@@ -82,6 +82,15 @@ final class RunReports {
         });
     }
 
+    List<RunInfo> unchecked() throws SQLException {
+        return scan(
+                UNFINISHED,
+                "",
+                Integer.MAX_VALUE,
+                (run, backlog) ->
+                        store.states.of(run).filter(codec::isUnchecked).isPresent() ? describe(run, backlog) : null);
+    }
+
     private List<RunInfo> scan(Set<Status> stored, String after, int limit, Report report) throws SQLException {
         List<RunInfo> found = new ArrayList<>();
         for (String last = after; found.size() < limit && !stored.isEmpty(); ) {

@@ -82,6 +82,21 @@ class CommandLineTest {
                             "-cp",
                             edited.classes().toString()))
                     .contains("Cannot find Shop#missing");
+            Build later = Build.of(
+                    folder.resolve("later"),
+                    "Shop",
+                    SHOP.replace(
+                            "return basket;",
+                            "Thread packer = new Thread(); run.awaitSignal(\"packed\", String.class); return basket;"));
+            assertThat(weft(
+                            1,
+                            "check",
+                            target,
+                            "Shop#snapshots",
+                            "-cp",
+                            later.classes().toString()))
+                    .contains("Cannot store order at \"packed\", packer: a java.lang.Thread cannot be stored")
+                    .contains("Runs that this build cannot resume: 1");
         }
     }
 

@@ -39,7 +39,8 @@ class JdkLockInRunTest {
     @Test
     @Blocking
     void lockMayBeHeldInsideAStepButNotAcrossOne(@TempDir Path folder) {
-        try (Engine engine = Engine.sqlite(folder.resolve("runs.db"), Snapshots.builder().build())) {
+        try (Engine engine =
+                Engine.sqlite(folder.resolve("runs.db"), Snapshots.builder().build())) {
             engine.register("locking", JdkLockInRunTest::locking);
             engine.start("locking", "a", "stepped");
             assertThat(engine.<String>result("a"))

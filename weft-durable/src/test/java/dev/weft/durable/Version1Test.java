@@ -90,6 +90,7 @@ class Version1Test {
             flows.gate.release();
             Engine engine = database.open(flows.snapshots, Engine.Options.DEFAULT);
             assertThat(engine.check()).isEmpty();
+            assertThat(engine.unchecked()).extracting(RunInfo::id).containsExactly("awaiting", "sleeping", "stepping");
             engine.signal("awaiting", "number", 3);
             engine.cancel("sleeping");
             engine.retry("committed");

@@ -44,7 +44,7 @@ final class Build {
     static Snapshots snapshots(String factory, ClassLoader loader) {
         String[] parts = factory.split("#", 2);
         try {
-            Class<?> type = Class.forName(parts[0], false, loader);
+            Class<?> type = classOf(factory, loader);
             if (parts.length == 1) {
                 return Snapshots.builder().allow(type).build();
             }
@@ -57,7 +57,19 @@ final class Build {
         } catch (InvocationTargetException e) {
             throw new IllegalArgumentException(factory + " threw " + e.getCause(), e);
         } catch (ReflectiveOperationException | LinkageError e) {
-            throw new IllegalArgumentException("Cannot find " + factory + " on the class path (" + e + ")", e);
+            throw notFound(factory, e);
         }
+    }
+
+    static Class<?> classOf(String factory, ClassLoader loader) {
+        try {
+            return Class.forName(factory.split("#", 2)[0], false, loader);
+        } catch (ClassNotFoundException | LinkageError e) {
+            throw notFound(factory, e);
+        }
+    }
+
+    private static IllegalArgumentException notFound(String factory, Throwable cause) {
+        return new IllegalArgumentException("Cannot find " + factory + " on the class path (" + cause + ")", cause);
     }
 }

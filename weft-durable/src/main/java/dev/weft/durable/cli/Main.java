@@ -149,16 +149,27 @@ public final class Main {
                             description = "The build's jars and folders, as for java.")
                     String classPath)
             throws IOException {
-        try (URLClassLoader loader = Build.loader(classPath);
-                Engine engine = open(database, Build.snapshots(factory, loader))) {
-            List<RunInfo> refused = engine.check();
-            refused.forEach(run -> out.println(printable(run.id() + ": " + run.error())));
-            out.println(
-                    refused.isEmpty()
-                            ? "This build can resume every unfinished run."
-                            : "Runs that this build cannot resume: " + refused.size());
-            return refused.isEmpty() ? 0 : 1;
+        try (URLClassLoader loader = Build.loader(classPath)) {
+            Snapshots snapshots = Build.snapshots(factory, loader);
+            List<String> variables = snapshots.check(Build.classOf(factory, loader));
+            try (Engine engine = open(database, snapshots)) {
+                return report(variables, engine.unchecked(), engine.check());
+            }
         }
+    }
+
+    private int report(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused) {
+        variables.forEach(problem -> out.println(printable("Cannot store " + problem)));
+        unchecked.forEach(run -> out.println(
+                printable(run.id() + ": unchecked for moved calls and lost locals, since it is stored in format 1")));
+        refused.forEach(run ->
+                String.valueOf(run.error()).lines().forEach(line -> out.println(printable(run.id() + ": " + line))));
+        if (!refused.isEmpty()) {
+            out.println("Runs that this build cannot resume: " + refused.size());
+        } else if (variables.isEmpty()) {
+            out.println("This build can resume every unfinished run.");
+        }
+        return refused.isEmpty() && variables.isEmpty() ? 0 : 1;
     }
 
     private static Engine open(String database, Snapshots snapshots) {

@@ -6,6 +6,7 @@ import dev.weft.durable.format.Refusal;
 import dev.weft.durable.stack.Rules;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
+import dev.weft.durable.stack.VariableCheck;
 import dev.weft.durable.store.Rows.Signal;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Turns inputs, results and signals into snapshots and back, and loads runs. It throws {@link Refusal} if it cannot. */
 public final class RunCodec {
     private final Rules rules;
+    private final VariableCheck variables;
     private final Function<RunLink, Object> handles;
 
     /** {@code handles} makes the {@code Run} for a link. */
-    public RunCodec(Rules rules, Function<RunLink, Object> handles) {
+    public RunCodec(Rules rules, VariableCheck variables, Function<RunLink, Object> handles) {
         this.rules = rules;
+        this.variables = variables;
         this.handles = handles;
     }
 
@@ -56,9 +59,22 @@ public final class RunCodec {
         return new RunStrand(rules, handles.apply(link), decode(state));
     }
 
-    /** Why this program cannot load a run, or null if it can. */
+    /** Why this program cannot load a run or store it further on, or null if it can. */
     public @Nullable String problemWith(String id, byte[] state) {
-        return problem(() -> loadRun(id, state));
+        return problem(() -> {
+            loadRun(id, state);
+            variables.requireStorable(decode(state));
+        });
+    }
+
+    /** Whether a run's frames are of format 1, which does not say what a deploy must preserve. */
+    public boolean isUnchecked(byte[] state) {
+        try {
+            Document document = decode(state);
+            return document.progress() == null && !document.frames().isEmpty();
+        } catch (Refusal unloadable) {
+            return false;
+        }
     }
 
     /** Why this program cannot load a signal, or null if it can. */
