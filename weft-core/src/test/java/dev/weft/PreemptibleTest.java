@@ -205,6 +205,28 @@ class PreemptibleTest {
 
     @Preemptible
     @Suspends
+    private static long turns(long from, long to) {
+        long turns = 0;
+        for (long i = from; i < to; i++) {
+            turns++;
+        }
+        return turns;
+    }
+
+    @Test
+    void aLoopCountedByALongTakesEveryTurnAtBothEndsOfTheRange() {
+        for (long from : List.of(Long.MIN_VALUE, -5L, Long.MAX_VALUE - 300_000)) {
+            assertThat(Weft.<Long, RuntimeException>call(() -> turns(from, from + 300_000)))
+                    .isEqualTo(300_000);
+        }
+        assertThat(Weft.<Long, RuntimeException>call(() -> turns(5, 1))).isZero();
+        assertThat(Weft.<Long, RuntimeException>call(
+                        () -> Weft.timeoutOrNull(Duration.ofMillis(5), () -> turns(Long.MIN_VALUE, Long.MAX_VALUE))))
+                .isNull();
+    }
+
+    @Preemptible
+    @Suspends
     private int locked(long untilNanos) {
         synchronized (this) {
             while (System.nanoTime() < untilNanos) {}

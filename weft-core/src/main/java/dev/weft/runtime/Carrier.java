@@ -22,11 +22,21 @@ public final class Carrier {
 
     private Carrier() {}
 
+    /** A thread that holds its carrier in a field. Looking one up in a thread-local takes as long as the rest of a call. */
+    public static class Host extends Thread {
+        private final Carrier carrier = new Carrier();
+
+        /** Makes a thread that inherits no thread-locals. */
+        protected Host(String name, @Nullable Runnable loop) {
+            super(null, loop, name, 0, false);
+        }
+    }
+
     /** Precedes every virtual call to a suspending method. */
     public static void offer(@Nullable Object receiver, Strand strand, long method) {
         Carrier carrier = strand.carrier;
         if (carrier == null) {
-            strand.carrier = carrier = CURRENT.get();
+            strand.carrier = carrier = current();
         }
         // A carrier is long-lived, so storing a reference in it takes the collector's slow barrier. Comparing is
         // cheaper.
@@ -41,7 +51,7 @@ public final class Carrier {
 
     /** Returns the strand that was offered to this method of {@code owner}, or null if the caller is plain. */
     public static @Nullable Strand claim(Object receiver, Class<?> owner, long method) {
-        Carrier carrier = CURRENT.get();
+        Carrier carrier = current();
         if (carrier.method != method || carrier.receiver != receiver) {
             return null;
         }
@@ -54,7 +64,7 @@ public final class Carrier {
     }
 
     public static Carrier current() {
-        return CURRENT.get();
+        return Thread.currentThread() instanceof Host host ? host.carrier : CURRENT.get();
     }
 
     /** The receiver of the last offer. */

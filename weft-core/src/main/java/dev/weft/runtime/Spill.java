@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The explicit stack of a {@code @Deep} method that calls only itself. Primitives and references each fill a list of
+ * The explicit stack of {@code @Deep} methods that call only each other. Primitives and references each fill a list of
  * chunks, so growing copies nothing. A chunk that empties is kept, since recursion tends to come back.
  */
 public final class Spill {

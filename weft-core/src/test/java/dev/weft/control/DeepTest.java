@@ -80,12 +80,15 @@ class DeepTest {
         if (n == 0) {
             throw new ArithmeticException("bottom");
         }
-        return 1 + (mutually ? failAgain(n - 1) : fail(n - 1, false));
+        return 1 + (mutually ? Elsewhere.failAgain(n - 1) : fail(n - 1, false));
     }
 
-    @Deep
-    private static int failAgain(int n) {
-        return fail(n, true);
+    /** A call to another class makes the recursion use frames. */
+    private static final class Elsewhere {
+        @Deep
+        static int failAgain(int n) {
+            return fail(n, true);
+        }
     }
 
     @Deep
@@ -106,6 +109,50 @@ class DeepTest {
                     .hasSizeLessThan(3000)
                     .anyMatch(element -> element.getMethodName().startsWith("anExceptionCrosses"));
         }
+    }
+
+    /** The methods differ in their parameters, their results and whether they have a receiver. */
+    private static final class Relay {
+        int visits;
+
+        @Deep
+        String text(int n, double weight) {
+            return n == 0 ? "" + 1 / (int) weight : Long.toString(length(this, n) + (long) weight);
+        }
+
+        @Deep
+        static long length(Relay relay, long n) {
+            relay.visit((int) n, 'x');
+            return relay.visits;
+        }
+
+        @Deep
+        void visit(int n, char mark) {
+            if (n % 2 == 0) {
+                text(n - 1, 2);
+            } else {
+                int length = text(n - 1, mark == 'x' ? 3 : 0).length();
+                visits += Integer.signum(length);
+            }
+        }
+    }
+
+    @Test
+    void methodsThatCallOnlyEachOtherShareOneLoop() {
+        assertThat(new Relay().text(MILLION, 7.5)).isEqualTo("500007");
+        assertThat(Relay.length(new Relay(), MILLION + 1)).isEqualTo(500_001);
+        assertThat(catchThrowable(() -> ping(MILLION)).getStackTrace()[0].getMethodName())
+                .isEqualTo("ping$pong");
+    }
+
+    @Deep
+    private static int ping(int n) {
+        return 1 + pong(n - 1);
+    }
+
+    @Deep
+    private static int pong(int n) {
+        return 1 / (n - 1) + ping(n - 1);
     }
 
     /** Every kind of value is live across the calls. */

@@ -7,7 +7,7 @@ import dev.weft.control.Deep;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
-/** One level of a recursion that is a million deep and alternates between two methods, so that it needs frames. */
+/** One level of a recursion that is a million deep and alternates between two methods. */
 @OperationsPerInvocation(MutualRecursion.DEPTH)
 public class MutualRecursion extends Row {
     static final int DEPTH = 1_000_000;

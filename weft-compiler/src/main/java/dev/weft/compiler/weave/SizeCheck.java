@@ -16,9 +16,6 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Finds the methods that weaving alone has made too large for HotSpot to compile. */
 final class SizeCheck {
-    /** HotSpot's {@code HugeMethodLimit}: a method with more bytes of code only ever runs in the interpreter. */
-    private static final int JIT_LIMIT = 8000;
-
     private final ClassNode owner;
 
     /** The code of each method that was within the limit as written. It stays the same list when it moves to a twin. */
@@ -32,7 +29,7 @@ final class SizeCheck {
         for (MethodNode method : owner.methods) {
             CodeSizeEvaluator size = new CodeSizeEvaluator(null);
             method.instructions.accept(size);
-            if (size.getMinSize() > 0 && size.getMinSize() <= JIT_LIMIT) {
+            if (size.getMinSize() > 0 && size.getMinSize() <= Instructions.JIT_LIMIT) {
                 compilable.add(method.instructions);
             }
         }
@@ -54,9 +51,9 @@ final class SizeCheck {
         List<WeaveResult.Warning> warnings = new ArrayList<>();
         ends.forEach((method, end) -> {
             int size = end.getLabel().getOffset();
-            if (size > JIT_LIMIT) {
+            if (size > Instructions.JIT_LIMIT) {
                 String message = owner.name.replace('/', '.') + "." + method.name + " takes " + size
-                        + " bytes once woven. HotSpot never compiles a method of over " + JIT_LIMIT
+                        + " bytes once woven. HotSpot never compiles a method of over " + Instructions.JIT_LIMIT
                         + ", so it would run many times slower. Split it into smaller methods";
                 warnings.add(new WeaveResult.Warning(Instructions.firstLine(method), message));
             }

@@ -44,6 +44,7 @@ final class StandardPolicy implements WeavingPolicy {
         ThreadBoundCalls.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);
         FailureHandlers.addToPlainMethods(owner, calls);
+        DeepWeaver.addLoops(owner, calls);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.weft.internal.env;
 
+import dev.weft.runtime.Carrier;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.function.Supplier;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One of Weft's own platform threads. It never keeps the JVM alive. It outlives whichever thread happened to start it,
  * so it takes nothing from that one that could keep an application's class loader reachable.
  */
-public class WeftThread extends Thread {
+public class WeftThread extends Carrier.Host {
     /**
      * How long a shared thread waits for work before it ends. Weft has no call that shuts it down, so this is also how
      * soon after its last task an application that bundles Weft can be unloaded.
@@ -20,7 +21,7 @@ public class WeftThread extends Thread {
     private static final int FIRST_JAVA_WITHOUT_ACCESS_CONTROL = 24;
 
     public WeftThread(String name, @Nullable Runnable loop) {
-        super(null, loop, name, 0, false);
+        super(name, loop);
         setDaemon(true);
         setPriority(NORM_PRIORITY);
         setContextClassLoader(WeftThread.class.getClassLoader());

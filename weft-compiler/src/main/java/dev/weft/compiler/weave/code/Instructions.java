@@ -22,6 +22,9 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Questions about one place in a method's code. */
 public final class Instructions {
+    /** HotSpot's {@code HugeMethodLimit}: a method with more bytes of code only ever runs in the interpreter. */
+    public static final int JIT_LIMIT = 8000;
+
     private Instructions() {}
 
     /** The first real instruction from {@code node} on, past labels, lines and frames; or the method's last node. */

@@ -7,9 +7,12 @@ import dev.weft.compiler.model.ClassFiles;
 import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.model.Hierarchy.Declaration;
 import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.CallLinker.Link;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +37,39 @@ public final class DeepCalls {
 
     public static boolean isDeep(MethodNode method) {
         return ClassFiles.has(method, AnnotationNames.DEEP);
+    }
+
+    /** A private method with the same code. Coverage tools should see one copy, so the others are synthetic. */
+    static MethodNode copy(MethodNode method, int synthetic) {
+        int access = ACC_PRIVATE | synthetic | (method.access & (ACC_STATIC | ACC_STRICT));
+        MethodNode code = new MethodNode(access, method.name, method.desc, null, null);
+        code.instructions = method.instructions;
+        code.tryCatchBlocks = method.tryCatchBlocks;
+        code.localVariables = method.localVariables;
+        code.maxLocals = method.maxLocals;
+        MethodNode copy = new MethodNode(access, method.name, method.desc, null, null);
+        code.accept(copy);
+        method.instructions.resetLabels();
+        return copy;
+    }
+
+    /** Finds some calls of a method again in a copy of it. */
+    static List<MethodInsnNode> inCopy(MethodNode method, Collection<MethodInsnNode> calls, MethodNode copy) {
+        return calls.stream()
+                .map(call -> (MethodInsnNode) copy.instructions.get(method.instructions.indexOf(call)))
+                .toList();
+    }
+
+    /** The calls of a method that may go on with its recursion. None is made under a monitor. */
+    List<MethodInsnNode> allIn(MethodNode method) {
+        Set<AbstractInsnNode> underMonitor = new ControlFlow(method).underMonitor();
+        List<MethodInsnNode> found = new ArrayList<>();
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn instanceof MethodInsnNode call && !underMonitor.contains(call) && link(call) != Link.PLAIN) {
+                found.add(call);
+            }
+        }
+        return found;
     }
 
     /** Whether the method that a call names has the mark. */
@@ -92,7 +128,7 @@ public final class DeepCalls {
     }
 
     /** The method of this class that a call is sure to reach. */
-    private Optional<MethodNode> bound(MethodInsnNode call) {
+    Optional<MethodNode> bound(MethodInsnNode call) {
         return own(call).filter(method -> (method.access & ACC_ABSTRACT) == 0).filter(method -> isBound(owner, method));
     }
 

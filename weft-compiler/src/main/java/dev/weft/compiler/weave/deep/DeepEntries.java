@@ -42,14 +42,14 @@ final class DeepEntries {
     /** The first slot after the parameters. */
     private final int extra;
 
-    DeepEntries(ClassNode owner, MethodNode method, String suffix) {
+    DeepEntries(ClassNode owner, MethodNode method) {
         this.owner = owner;
         this.method = method;
         this.parameters = Types.parameters(owner, method);
         this.locals = Types.toVerification(parameters);
         this.result = Type.getReturnType(method.desc);
         this.access = ACC_PRIVATE | (method.access & ACC_STATIC);
-        this.heap = "heap" + suffix;
+        this.heap = "heap" + Abi.helperSuffix(owner, method);
         this.extra = Types.size(parameters);
     }
 
@@ -95,11 +95,20 @@ final class DeepEntries {
         owner.methods.add(code.toMethod(access, method.name, counting(method.desc)));
     }
 
-    /** Adds a heap method that runs a {@link RecursionLoop}, and a twin that ignores its strand and counts from zero. */
-    void addHeapInLoop(MethodNode loop) {
-        CodeBuilder spill = new CodeBuilder().newChecked(Abi.SPILL).op(ACONST_NULL);
-        owner.methods.add(loop);
-        owner.methods.add(forward(loop.name, loop.desc, spill).toMethod(access, heap, method.desc));
+    /** Adds the method in which the recursion goes on once it is too deep for the stack. */
+    MethodNode addHeap(CodeBuilder code) {
+        MethodNode added = code.toMethod(access, heap, method.desc);
+        owner.methods.add(added);
+        return added;
+    }
+
+    /** Whether the method has been given a way into a {@link RecursionLoop}. */
+    boolean hasHeap() {
+        return owner.methods.stream().anyMatch(each -> each.name.equals(heap));
+    }
+
+    /** A method that runs as a loop has no use for a caller's strand, and counts from zero. */
+    void addTwinThatCounts() {
         owner.methods.add(startCounting().toMethod(access, method.name, Abi.twin(method.desc)));
     }
 
@@ -127,9 +136,7 @@ final class DeepEntries {
         code.target(handler, withStrand, List.of("java/lang/Throwable"))
                 .add(onStrand("exit"))
                 .op(ATHROW);
-        MethodNode added = code.toMethod(access, heap, method.desc);
-        added.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
-        owner.methods.add(added);
+        addHeap(code).tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
     }
 
     private CodeBuilder onStrand(String name) {

@@ -31,7 +31,7 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Weaves a {@code @Deep} method. While the recursion is shallow it stays on the thread's stack: see {@link DeepEntries}.
- * Beyond that, a method that calls only itself runs as a {@link RecursionLoop}. Any other runs as a state machine on a
+ * Beyond that, the methods of a {@link RecursionGroup} run as one loop. Any other runs as a state machine on a
  * {@code DeepStrand}, which suspends at a method's entry every so many calls to move the stack to the heap. Its other
  * suspension points are therefore its calls to deep methods, except tail calls, which need no frame.
  */
@@ -56,6 +56,11 @@ public final class DeepWeaver {
                 new DeepWeaver(owner, method, calls).check();
             }
         }
+    }
+
+    /** Copies the code of the methods that can run as loops. That code must be final, but none of them woven yet. */
+    public static void addLoops(ClassNode owner, CallLinker calls) {
+        RecursionGroup.addLoops(owner, calls);
     }
 
     private void check() {
@@ -83,19 +88,17 @@ public final class DeepWeaver {
     public List<FrameLayout.Point> weave() {
         String suffix = Abi.helperSuffix(owner, method);
         findCalls();
-        DeepEntries entries = new DeepEntries(owner, method, suffix);
+        DeepEntries entries = new DeepEntries(owner, method);
         boolean counts = links.keySet().stream().allMatch(new DeepCalls(owner, calls)::staysInClass);
         if (counts) {
-            MethodNode copy = copy(method.access & ACC_SYNTHETIC);
-            entries.addCounting(copy, callsIn(copy));
+            MethodNode copy = DeepCalls.copy(method, method.access & ACC_SYNTHETIC);
+            entries.addCounting(copy, DeepCalls.inCopy(method, links.keySet(), copy));
         } else {
             entries.addUncounted();
         }
         List<FrameLayout.Point> report = List.of();
-        if (RecursionLoop.suits(owner, method, links.keySet(), calls.hierarchy())) {
-            MethodNode loop = copy(ACC_SYNTHETIC);
-            new RecursionLoop(owner, loop, callsIn(loop)).rewrite();
-            entries.addHeapInLoop(loop);
+        if (entries.hasHeap()) {
+            entries.addTwinThatCounts();
         } else {
             report = addStateMachine(suffix, counts);
             entries.addHeapOnStrand();
@@ -105,26 +108,6 @@ public final class DeepWeaver {
             new StubWriter(owner, method).addGateway();
         }
         return report;
-    }
-
-    /** A private method with the same code. Coverage tools should see one copy, so the others are synthetic. */
-    private MethodNode copy(int synthetic) {
-        int access = ACC_PRIVATE | synthetic | (method.access & (ACC_STATIC | ACC_STRICT));
-        MethodNode code = new MethodNode(access, method.name, method.desc, null, null);
-        code.instructions = method.instructions;
-        code.tryCatchBlocks = method.tryCatchBlocks;
-        code.localVariables = method.localVariables;
-        code.maxLocals = method.maxLocals;
-        MethodNode copy = new MethodNode(access, method.name, method.desc, null, null);
-        code.accept(copy);
-        method.instructions.resetLabels();
-        return copy;
-    }
-
-    private List<MethodInsnNode> callsIn(MethodNode copy) {
-        return links.keySet().stream()
-                .map(call -> (MethodInsnNode) copy.instructions.get(method.instructions.indexOf(call)))
-                .toList();
     }
 
     private List<FrameLayout.Point> addStateMachine(String suffix, boolean isSecondCopy) {

@@ -2,7 +2,6 @@ package dev.weft.compiler.weave.deep;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
@@ -14,119 +13,155 @@ import dev.weft.compiler.weave.flow.TypeFlow.State;
 import dev.weft.compiler.weave.machine.DeferredAllocations;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Turns a method's calls to itself into jumps, over a {@code Spill} that it takes as an extra argument. A call pushes what
- * is live and jumps to the start; a return, unless it is the outermost, pops that and jumps to just after the call. A
- * tail call pushes nothing.
+ * Joins the code of a {@link RecursionGroup} in one method, and turns its deep calls into jumps over a {@code Spill}. A call
+ * pushes what is live and jumps to its callee's start; a return, unless it is the outermost, pops that and jumps to just
+ * after the call. A tail call pushes nothing.
+ *
+ * <p>The members share the method's local slots. The outermost call's arguments and result travel on the spill.
  */
 final class RecursionLoop {
-    private record Site(MethodInsnNode call, State state, BitSet live, LabelNode after) {
+    /** The spill, and the index of the member to start with. */
+    static final String DESCRIPTOR = Type.getMethodDescriptor(Type.VOID_TYPE, Abi.SPILL_TYPE, Type.INT_TYPE);
+
+    private record Member(MethodNode code, List<Type> parameters, LabelNode start) {}
+
+    private record Site(Member caller, MethodInsnNode call, State state, BitSet live, LabelNode after) {
         boolean saves(int slot) {
             Object type = state.locals().get(slot);
             return live.get(slot) && !TOP.equals(type) && !NULL.equals(type);
         }
     }
 
-    private final ClassNode owner;
-    private final MethodNode method;
-    private final List<MethodInsnNode> calls;
-    private final List<Type> parameters;
-    private final Type result;
+    /** By name and descriptor. */
+    private final Map<String, Member> members = new LinkedHashMap<>();
 
-    /** The result, or nothing for a void method. */
-    private final List<Type> results;
+    private final List<Site> sites = new ArrayList<>();
 
-    private final LabelNode start = new LabelNode();
+    /** The sites that are no tail calls. */
+    private final List<Site> returning;
 
-    // Added locals: the stack; the number of calls in progress, a long; then temporaries.
+    private final LabelNode returned = new LabelNode();
+
+    // Added locals: the spill; the number of calls in progress; the latest result, of either kind; then temporaries.
     private final int stack;
     private final int depth;
+    private final int resultBits;
+    private final int resultObject;
     private final int temporary;
 
-    RecursionLoop(ClassNode owner, MethodNode method, List<MethodInsnNode> calls) {
-        DeferredAllocations.deferAcross(Set.copyOf(calls), owner.name, method);
-        this.owner = owner;
-        this.method = method;
-        this.calls = calls;
-        this.parameters = Types.parameters(owner, method);
-        this.result = Type.getReturnType(method.desc);
-        this.results = result.getSize() == 0 ? List.of() : List.of(result);
-        this.stack = method.maxLocals;
-        this.depth = stack + 1;
-        this.temporary = depth + 2;
-    }
-
-    /**
-     * Whether a method with these deep calls can be a loop. Each must call the method itself, outside any {@code try}, and
-     * the class must be able to cast every value that is live there.
-     */
-    static boolean suits(ClassNode owner, MethodNode method, Set<MethodInsnNode> calls, Hierarchy hierarchy) {
-        boolean closed = DeepCalls.isBound(owner, method)
-                && calls.stream()
-                        .allMatch(call -> call.owner.equals(owner.name)
-                                && call.name.equals(method.name)
-                                && call.desc.equals(method.desc)
-                                && Instructions.handlers(method, call).isEmpty());
-        int results = Math.min(1, Type.getReturnType(method.desc).getSize());
-        return closed
-                && TypeFlow.before(owner.name, method, calls::contains).values().stream()
-                        .flatMap(state -> Stream.concat(state.locals().stream(), state.stack().stream()))
-                        .allMatch(type -> Types.isNameable(Types.fromVerification(type), hierarchy))
-                && TypeFlow.before(owner.name, method, Instructions::isReturn).values().stream()
-                        .allMatch(state -> state.stack().size() == results);
-    }
-
-    void rewrite() {
-        InsnList code = method.instructions;
-        Map<AbstractInsnNode, State> states = TypeFlow.before(owner.name, method, calls::contains);
-        IntFunction<BitSet> liveness = new ControlFlow(method).liveness();
-        List<Site> sites = new ArrayList<>();
-        states.forEach((call, state) ->
-                sites.add(new Site((MethodInsnNode) call, state, liveness.apply(code.indexOf(call)), new LabelNode())));
-        List<Site> returning = sites.stream()
-                .filter(site -> !TailCalls.passesResultOn(method, site.call))
+    RecursionLoop(RecursionGroup group) {
+        group.calls().forEach((method, calls) -> addMember(group.owner(), method, calls));
+        returning = sites.stream()
+                .filter(site -> !TailCalls.passesResultOn(site.caller.code, site.call))
                 .toList();
+        stack = members.values().stream()
+                .mapToInt(member -> member.code.maxLocals)
+                .reduce(2, Math::max);
+        depth = stack + 1;
+        resultBits = depth + 2;
+        resultObject = resultBits + 2;
+        temporary = resultObject + 1;
+    }
 
-        LabelNode returned = new LabelNode();
-        for (AbstractInsnNode insn : code.toArray()) {
+    private void addMember(ClassNode owner, MethodNode method, List<MethodInsnNode> originalCalls) {
+        MethodNode code = DeepCalls.copy(method, 0);
+        List<MethodInsnNode> calls = DeepCalls.inCopy(method, originalCalls, code);
+        DeferredAllocations.deferAcross(Set.copyOf(calls), owner.name, code);
+        Member member = new Member(code, Types.parameters(owner, method), new LabelNode());
+        members.put(method.name + method.desc, member);
+        IntFunction<BitSet> liveness = new ControlFlow(code).liveness();
+        TypeFlow.before(owner.name, code, calls::contains).forEach((call, state) -> {
+            BitSet live = liveness.apply(code.instructions.indexOf(call));
+            sites.add(new Site(member, (MethodInsnNode) call, state, live, new LabelNode()));
+        });
+    }
+
+    /** The body of a method with a member's signature, which runs that member in the loop. */
+    static CodeBuilder enter(ClassNode owner, MethodNode loop, MethodNode member, int index) {
+        List<Type> parameters = Types.parameters(owner, member);
+        int spill = Types.size(parameters);
+        CodeBuilder code = new CodeBuilder().newChecked(Abi.SPILL).astore(spill).loadAll(parameters, 0);
+        for (int i = parameters.size() - 1; i >= 0; i--) {
+            code.add(push(parameters.get(i), spill));
+        }
+        code.aload(spill).push(index).invokeOwn(owner, loop);
+        Type result = Type.getReturnType(member.desc);
+        return (result.getSize() == 0 ? code : code.add(pop(result, spill))).returning(result);
+    }
+
+    MethodNode toMethod(String name) {
+        members.values().forEach(this::redirectReturns);
+        sites.forEach(site -> replace(site.caller, site.call, descend(site)));
+        // The way back up comes first, so that no jump backwards has operands, which would rule out on-stack
+        // replacement.
+        MethodNode loop = start().add(ascend()).toMethod(ACC_PRIVATE | ACC_STATIC, name, DESCRIPTOR);
+        loop.localVariables = new ArrayList<>();
+        for (Member member : members.values()) {
+            CodeBuilder start =
+                    new CodeBuilder().target(member.start, extend(Types.toVerification(member.parameters)), List.of());
+            loop.instructions.add(start.apartFrom(member.code.instructions.getFirst()).list);
+            loop.instructions.add(member.code.instructions);
+            loop.tryCatchBlocks.addAll(member.code.tryCatchBlocks);
+            loop.localVariables.addAll(member.code.localVariables);
+        }
+        return loop;
+    }
+
+    private CodeBuilder start() {
+        CodeBuilder code =
+                new CodeBuilder().aload(0).astore(stack).op(ACONST_NULL).astore(resultObject);
+        code.op(LCONST_0).store(Type.LONG_TYPE, depth).op(LCONST_0).store(Type.LONG_TYPE, resultBits);
+        List<LabelNode> cases =
+                members.values().stream().map(member -> new LabelNode()).toList();
+        if (cases.size() > 1) {
+            code.load(Type.INT_TYPE, 1).switchOnIndex(cases);
+        }
+        int index = 0;
+        for (Member member : members.values()) {
+            code.target(cases.get(index++), extend(List.of()), List.of());
+            member.parameters.forEach(type -> code.add(pop(type, stack)));
+            code.storeAll(member.parameters, 0).jump(GOTO, member.start);
+        }
+        return code;
+    }
+
+    private void redirectReturns(Member member) {
+        Type result = Type.getReturnType(member.code.desc);
+        for (AbstractInsnNode insn : member.code.instructions.toArray()) {
             if (insn instanceof FrameNode frame) {
                 frame.local = extend(frame.local);
-            } else if (Instructions.isReturn(insn) && !returning.isEmpty()) {
-                replace(insn, new CodeBuilder().storeAll(results, temporary).jump(GOTO, returned));
+            } else if (Instructions.isReturn(insn)) {
+                CodeBuilder code = new CodeBuilder();
+                if (Types.isReference(result)) {
+                    code.astore(resultObject);
+                } else if (result.getSize() > 0) {
+                    code.toBits(result).store(Type.LONG_TYPE, resultBits);
+                }
+                replace(member, insn, code.jump(GOTO, returned));
             }
         }
-        sites.forEach(site -> replace(site.call, descend(site, returning.indexOf(site), returning.size())));
-        CodeBuilder prologue = new CodeBuilder().aload(Types.size(parameters)).astore(stack);
-        prologue.op(LCONST_0).store(Type.LONG_TYPE, depth);
-        if (!returning.isEmpty()) {
-            // This comes first so that no jump backwards has operands, which would rule out on-stack replacement.
-            prologue.jump(GOTO, start).add(ascend(returned, returning));
-        }
-        prologue.target(start, extend(Types.toVerification(parameters)), List.of());
-        code.insert(prologue.apartFrom(code.getFirst()).list);
-        // The second Spill is always null. Without it, f(int, int) would clash with the counting method of an overload
-        // f(int).
-        method.desc = Abi.append(method.desc, List.of(Abi.SPILL_TYPE, Abi.SPILL_TYPE));
     }
 
-    /** {@code index} is the site's place among the {@code count} that are no tail calls, or -1. */
-    private CodeBuilder descend(Site site, int index, int count) {
-        CodeBuilder code = new CodeBuilder().storeAll(parameters, temporary);
-        if (!Types.isStatic(method)) {
+    private CodeBuilder descend(Site site) {
+        Member callee = Objects.requireNonNull(members.get(site.call.name + site.call.desc));
+        int index = returning.indexOf(site);
+        CodeBuilder code = new CodeBuilder().storeAll(callee.parameters, temporary);
+        if (!Types.isStatic(callee.code)) {
             code.aload(temporary)
                     .add(Abi.invoke("java/util/Objects", "requireNonNull", Abi.OBJECT_TYPE, Abi.OBJECT_TYPE));
             code.op(POP);
@@ -134,70 +169,88 @@ final class RecursionLoop {
         List<Object> operands = site.state.operandsUnder(site.call);
         for (int i = operands.size() - 1; i >= 0; i--) {
             Type type = Types.fromVerification(operands.get(i));
-            code.add(index < 0 || NULL.equals(operands.get(i)) ? new CodeBuilder().pop(type) : push(type));
+            code.add(index < 0 || NULL.equals(operands.get(i)) ? new CodeBuilder().pop(type) : push(type, stack));
         }
         if (index >= 0) {
             for (int slot = site.state.locals().size() - 1; slot >= 0; slot--) {
                 if (site.saves(slot)) {
                     Type type = Types.fromVerification(site.state.locals().get(slot));
-                    code.load(type, slot).add(push(type));
+                    code.load(type, slot).add(push(type, stack));
                 }
             }
-            if (count > 1) {
-                code.push(index).add(push(Type.INT_TYPE));
+            if (returning.size() > 1) {
+                code.push(index).add(push(Type.INT_TYPE, stack));
             }
             code.add(changeDepth(LADD));
         }
-        code.loadAll(parameters, temporary).storeAll(parameters, 0).jump(GOTO, start);
+        code.loadAll(callee.parameters, temporary)
+                .storeAll(callee.parameters, 0)
+                .jump(GOTO, callee.start);
         List<Object> afterwards = new ArrayList<>(operands);
-        afterwards.addAll(Types.toVerification(results));
+        Type result = Type.getReturnType(site.call.desc);
+        if (result.getSize() > 0) {
+            afterwards.add(Types.toVerification(result));
+        }
         return code.target(site.after, extend(TypeFlow.compact(site.state.locals())), afterwards)
                 .apartFrom(site.call.getNext());
     }
 
-    private CodeBuilder ascend(LabelNode returned, List<Site> sites) {
+    private CodeBuilder ascend() {
         List<Object> locals = extend(List.of());
-        locals.addAll(Types.toVerification(results));
-        List<LabelNode> cases = sites.stream().map(site -> new LabelNode()).toList();
+        List<LabelNode> cases = returning.stream().map(site -> new LabelNode()).toList();
         LabelNode inner = new LabelNode();
         CodeBuilder code = new CodeBuilder().target(returned, locals, List.of());
-        code.load(Type.LONG_TYPE, depth).op(LCONST_0).op(LCMP).jump(IFNE, inner);
-        code.loadAll(results, temporary).returning(result);
-        code.target(inner, locals, List.of()).add(changeDepth(LSUB));
-        if (sites.size() > 1) {
-            code.add(pop(Type.INT_TYPE)).switchOnIndex(cases);
+        if (!returning.isEmpty()) {
+            code.load(Type.LONG_TYPE, depth).op(LCONST_0).op(LCMP).jump(IFNE, inner);
         }
-        for (int i = 0; i < sites.size(); i++) {
-            Site site = sites.get(i);
-            code.target(cases.get(i), locals, List.of());
-            for (int slot = 0; slot < site.state.locals().size(); slot++) {
-                Object local = site.state.locals().get(slot);
-                if (!TOP.equals(local)) {
-                    // A dead local is not saved, but later stack map frames may still list it.
-                    Type type = Types.fromVerification(local);
-                    code.add(site.saves(slot) ? pop(type) : new CodeBuilder().zero(type))
-                            .store(type, slot);
-                }
-            }
-            for (Object operand : site.state.operandsUnder(site.call)) {
-                code.add(
-                        NULL.equals(operand)
-                                ? new CodeBuilder().op(ACONST_NULL)
-                                : pop(Types.fromVerification(operand)));
-            }
-            code.loadAll(results, temporary).jump(GOTO, site.after);
+        code.load(Type.LONG_TYPE, resultBits).add(push(Type.LONG_TYPE, stack));
+        code.aload(resultObject).add(push(Abi.OBJECT_TYPE, stack)).op(RETURN);
+        if (!returning.isEmpty()) {
+            code.target(inner, locals, List.of()).add(changeDepth(LSUB));
+        }
+        if (returning.size() > 1) {
+            code.add(pop(Type.INT_TYPE, stack)).switchOnIndex(cases);
+        }
+        for (int i = 0; i < returning.size(); i++) {
+            code.target(cases.get(i), locals, List.of()).add(goOnAfter(returning.get(i)));
         }
         return code;
     }
 
-    private CodeBuilder push(Type type) {
-        CodeBuilder code = Types.isReference(type) ? new CodeBuilder() : new CodeBuilder().toBits(type);
-        Type kept = Types.isReference(type) ? Abi.OBJECT_TYPE : Type.LONG_TYPE;
-        return code.aload(stack).add(Abi.invoke(Abi.SPILL, "push", Type.VOID_TYPE, kept, Abi.SPILL_TYPE));
+    private CodeBuilder goOnAfter(Site site) {
+        CodeBuilder code = new CodeBuilder();
+        for (int slot = 0; slot < site.state.locals().size(); slot++) {
+            Object local = site.state.locals().get(slot);
+            if (!TOP.equals(local)) {
+                // A dead local is not saved, but later stack map frames may still list it.
+                Type type = Types.fromVerification(local);
+                code.add(site.saves(slot) ? pop(type, stack) : new CodeBuilder().zero(type))
+                        .store(type, slot);
+            }
+        }
+        for (Object operand : site.state.operandsUnder(site.call)) {
+            code.add(
+                    NULL.equals(operand)
+                            ? new CodeBuilder().op(ACONST_NULL)
+                            : pop(Types.fromVerification(operand), stack));
+        }
+        Type result = Type.getReturnType(site.call.desc);
+        if (Types.isReference(result)) {
+            code.aload(resultObject).cast(result).op(ACONST_NULL).astore(resultObject);
+        } else if (result.getSize() > 0) {
+            code.load(Type.LONG_TYPE, resultBits).fromBits(result);
+        }
+        return code.jump(GOTO, site.after);
     }
 
-    private CodeBuilder pop(Type type) {
-        CodeBuilder code = new CodeBuilder().aload(stack);
+    private static CodeBuilder push(Type type, int spill) {
+        CodeBuilder code = Types.isReference(type) ? new CodeBuilder() : new CodeBuilder().toBits(type);
+        Type kept = Types.isReference(type) ? Abi.OBJECT_TYPE : Type.LONG_TYPE;
+        return code.aload(spill).add(Abi.invoke(Abi.SPILL, "push", Type.VOID_TYPE, kept, Abi.SPILL_TYPE));
+    }
+
+    private static CodeBuilder pop(Type type, int spill) {
+        CodeBuilder code = new CodeBuilder().aload(spill);
         return Types.isReference(type)
                 ? code.add(new MethodInsnNode(INVOKEVIRTUAL, Abi.SPILL, "popObject", "()Ljava/lang/Object;"))
                         .cast(type)
@@ -214,11 +267,11 @@ final class RecursionLoop {
     }
 
     private List<Object> extend(List<Object> locals) {
-        return Types.withLocals(locals, stack, Abi.SPILL, LONG);
+        return Types.withLocals(locals, stack, Abi.SPILL, LONG, LONG, Abi.OBJECT_TYPE.getInternalName());
     }
 
-    private void replace(AbstractInsnNode insn, CodeBuilder with) {
-        method.instructions.insert(insn, with.list);
-        method.instructions.remove(insn);
+    private static void replace(Member member, AbstractInsnNode insn, CodeBuilder with) {
+        member.code.instructions.insert(insn, with.list);
+        member.code.instructions.remove(insn);
     }
 }

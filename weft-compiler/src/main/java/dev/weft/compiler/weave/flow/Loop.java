@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.IincInsnNode;
@@ -105,37 +107,63 @@ public record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> bac
     }
 
     /**
-     * If this is {@code for (; i < limit; i++)}, where nothing else changes {@code i} or the limit: the load of {@code i},
-     * the instructions that push the limit, and the jump out. Otherwise empty.
+     * The head of {@code for (; i < limit; i++)}, where nothing else changes {@code i} or the limit.
+     *
+     * @param type {@code int} or {@code long}
+     * @param limit the instructions that push the limit
+     * @param all those, between the load of {@code i} and the jump out
      */
-    public List<AbstractInsnNode> countedTest() {
-        List<AbstractInsnNode> test = new ArrayList<>();
-        AbstractInsnNode insn = frame().getNext();
-        for (; isInvariantStep(insn, test.isEmpty()); insn = insn.getNext()) {
-            test.add(insn);
+    public record CountedTest(Type type, int index, List<AbstractInsnNode> limit, List<AbstractInsnNode> all) {}
+
+    /** The loop's test, if it is a counted one. */
+    public Optional<CountedTest> countedTest() {
+        if (!(frame().getNext() instanceof VarInsnNode index)
+                || (index.getOpcode() != ILOAD && index.getOpcode() != LLOAD)) {
+            return Optional.empty();
         }
-        boolean counted = test.size() >= 2
-                && insn.getOpcode() == IF_ICMPGE
+        boolean wide = index.getOpcode() == LLOAD;
+        List<AbstractInsnNode> all = new ArrayList<>(List.of(index));
+        AbstractInsnNode insn = index.getNext();
+        for (; isInvariant(insn); insn = insn.getNext()) {
+            all.add(insn);
+        }
+        List<AbstractInsnNode> limit = List.copyOf(all.subList(1, all.size()));
+        if (insn.getOpcode() == LCMP) {
+            all.add(insn);
+            insn = insn.getNext();
+        }
+        all.add(insn);
+        boolean counted = insn.getOpcode() == (wide ? IFGE : IF_ICMPGE)
                 && !contains(((JumpInsnNode) insn).label)
                 && backEdges.size() == 1
                 && last().getOpcode() == GOTO
-                && last().getPrevious() instanceof IincInsnNode step
-                && step.incr == 1
-                && step.var == ((VarInsnNode) test.get(0)).var
-                && writes(step.var) == 1
-                && isOneValue(test.subList(1, test.size()));
-        test.add(insn);
-        return counted ? test : List.of();
+                && endsWithIncrement(index.var)
+                && writes(index.var) == 1
+                && isOneValue(limit);
+        return counted
+                ? Optional.of(new CountedTest(wide ? Type.LONG_TYPE : Type.INT_TYPE, index.var, limit, all))
+                : Optional.empty();
     }
 
-    private boolean isInvariantStep(AbstractInsnNode insn, boolean first) {
-        if (first) {
-            return insn.getOpcode() == ILOAD;
+    private boolean endsWithIncrement(int slot) {
+        AbstractInsnNode insn = last().getPrevious();
+        if (insn instanceof IincInsnNode step) {
+            return step.incr == 1 && step.var == slot;
         }
+        for (int opcode : List.of(LSTORE, LADD, LCONST_1, LLOAD)) {
+            if (insn.getOpcode() != opcode || (insn instanceof VarInsnNode access && access.var != slot)) {
+                return false;
+            }
+            insn = insn.getPrevious();
+        }
+        return true;
+    }
+
+    private boolean isInvariant(AbstractInsnNode insn) {
         return switch (insn.getOpcode()) {
-            case ILOAD, ALOAD -> writes(((VarInsnNode) insn).var) == 0;
-            case BIPUSH, SIPUSH, LDC, ARRAYLENGTH, IADD, ISUB, IMUL -> true;
-            default -> insn.getOpcode() >= ICONST_M1 && insn.getOpcode() <= ICONST_5;
+            case ILOAD, LLOAD, ALOAD -> writes(((VarInsnNode) insn).var) == 0;
+            case BIPUSH, SIPUSH, LDC, ARRAYLENGTH, I2L, IADD, ISUB, IMUL, LADD, LSUB, LMUL -> true;
+            default -> insn.getOpcode() >= ICONST_M1 && insn.getOpcode() <= LCONST_1;
         };
     }
 
@@ -144,8 +172,8 @@ public record Loop(MethodNode method, LabelNode head, List<AbstractInsnNode> bac
         int depth = 0;
         for (AbstractInsnNode insn : code) {
             depth += switch (insn.getOpcode()) {
-                case IADD, ISUB, IMUL -> -1;
-                case ARRAYLENGTH -> 0;
+                case IADD, ISUB, IMUL, LADD, LSUB, LMUL -> -1;
+                case ARRAYLENGTH, I2L -> 0;
                 default -> 1;
             };
             if (depth < 1) {

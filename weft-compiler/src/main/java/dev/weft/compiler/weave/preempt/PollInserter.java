@@ -10,11 +10,13 @@ import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.Loop;
+import dev.weft.compiler.weave.flow.Loop.CountedTest;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.DeferredAllocations;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
@@ -108,7 +110,7 @@ public final class PollInserter {
             }
         }
         edits.forEach(Runnable::run);
-        method.maxLocals++;
+        method.maxLocals += 2;
     }
 
     /** With a {@code strip} of zero, polls in every iteration. */
@@ -126,33 +128,48 @@ public final class PollInserter {
 
     private void runInStrips(Loop loop, int strip, int counter, CodeBuilder code) {
         LabelNode again = new LabelNode();
-        List<AbstractInsnNode> test = loop.countedTest();
+        Optional<CountedTest> counted = loop.countedTest();
+        Object counterType = Types.toVerification(counted.map(CountedTest::type).orElse(Type.INT_TYPE));
         for (AbstractInsnNode insn = loop.frame().getNext(); insn != loop.last(); insn = insn.getNext()) {
             if (insn instanceof FrameNode frame) {
-                frame.local = Types.withLocals(frame.local, counter, INTEGER);
+                frame.local = Types.withLocals(frame.local, counter, counterType);
             }
         }
         loop.backEdges().forEach(edge -> ((JumpInsnNode) edge).label = again);
         LabelNode goOn = new LabelNode();
-        List<Object> locals = Types.withLocals(loop.frame().local, counter, INTEGER);
-        if (test.isEmpty()) {
+        List<Object> locals = Types.withLocals(loop.frame().local, counter, counterType);
+        if (counted.isEmpty()) {
             code.push(strip).store(Type.INT_TYPE, counter).target(again, locals, loop.frame().stack);
             code.add(new IincInsnNode(counter, -1)).load(Type.INT_TYPE, counter).jump(IFGE, goOn);
         } else {
-            AbstractInsnNode index = test.get(0);
-            for (AbstractInsnNode insn : test) {
+            CountedTest test = counted.get();
+            for (AbstractInsnNode insn : test.all()) {
                 method.instructions.remove(insn);
                 code.add(insn);
             }
-            code.add(index.clone(null)).op(I2L).constant((long) strip).op(LADD);
-            test.subList(1, test.size() - 1).forEach(limit -> code.add(limit.clone(null)));
-            code.op(I2L).add(Abi.invoke("java/lang/Math", "min", Type.LONG_TYPE, Type.LONG_TYPE, Type.LONG_TYPE));
-            code.op(L2I).store(Type.INT_TYPE, counter).target(again, locals, loop.frame().stack);
-            code.add(index.clone(null)).load(Type.INT_TYPE, counter).jump(IF_ICMPLT, goOn);
+            code.add(endOfStrip(test, strip)).store(test.type(), counter).target(again, locals, loop.frame().stack);
+            code.load(test.type(), test.index()).load(test.type(), counter);
+            if (test.type().equals(Type.LONG_TYPE)) {
+                code.op(LCMP).jump(IFLT, goOn);
+            } else {
+                code.jump(IF_ICMPLT, goOn);
+            }
         }
         // The test jumps forwards: C2 puts a safepoint before a backward branch, and then does not vectorise.
         code.jump(GOTO, loop.head())
                 .target(goOn, locals, loop.frame().stack)
                 .apartFrom(loop.frame().getNext());
+    }
+
+    /** Pushes {@code min(min(i, MAX_VALUE - strip) + strip, limit)}, which cannot overflow. */
+    private static CodeBuilder endOfStrip(CountedTest test, int strip) {
+        Type type = test.type();
+        boolean wide = type.equals(Type.LONG_TYPE);
+        Object lastStart = wide ? (Object) (Long.MAX_VALUE - strip) : (Object) (Integer.MAX_VALUE - strip);
+        CodeBuilder code = new CodeBuilder().load(type, test.index()).constant(lastStart);
+        code.add(Abi.invoke("java/lang/Math", "min", type, type, type));
+        code.constant(wide ? (Object) (long) strip : (Object) strip).op(type.getOpcode(IADD));
+        test.limit().forEach(insn -> code.add(insn.clone(null)));
+        return code.add(Abi.invoke("java/lang/Math", "min", type, type, type));
     }
 }

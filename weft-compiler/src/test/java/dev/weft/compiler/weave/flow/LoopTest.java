@@ -19,6 +19,9 @@ class LoopTest {
     @CsvSource(delimiter = '#', textBlock = """
             for (int i = 0; i < a.length; i++) n += a[i]; # true # true
             for (int i = 0; i < n - 1; i++) a[i] = Math.abs(i); # true # true
+            for (long i = 0; i < 2L * n; i++) a[0] += i; # true # true
+            for (long i = 0; i < n; i += 2) a[0] = 0; # true # false
+            for (int i = 0; i < 2L * n; i++) a[0] = 0; # true # false
             for (int i = 0; i < n; i += 2) a[i] = 0; # true # false
             for (int i = 0; i < n; i++) n -= a[i]; # true # false
             for (int i = 0; i < n; i++) mark(); # false # true
@@ -29,7 +32,7 @@ class LoopTest {
 
         assertThat(loops).hasSize(1);
         assertThat(loops.get(0).boundedCost() != Loop.UNBOUNDED).as("bounded").isEqualTo(bounded);
-        assertThat(!loops.get(0).countedTest().isEmpty()).as("counted").isEqualTo(counted);
+        assertThat(loops.get(0).countedTest().isPresent()).as("counted").isEqualTo(counted);
     }
 
     @Test
