@@ -6,6 +6,7 @@ package dev.weft.benchmarks
 import java.util.concurrent.Flow.Publisher
 import java.util.function.Supplier
 import kotlin.time.Duration.Companion.minutes
+import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.FlowPreview
@@ -14,6 +15,7 @@ import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.flow.*
 import kotlinx.coroutines.jdk9.asFlow
 import kotlinx.coroutines.jdk9.asPublisher
+import kotlinx.coroutines.launch
 import kotlinx.coroutines.runBlocking
 import kotlinx.coroutines.yield
 
@@ -67,6 +69,16 @@ fun buffer(input: List<Int>, runs: Int) = sumOf(runs) { input.asFlow().map { it 
 /** Besides the six in the buffer, one call is being awaited and one is waiting to be sent. */
 fun mapParallel(input: List<Int>, runs: Int) = sumOf(runs) {
     channelFlow { for (n in input) send(async { n + 1 }) }.buffer(6).map { it.await() }
+}
+
+/** A shared flow never ends, so each subscriber waits for the element that is known to be the last. */
+fun sharing(input: List<Int>, runs: Int) = sumOf(runs) {
+    channelFlow {
+        val shared = MutableSharedFlow<Int>(extraBufferCapacity = 64)
+        val last = input.last()
+        repeat(4) { launch(start = CoroutineStart.UNDISPATCHED) { send(shared.first { it == last }) } }
+        for (n in input) shared.emit(n)
+    }
 }
 
 fun fromPublisher(publishers: Supplier<Publisher<Int>>, runs: Int) = sumOf(runs) {

@@ -296,12 +296,17 @@ class OperatorLawsTest {
                 source = operator.on().apply(source, scope);
             }
             int bound = bounded().mapToInt(Operator::ahead).sum() + 2 * all.size();
-            source.onEach(element -> after(10, element)).drop(2 * bound).take(1).forEach(element -> {
-                System.gc();
-                assertThat(made.size()).isGreaterThan(4 * bound);
-                assertThat(made.stream().filter(each -> !each.refersTo(null)).count())
-                        .isLessThan(bound);
-            });
+            source.onEach(element -> after(10, element))
+                    .drop(2L * bound)
+                    .take(1)
+                    .forEach(element -> {
+                        System.gc();
+                        assertThat(made.size()).isGreaterThan(4 * bound);
+                        assertThat(made.stream()
+                                        .filter(each -> !each.refersTo(null))
+                                        .count())
+                                .isLessThan(bound);
+                    });
         });
     }
 

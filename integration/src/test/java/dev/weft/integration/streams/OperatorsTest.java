@@ -97,7 +97,7 @@ class OperatorsTest {
                 assertThat(after(10, produced)).hasValue(0);
                 assertThat(Weft.timeoutOrNull(ofSeconds(1), () -> cursor.next()))
                         .isNull();
-                assertThat(cursor.hasNext() && cursor.hasNext()).isTrue();
+                assertThat(List.of(cursor.hasNext(), cursor.hasNext())).containsOnly(true);
                 assertThat(cursor.next()).isEqualTo(1);
                 assertThat(after(10, produced)).hasValue(1);
                 return null;

@@ -97,7 +97,7 @@ class ReactorDifferentialTest {
             case 1 -> p.then("waitingMap", s -> s.map(n -> yielding(n / 2)), f -> f.map(n -> n / 2));
             case 2 -> p.then("filter " + k, s -> s.filter(n -> n % 6 != k), f -> f.filter(n -> n % 6 != k));
             case 3 -> p.then("waitingFilter " + k, s -> s.filter(n -> yielding(n > k)), f -> f.filter(n -> n > k));
-            case 4 -> p.then("take " + k * k, s -> s.take(k * k), f -> f.take(k * k));
+            case 4 -> p.then("take " + 4 * k, s -> s.take(4L * k), f -> f.take(4L * k));
             case 5 -> p.then("takeWhile " + k, s -> s.takeWhile(n -> n != k), f -> f.takeWhile(n -> n != k));
             case 6 -> p.then("drop " + k, s -> s.drop(k), f -> f.skip(k));
             case 7 -> p.then("dropWhile " + k, s -> s.dropWhile(n -> n != k), f -> f.skipWhile(n -> n != k));

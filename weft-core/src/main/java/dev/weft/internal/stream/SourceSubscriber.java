@@ -60,6 +60,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     private @Nullable Thread requesting;
 
     // The task's.
+    private Sink<T> directSink;
     private long pushedDirectly;
     private boolean cancelled;
 
@@ -73,6 +74,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         this.strand = strand;
         this.job = Job.of(strand);
         this.driver = new Driver<>(sink, job);
+        this.directSink = sink;
         this.prefetch = prefetch;
         this.mayPushDirectly = prefetch > 1 && !sink.maySuspend();
     }
@@ -140,6 +142,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         long count = total - requested;
         requested = total;
         nextDirect = consumed() + 1;
+        directSink = driver.sinkFor((int) count);
         requesting = mayPushDirectly ? Thread.currentThread() : null;
         try {
             current.request(count);
@@ -157,7 +160,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         nextDirect = 0;
         pushedDirectly++;
         try {
-            Rest rest = driver.push(element, strand);
+            Rest rest = directSink.push(element, strand);
             if (rest == null) {
                 // Once the job may be cancelled, the rest of the request waits in the lane until the task has looked.
                 nextDirect = Driver.mustUnwind(job) ? 0 : number + 1;

@@ -47,8 +47,7 @@ public final class Driver<T extends @Nullable Object> {
 
     /** Pushes one element, as {@link Sink#push} does. */
     public @Nullable Rest push(T element, Strand strand) throws Throwable {
-        count(1);
-        return sink.push(element, strand);
+        return sinkFor(1).push(element, strand);
     }
 
     /**
@@ -91,8 +90,8 @@ public final class Driver<T extends @Nullable Object> {
     }
 
     private @Nullable Rest pushBurst(Iterator<? extends T> elements, Strand strand) throws Throwable {
-        count(Pump.BURST);
-        return sink.site.pump().<T>push(elements, sink, job, strand);
+        Sink<T> target = sinkFor(Pump.BURST);
+        return target.site.pump().<T>push(elements, target, job, strand);
     }
 
     /** The rest of a run whose first burst left {@code unfinished}. */
@@ -130,7 +129,8 @@ public final class Driver<T extends @Nullable Object> {
         return over;
     }
 
-    private void count(int pushes) {
+    /** Returns the sink for about this many more pushes. */
+    public Sink<T> sinkFor(int pushes) {
         if (pushesLeft >= 0) {
             pushesLeft -= pushes;
             if (pushesLeft < 0) {
@@ -138,5 +138,6 @@ public final class Driver<T extends @Nullable Object> {
                 sink.site.markHot();
             }
         }
+        return sink;
     }
 }

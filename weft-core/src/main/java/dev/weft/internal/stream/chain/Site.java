@@ -57,6 +57,7 @@ final class Site {
         return (Pump) prototype(Template.PUMP);
     }
 
+    @SuppressWarnings("EnumOrdinal") // Threads could not race on an EnumMap.
     private Object prototype(Template template) {
         Object copy = copies[template.ordinal()];
         if (copy != null) {

@@ -24,6 +24,7 @@ enum Template {
     PUMP(Pump.Loop.class);
 
     /** An instance of the class itself, which serves every site that has no copy. */
+    @SuppressWarnings("ImmutableEnumChecker") // A prototype has no state.
     final Object shared;
 
     Template(Class<?> type) {
