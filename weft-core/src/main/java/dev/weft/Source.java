@@ -141,21 +141,17 @@ public final class Source<T extends @Nullable Object> {
 
         /** Adds an element. Returns false if the overflow policy refused it, or if the run has ended. */
         public boolean emit(T element) {
-            boolean added = mailbox.add(element);
-            mailbox.wake();
-            return added;
+            return mailbox.offer(element);
         }
 
         /** Ends the source after the elements that it holds. It does nothing once the source has ended. */
         public void complete() {
-            mailbox.close(null);
-            mailbox.wake();
+            mailbox.end(null);
         }
 
         /** Fails the source after the elements that it holds. It does nothing once the source has ended. */
         public void fail(Throwable failure) {
-            mailbox.close(Objects.requireNonNull(failure, "failure"));
-            mailbox.wake();
+            mailbox.end(Objects.requireNonNull(failure, "failure"));
         }
     }
 

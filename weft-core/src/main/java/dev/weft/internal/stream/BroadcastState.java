@@ -112,7 +112,9 @@ public final class BroadcastState<T extends @Nullable Object> {
                 mailbox.add(element);
             }
         }
-        mailboxes.forEach(Mailbox::wake);
+        for (Mailbox<T> mailbox : mailboxes) {
+            mailbox.wake();
+        }
         return SendResult.SENT;
     }
 

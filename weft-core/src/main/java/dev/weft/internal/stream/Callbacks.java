@@ -24,7 +24,7 @@ public final class Callbacks {
             try (AutoCloseable unusedRegistration = register.apply(mailbox)) {
                 return mailbox.drainTo(sink);
             } finally {
-                mailbox.close(null);
+                mailbox.end(null);
             }
         });
     }

@@ -63,13 +63,9 @@ public final class Concurrent {
             if (feed.scope().isCancelled()) {
                 throw new Cancelled();
             }
-            mailbox.add(element);
-            mailbox.wake();
+            mailbox.offer(element);
         });
-        return feed.launch(null, () -> Producer.run(producer, sink), () -> {
-            mailbox.close(null);
-            mailbox.wake();
-        });
+        return feed.launch(null, () -> Producer.run(producer, sink), () -> mailbox.end(null));
     }
 
     public static <T extends @Nullable Object, R extends @Nullable Object> Producer<R> mapParallel(

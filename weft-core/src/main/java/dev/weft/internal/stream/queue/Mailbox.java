@@ -5,25 +5,23 @@ import dev.weft.Suspends;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.runtime.Direct;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded queue from any threads to one consumer. Adding never waits: an {@link Overflow} says what happens when it
- * is full. Adding and closing do not wake the consumer, so that they can be done under a lock; {@link #wake} does.
+ * A bounded queue to one consumer. Adding never waits: an {@link Overflow} says what happens when it is full.
+ *
+ * <p>Any thread may {@link #offer} and {@link #end}. An owner that has a lock of its own uses {@link #add} and {@link #close}
+ * under that instead, and calls {@link #wake} afterwards. The consumer takes no lock, except under {@link
+ * Overflow#DROP_OLDEST}, where whoever adds takes from the lane too.
  */
 @Direct
 public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
-    private static final Object NULL = new Object();
-
     private final int capacity;
     private final Overflow overflow;
-    private final Signal filled;
     private final @Nullable Signal room;
+    private final Lane<T> lane;
 
-    // Written under the monitor.
-    private final ArrayDeque<Object> elements = new ArrayDeque<>(2);
-    private volatile boolean closed;
+    /** Written before the lane is closed. */
     private volatile @Nullable Throwable failure;
 
     /**
@@ -35,42 +33,74 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
     public Mailbox(int capacity, Overflow overflow, Signal filled, @Nullable Signal room) {
         this.capacity = capacity;
         this.overflow = overflow;
-        this.filled = filled;
         this.room = room;
+        this.lane = new Lane<T>(capacity - 1, filled) {
+            @Override
+            protected void announce() {
+                // Nobody may be woken under a lock.
+            }
+        };
     }
 
-    public synchronized boolean isFull() {
-        return elements.size() >= capacity;
+    /** Adds an element, and wakes the consumer. Returns false if the mailbox is closed or has refused it. */
+    public boolean offer(T element) {
+        boolean added;
+        synchronized (this) {
+            added = add(element);
+        }
+        wake();
+        return added;
+    }
+
+    /** Ends the elements, with a failure or without, and wakes the consumer. Only the first call counts. */
+    public void end(@Nullable Throwable cause) {
+        synchronized (this) {
+            close(cause);
+        }
+        wake();
+    }
+
+    public boolean isFull() {
+        return !lane.hasRoom();
     }
 
     /** Returns false if the element was not added, because the mailbox is closed or full. */
-    public synchronized boolean add(T element) {
-        if (closed) {
+    public boolean add(T element) {
+        if (lane.isClosed()) {
             return false;
         }
-        if (elements.size() >= capacity) {
-            if (overflow == Overflow.FAIL) {
-                close(new IllegalStateException("The consumer fell more than " + capacity
-                        + " elements behind, and the policy is Overflow.FAIL"));
-            }
-            if (overflow != Overflow.DROP_OLDEST) {
-                return false;
-            }
-            elements.remove();
+        if (overflow == Overflow.DROP_OLDEST) {
+            replaceOldestIfFull(element);
+            return true;
         }
-        return elements.add(element == null ? NULL : element);
+        if (!isFull()) {
+            lane.put(element);
+            return true;
+        }
+        if (overflow == Overflow.FAIL) {
+            close(new IllegalStateException(
+                    "The consumer fell more than " + capacity + " elements behind, and the policy is Overflow.FAIL"));
+        }
+        return false;
+    }
+
+    private synchronized void replaceOldestIfFull(T element) {
+        if (lane.available() == capacity) {
+            lane.next();
+        }
+        lane.put(element);
     }
 
     /** Ends the elements, with a failure or without. Only the first call counts. */
-    public synchronized void close(@Nullable Throwable cause) {
-        if (!closed) {
+    public void close(@Nullable Throwable cause) {
+        if (!lane.isClosed()) {
             failure = cause;
-            closed = true;
+            lane.close();
         }
     }
 
     public void wake() {
-        filled.raise();
+        lane.filled().raise();
     }
 
     /** Pushes each element as it comes, and after the last throws the failure, if any. Cancellation ends that. */
@@ -86,29 +116,36 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
 
     @Override
     public boolean isClosed() {
-        return closed;
+        return lane.isClosed();
     }
 
     @Override
     public Signal filled() {
-        return filled;
+        return lane.filled();
     }
 
     @Override
-    public synchronized boolean hasNext() {
-        return !elements.isEmpty();
-    }
-
-    @Override
-    @SuppressWarnings({"unchecked", "NullAway"})
-    public T next() {
-        Object element;
-        synchronized (this) {
-            element = elements.remove();
+    public boolean hasNext() {
+        if (overflow != Overflow.DROP_OLDEST) {
+            return !lane.isEmpty();
         }
+        synchronized (this) {
+            return !lane.isEmpty();
+        }
+    }
+
+    @Override
+    public T next() {
+        if (overflow == Overflow.DROP_OLDEST) {
+            synchronized (this) {
+                return lane.next();
+            }
+        }
+        T element = lane.next();
+        lane.release();
         if (room != null) {
             room.raise();
         }
-        return element == NULL ? null : (T) element;
+        return element;
     }
 }
