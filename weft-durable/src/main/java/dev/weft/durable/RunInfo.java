@@ -1,6 +1,7 @@
 package dev.weft.durable;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,36 @@ public record RunInfo(
         Instant created,
         Instant updated,
         @Nullable String parent) {
+
+    /**
+     * What a run holds, as {@link RunReader#inspect} shows it. Each value is text for people, and a long one is cut short.
+     *
+     * @param input null if release 0.1.0 began the run, and so did not keep it
+     * @param result null unless it is done
+     * @param stack the methods of its last checkpoint, innermost first; empty before its first call, and once it is done
+     */
+    public record Contents(@Nullable String input, @Nullable String result, List<Frame> stack) {
+        public Contents {
+            stack = List.copyOf(stack);
+        }
+    }
+
+    /**
+     * One suspended method of a run.
+     *
+     * @param method the name in its {@link Durable}
+     * @param label that of the call at which it is suspended
+     * @param callee what it called there, such as {@code Run.sleep}
+     * @param line the line of that call, in the code that stored it; negative if unknown
+     */
+    public record Frame(String method, String label, String callee, int line, List<Variable> variables) {
+        public Frame {
+            variables = List.copyOf(variables);
+        }
+    }
+
+    /** A stored variable, with the simple name of its declared type, and its value as text. */
+    public record Variable(String name, String type, String value) {}
 
     /** Where a run is in its life. */
     public enum Status {

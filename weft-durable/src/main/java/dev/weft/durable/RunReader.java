@@ -8,6 +8,8 @@ import dev.weft.durable.engine.Columns;
 import dev.weft.durable.engine.Endings;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.engine.Worker;
+import dev.weft.durable.format.Document;
+import dev.weft.durable.format.Printer;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Store;
@@ -213,6 +215,22 @@ public abstract sealed class RunReader permits RunClient {
     }
 
     /**
+     * A run's input, and its result or its suspended stack. It needs none of the program's classes.
+     *
+     * @throws NoSuchElementException if there is no such run
+     * @throws SnapshotException if its last checkpoint is damaged
+     */
+    @Suspends
+    public RunInfo.Contents inspect(String id) {
+        Columns.name(id, "id");
+        byte[] state = call("read " + id, () -> store.states.current(id)).orElseThrow(() -> noSuchRun(id));
+        Optional<byte[]> input = call("read " + id, () -> store.states.input(id));
+        return RunReports.contents(
+                Snapshots.refusing("describe", () -> snapshots.decode(state)),
+                input.map(this::describeOrExplain).orElse(null));
+    }
+
+    /**
      * The signals that a run has been sent and has not taken, oldest first. They include those that it set aside for their
      * type, and those that were left when it ended. All are kept until the run is purged.
      *
@@ -226,7 +244,8 @@ public abstract sealed class RunReader permits RunClient {
 
     private String describeOrExplain(byte[] payload) {
         try {
-            return snapshots.describe(payload);
+            Document document = Snapshots.refusing("describe", () -> snapshots.decode(payload));
+            return new Printer(document).show(document.value());
         } catch (SnapshotException damaged) {
             return String.valueOf(damaged.getMessage());
         }

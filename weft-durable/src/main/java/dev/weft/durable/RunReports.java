@@ -1,6 +1,8 @@
 package dev.weft.durable;
 
 import dev.weft.durable.engine.RunCodec;
+import dev.weft.durable.format.Document;
+import dev.weft.durable.format.Printer;
 import dev.weft.durable.store.Listing;
 import dev.weft.durable.store.Listing.Position;
 import dev.weft.durable.store.Rows.Backlog;
@@ -243,6 +245,19 @@ final class RunReports {
                 return null;
             }
         }
+    }
+
+    static RunInfo.Contents contents(Document state, @Nullable String input) {
+        Printer printer = new Printer(state);
+        List<RunInfo.Frame> stack = new ArrayList<>();
+        for (Document.Frame frame : state.frames()) {
+            List<RunInfo.Variable> variables = frame.locals().stream()
+                    .map(local ->
+                            new RunInfo.Variable(local.name(), Printer.simple(local.type()), printer.show(local.value())))
+                    .toList();
+            stack.add(new RunInfo.Frame(frame.method(), frame.label(), frame.callee(), frame.line(), variables));
+        }
+        return new RunInfo.Contents(input, state.kind().equals(RunCodec.RESULT) ? printer.show(state.value()) : null, stack);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

@@ -1,42 +1,42 @@
 package dev.weft.durable.cli;
 
+import static dev.weft.durable.cli.TextReports.printable;
+
 import dev.weft.Blocking;
 import dev.weft.durable.DatabaseException;
 import dev.weft.durable.Engine;
 import dev.weft.durable.RunInfo;
-import dev.weft.durable.SignalInfo;
 import dev.weft.durable.SnapshotException;
 import dev.weft.durable.Snapshots;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.EnumSet;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.sql.DataSource;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.ds.PGSimpleDataSource;
-import org.sqlite.SQLiteDataSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
-/** {@code weft runs}. It exits with 1 for bad input or a failed check, and with 2 for bad usage. */
+/**
+ * {@code weft runs}. It exits with 1 for bad input or a failed check, with 2 for bad usage, and with 3 if a run's state
+ * rules out what was asked.
+ */
 @Blocking
-@Command(name = "weft runs", description = "Looks at the runs in a durable engine's database.")
+@Command(name = "weft runs", description = "Shows and steers the runs in a durable engine's database.")
 public final class Main {
-    private static final String DATABASE = "A SQLite file, or a jdbc:postgresql: URL.";
-    private static final int PAGE = 1_000;
+    private static final String DATABASE = Target.DESCRIPTION;
+    private static final String ID = "The run's id.";
+    private static final String VALUE = "JSON, unless --type says otherwise; or - to read it from standard input.";
+    private static final String TYPE =
+            "How to read the value: json (the default), text, long, decimal, or a class to fill from JSON.";
 
     private final PrintWriter out;
 
@@ -46,6 +46,9 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON.")
+    boolean json;
 
     private Main(PrintWriter out) {
         this.out = out;
@@ -58,11 +61,18 @@ public final class Main {
 
     /** Runs the command in this JVM, and returns the exit status. */
     public static int execute(PrintWriter out, PrintWriter err, String... args) {
-        return new CommandLine(new Main(out))
-                .setOut(out)
+        return execute(out, err, List.of(), args);
+    }
+
+    /** Runs the command with further subcommands, which are picocli's annotated objects. */
+    public static int execute(PrintWriter out, PrintWriter err, List<?> subcommands, String... args) {
+        CommandLine line = new CommandLine(new Main(out));
+        subcommands.forEach(line::addSubcommand);
+        int status = line.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Main::duration)
                 .setExecutionExceptionHandler((exception, command, parsed) -> {
                     if (!(exception instanceof IllegalArgumentException
                             || exception instanceof NoSuchElementException
@@ -74,34 +84,27 @@ public final class Main {
                     return 1;
                 })
                 .execute(args);
+        out.flush();
+        return status;
     }
 
-    @Command(name = "list", description = "List runs, one to a line, with tabs between the columns.")
-    void list(
-            @Parameters(paramLabel = "DATABASE", description = DATABASE) String database,
-            @Option(
-                            names = "--status",
-                            split = ",",
-                            paramLabel = "STATUS",
-                            description = "Only these: ${COMPLETION-CANDIDATES}.")
-                    @Nullable
-                    List<RunInfo.Status> statuses) {
-        Set<RunInfo.Status> wanted = statuses == null ? EnumSet.allOf(RunInfo.Status.class) : Set.copyOf(statuses);
-        try (Engine engine = open(database, Snapshots.builder().build())) {
-            out.println("ID\tWORKFLOW\tSTATUS\tPLACE\tUNTIL\tERROR");
-            List<RunInfo> page = engine.list(wanted, "", PAGE);
-            while (!page.isEmpty()) {
-                for (RunInfo run : page) {
-                    String until = run.deadline() == null ? "" : run.deadline().toString();
-                    String error = run.error() == null
-                            ? ""
-                            : run.error().lines().findFirst().orElse("");
-                    out.println(Stream.of(run.id(), run.workflow(), run.status().name(), run.place(), until, error)
-                            .map(Main::printable)
-                            .collect(Collectors.joining("\t")));
-                }
-                page = engine.list(wanted, page.get(page.size() - 1).id(), PAGE);
-            }
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    @Command(
+            name = "list",
+            description = {
+                "List runs, one to a line, with tabs between the columns.",
+                "They come in the order of their ids; or newest first, with --limit or any filter but --status."
+            })
+    void list(@Parameters(paramLabel = "DATABASE", description = DATABASE) String database, @Mixin Selection selection) {
+        try (Engine engine = open(database, Program.allowing(List.of()))) {
+            reports().list(engine, selection);
         }
     }
 
@@ -110,25 +113,97 @@ public final class Main {
             description = "Show where a run is suspended, its variables, and the signals that it has not taken.")
     void show(
             @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
-            @Parameters(index = "1", paramLabel = "ID", description = "The run's id.") String id) {
-        try (Engine engine =
-                open(database, Snapshots.builder().maxBytes(Integer.MAX_VALUE).build())) {
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id) {
+        try (Engine engine = open(database, Program.allowing(List.of()))) {
             RunInfo run =
                     engine.find(id).orElseThrow(() -> new NoSuchElementException("There is no run with the id " + id));
-            out.println(printable(run.id() + " (" + run.workflow() + ") is " + run.status())
-                    + (run.status() == RunInfo.Status.WAITING && run.deadline() != null
-                            ? " until " + run.deadline()
-                            : ""));
-            if (run.error() != null) {
-                run.error().lines().forEach(line -> out.println(printable(line.replace("\t", "    "))));
-            }
-            out.println(engine.describe(id));
-            for (SignalInfo signal : engine.signals(id)) {
-                out.println(printable("Not taken: \"" + signal.name() + "\", sent " + signal.sent()
-                        + (signal.setAsideBy() == null ? "" : ", set aside by a wait for " + signal.setAsideBy())));
-                signal.payload().lines().forEach(line -> out.println("  " + printable(line)));
-            }
+            reports().show(engine, run);
         }
+    }
+
+    @Command(name = "history", description = "List what a run has done, oldest first.")
+    void history(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id) {
+        try (Engine engine = open(database, Program.allowing(List.of()))) {
+            reports().history(engine.history(id));
+        }
+    }
+
+    @Command(name = "start", description = "Store a new run, for a worker to execute.")
+    int start(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "WORKFLOW", description = "The name that workers register it under.")
+                    String workflow,
+            @Parameters(index = "2", paramLabel = "ID", description = ID) String id,
+            @Parameters(index = "3", arity = "0..1", paramLabel = "INPUT", description = VALUE) @Nullable String input,
+            @Option(names = "--type", paramLabel = "TYPE", defaultValue = "json", description = TYPE) String typeName,
+            @Option(
+                            names = "--delay",
+                            paramLabel = "TIME",
+                            defaultValue = "0s",
+                            description = "How long it waits before it begins, such as 15m.")
+                    Duration delay,
+            @Mixin Program program)
+            throws IOException {
+        try (program) {
+            ValueType type = program.type(typeName);
+            Object value = input == null ? null : read(type, input);
+            return act(database, program.snapshots(List.of(type)), id, run -> run.start(workflow, value, delay));
+        }
+    }
+
+    @Command(name = "signal", description = "Send a signal to a run, whether or not it is waiting for it yet.")
+    int signal(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id,
+            @Parameters(index = "2", paramLabel = "NAME", description = "The signal's name.") String name,
+            @Parameters(index = "3", paramLabel = "PAYLOAD", description = VALUE) String payload,
+            @Option(names = "--type", paramLabel = "TYPE", defaultValue = "json", description = TYPE) String typeName,
+            @Option(names = "--key", paramLabel = "KEY", description = "A run gets only one signal with each key.")
+                    @Nullable
+                    String key,
+            @Mixin Program program)
+            throws IOException {
+        try (program) {
+            ValueType type = program.type(typeName);
+            Object value = read(type, payload);
+            return act(database, program.snapshots(List.of(type)), id, run -> run.signal(name, value, key));
+        }
+    }
+
+    @Command(name = "cancel", description = "Ask a run and its children to stop. Their catch and finally blocks run.")
+    int cancel(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id) {
+        return act(database, Program.allowing(List.of()), id, Actions::cancel);
+    }
+
+    @Command(name = "terminate", description = "End a run and its children at once. None of their code runs again.")
+    int terminate(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id,
+            @Option(
+                            names = "--reason",
+                            paramLabel = "TEXT",
+                            defaultValue = "Terminated from the command line",
+                            description = "What to keep as the run's error.")
+                    String reason) {
+        return act(database, Program.allowing(List.of()), id, run -> run.terminate(reason));
+    }
+
+    @Command(name = "retry", description = "Resume a failed or stuck run from its last checkpoint.")
+    int retry(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id) {
+        return act(database, Program.allowing(List.of()), id, Actions::retry);
+    }
+
+    @Command(name = "restart", description = "Start a run that has ended again, from its input.")
+    int restart(
+            @Parameters(index = "0", paramLabel = "DATABASE", description = DATABASE) String database,
+            @Parameters(index = "1", paramLabel = "ID", description = ID) String id) {
+        return act(database, Program.allowing(List.of()), id, Actions::restart);
     }
 
     @Command(
@@ -173,35 +248,22 @@ public final class Main {
     }
 
     private static Engine open(String database, Snapshots snapshots) {
-        if (database.startsWith("jdbc:postgresql:")) {
-            PGSimpleDataSource source = new PGSimpleDataSource();
-            source.setUrl(database);
-            requireTables(source, "that database");
-            return Engine.postgres(source, snapshots);
-        }
-        Path file = Path.of(database);
-        if (!Files.isRegularFile(file)) {
-            throw new IllegalArgumentException(database + " is neither a file nor a jdbc:postgresql: URL");
-        }
-        SQLiteDataSource source = new SQLiteDataSource();
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        requireTables(source, database);
-        return Engine.sqlite(file, snapshots);
+        return Target.of(database).open(snapshots);
     }
 
-    /** Opening an engine would create the tables, and a check of the wrong database would then pass. */
-    private static void requireTables(DataSource source, String name) {
-        try (Connection connection = source.getConnection();
-                Statement statement = connection.createStatement()) {
-            statement.execute("SELECT version FROM weft_schema");
-        } catch (SQLException e) {
-            String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-            throw new IllegalArgumentException("Cannot find an engine's tables in " + name + ": " + reason, e);
+    private int act(String database, Snapshots snapshots, String id, Function<Actions, Actions.Outcome> action) {
+        try (Engine engine = Target.of(database).requireWritable().open(snapshots)) {
+            Actions.Outcome outcome = action.apply(new Actions(engine, id));
+            reports().outcome(outcome);
+            return outcome.accepted() ? 0 : 3;
         }
     }
 
-    /** Ids and messages are other people's text, and are headed for a terminal. */
-    private static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", "?");
+    private static @Nullable Object read(ValueType type, String argument) throws IOException {
+        return type.parse(argument.equals("-") ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8) : argument);
+    }
+
+    private Reports reports() {
+        return json ? new JsonReports(out) : new TextReports(out);
     }
 }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns inputs, results and signals into snapshots and back, and loads runs. It throws {@link Refusal} if it cannot. */
 public final class RunCodec {
+    /** The kind of a result's snapshot. This word is stored. */
+    public static final String RESULT = "Result";
+
     private final Rules rules;
     private final VariableCheck variables;
     private final Function<RunLink, Object> handles;
@@ -33,7 +36,7 @@ public final class RunCodec {
     }
 
     byte[] saveResult(@Nullable Object result) {
-        return StackWriter.write(rules, "Result", "done", null, null, result);
+        return StackWriter.write(rules, RESULT, "done", null, null, result);
     }
 
     /** Loads a snapshot that holds a value and no frames. */

@@ -21,12 +21,12 @@ public final class Printer {
     private final Set<Ref> open = new HashSet<>();
     private int lineStart;
 
-    private Printer(List<Node> objects) {
-        this.objects = objects;
+    public Printer(Document document) {
+        this.objects = document.objects();
     }
 
     public static String print(Document document) {
-        Printer printer = new Printer(document.objects());
+        Printer printer = new Printer(document);
         printer.text(document.kind()).text(", ").text(document.state());
         if (document.value() != null) {
             printer.text(": ").value(document.value());
@@ -51,6 +51,16 @@ public final class Printer {
             }
         }
         return printer.out.toString();
+    }
+
+    /** Shows one of the document's values, on one line. Past a million characters in all, each is just an ellipsis. */
+    public String show(@Nullable Object value) {
+        if (isFull()) {
+            return "...";
+        }
+        lineStart = out.length();
+        value(value);
+        return out.substring(lineStart);
     }
 
     private boolean isFull() {
@@ -108,7 +118,8 @@ public final class Printer {
         return this;
     }
 
-    private static String simple(String type) {
+    /** A type without its packages and enclosing classes. */
+    public static String simple(String type) {
         return QUALIFIER
                 .matcher(type.substring(0, Math.min(type.length(), MAX_LINE)))
                 .replaceAll("");

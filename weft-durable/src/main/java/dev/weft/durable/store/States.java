@@ -21,6 +21,11 @@ public final class States {
     /** A state of up to this size goes in the run's row. */
     private static final int INLINE = 16 << 10;
 
+    /** A run's input, or null if release 0.1.0 began it. One that has made no call yet still has its input as its state. */
+    static final String INPUT = """
+            coalesce(input, (SELECT bytes FROM weft_value WHERE run = id AND kind = 'INPUT'),
+              CASE WHEN sequence = 0 AND status <> 'DONE' THEN state END)""";
+
     private static final int MAX_PARTS = 256;
     private static final byte[] ELSEWHERE = {};
 
@@ -92,6 +97,14 @@ public final class States {
     /** A run's last checkpoint or its result. */
     public Optional<byte[]> current(String id) throws SQLException {
         return read(" WHERE id = ?", id).map(Chain::state);
+    }
+
+    /** The input that a run was started with, if that was kept. */
+    public Optional<byte[]> input(String id) throws SQLException {
+        String sql = "SELECT " + INPUT + " FROM weft_run WHERE id = ?";
+        return Schema.queryLatest(database, sql, row -> Optional.ofNullable(row.getBytes(1)), id).stream()
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     /** One statement reads the row and its parts, so that a checkpoint cannot come between them. */
