@@ -252,12 +252,13 @@ final class RunReports {
         List<RunInfo.Frame> stack = new ArrayList<>();
         for (Document.Frame frame : state.frames()) {
             List<RunInfo.Variable> variables = frame.locals().stream()
-                    .map(local ->
-                            new RunInfo.Variable(local.name(), Printer.simple(local.type()), printer.show(local.value())))
+                    .map(local -> new RunInfo.Variable(
+                            local.name(), Printer.simple(local.type()), printer.show(local.value())))
                     .toList();
             stack.add(new RunInfo.Frame(frame.method(), frame.label(), frame.callee(), frame.line(), variables));
         }
-        return new RunInfo.Contents(input, state.kind().equals(RunCodec.RESULT) ? printer.show(state.value()) : null, stack);
+        return new RunInfo.Contents(
+                input, state.kind().equals(RunCodec.RESULT) ? printer.show(state.value()) : null, stack);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

@@ -66,6 +66,8 @@ class CommandLineTest {
                     .contains("can resume every");
             assertThat(weft(1, "check", target, "Shop", "-cp", current.classes().toString()))
                     .contains("Shop$Basket is not allowed");
+            assertThat(weft(1, "check", target, "Shop", "-cp", current.classes().toString(), "--json"))
+                    .contains("\"refused\":[{\"id\":\"o\\t1\"");
             assertThat(weft(
                             1,
                             "check",

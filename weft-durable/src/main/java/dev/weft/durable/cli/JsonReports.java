@@ -70,7 +70,8 @@ final class JsonReports implements Reports {
         out.println(json(outcome));
     }
 
-    void check(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused) {
+    @Override
+    public void check(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused) {
         out.println(json(new Check(variables, unchecked, refused)));
     }
 

@@ -102,7 +102,8 @@ public final class Main {
                 "List runs, one to a line, with tabs between the columns.",
                 "They come in the order of their ids; or newest first, with --limit or any filter but --status."
             })
-    void list(@Parameters(paramLabel = "DATABASE", description = DATABASE) String database, @Mixin Selection selection) {
+    void list(
+            @Parameters(paramLabel = "DATABASE", description = DATABASE) String database, @Mixin Selection selection) {
         try (Engine engine = open(database, Program.allowing(List.of()))) {
             reports().list(engine, selection);
         }
@@ -234,16 +235,7 @@ public final class Main {
     }
 
     private int report(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused) {
-        variables.forEach(problem -> out.println(printable("Cannot store " + problem)));
-        unchecked.forEach(run -> out.println(
-                printable(run.id() + ": unchecked for moved calls and lost locals, since it is stored in format 1")));
-        refused.forEach(run ->
-                String.valueOf(run.error()).lines().forEach(line -> out.println(printable(run.id() + ": " + line))));
-        if (!refused.isEmpty()) {
-            out.println("Runs that this build cannot resume: " + refused.size());
-        } else if (variables.isEmpty()) {
-            out.println("This build can resume every unfinished run.");
-        }
+        reports().check(variables, unchecked, refused);
         return refused.isEmpty() && variables.isEmpty() ? 0 : 1;
     }
 
@@ -260,7 +252,8 @@ public final class Main {
     }
 
     private static @Nullable Object read(ValueType type, String argument) throws IOException {
-        return type.parse(argument.equals("-") ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8) : argument);
+        return type.parse(
+                argument.equals("-") ? new String(System.in.readAllBytes(), StandardCharsets.UTF_8) : argument);
     }
 
     private Reports reports() {

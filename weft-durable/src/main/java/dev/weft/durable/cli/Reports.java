@@ -14,4 +14,6 @@ interface Reports {
     void history(List<RunEvent> events);
 
     void outcome(Actions.Outcome outcome);
+
+    void check(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused);
 }

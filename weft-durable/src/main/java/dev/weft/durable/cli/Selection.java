@@ -17,7 +17,11 @@ import picocli.CommandLine.Option;
 final class Selection {
     private static final int PAGE = 1_000;
 
-    @Option(names = "--status", split = ",", paramLabel = "STATUS", description = "Only these: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--status",
+            split = ",",
+            paramLabel = "STATUS",
+            description = "Only these: ${COMPLETION-CANDIDATES}.")
     private @Nullable List<RunInfo.Status> statuses;
 
     @Option(names = "--workflow", paramLabel = "NAME", description = "Only the runs of this workflow.")
@@ -32,7 +36,10 @@ final class Selection {
             description = "Only those with this in their id; or, if failed or stuck, in their error.")
     private @Nullable String text;
 
-    @Option(names = "--newer-than", paramLabel = "AGE", description = "Only those created within this time, such as 2h.")
+    @Option(
+            names = "--newer-than",
+            paramLabel = "AGE",
+            description = "Only those created within this time, such as 2h.")
     private @Nullable Duration newerThan;
 
     @Option(names = "--older-than", paramLabel = "AGE", description = "Only those created at least this long ago.")
@@ -44,7 +51,12 @@ final class Selection {
     /** Hands the runs to a receiver, a page at a time, for as long as it returns true. */
     void forEachPage(RunReader reader, Predicate<List<RunInfo>> receiver) {
         Set<RunInfo.Status> wanted = Set.copyOf(statuses == null ? List.of(RunInfo.Status.values()) : statuses);
-        if (workflow == null && parent == null && text == null && newerThan == null && olderThan == null && limit == null) {
+        if (workflow == null
+                && parent == null
+                && text == null
+                && newerThan == null
+                && olderThan == null
+                && limit == null) {
             byId(reader, wanted, receiver);
         } else {
             newestFirst(reader, query().status(wanted), receiver);

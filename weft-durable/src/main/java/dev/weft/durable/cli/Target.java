@@ -65,8 +65,9 @@ public final class Target {
     /** Refuses older tables. An engine upgrades them at its first write, which would stop the workers that use them. */
     public Target requireWritable() {
         if (version < Schema.LATEST) {
-            throw new IllegalArgumentException("The tables in " + name + " are those of an earlier release. A change would"
-                    + " upgrade them, and stop that release's workers. Deploy a worker of this release first");
+            throw new IllegalArgumentException(
+                    "The tables in " + name + " are those of an earlier release. A change would"
+                            + " upgrade them, and stop that release's workers. Deploy a worker of this release first");
         }
         return this;
     }

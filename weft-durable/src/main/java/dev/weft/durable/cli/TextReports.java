@@ -33,7 +33,9 @@ final class TextReports implements Reports {
         selection.forEachPage(reader, page -> {
             for (RunInfo run : page) {
                 String until = run.deadline() == null ? "" : run.deadline().toString();
-                String error = run.error() == null ? "" : run.error().lines().findFirst().orElse("");
+                String error = run.error() == null
+                        ? ""
+                        : run.error().lines().findFirst().orElse("");
                 row(run.id(), run.workflow(), run.status().name(), run.place(), until, error);
             }
             return !out.checkError();
@@ -68,7 +70,9 @@ final class TextReports implements Reports {
                     event.kind().name(),
                     event.place(),
                     event.attempt() == 0 ? "" : String.valueOf(event.attempt()),
-                    event.duration().isZero() ? "" : String.valueOf(event.duration().toMillis()),
+                    event.duration().isZero()
+                            ? ""
+                            : String.valueOf(event.duration().toMillis()),
                     event.detail());
         }
     }
@@ -76,6 +80,20 @@ final class TextReports implements Reports {
     @Override
     public void outcome(Actions.Outcome outcome) {
         row(outcome.message());
+    }
+
+    @Override
+    public void check(List<String> variables, List<RunInfo> unchecked, List<RunInfo> refused) {
+        variables.forEach(problem -> out.println(printable("Cannot store " + problem)));
+        unchecked.forEach(run -> out.println(
+                printable(run.id() + ": unchecked for moved calls and lost locals, since it is stored in format 1")));
+        refused.forEach(run ->
+                String.valueOf(run.error()).lines().forEach(line -> out.println(printable(run.id() + ": " + line))));
+        if (!refused.isEmpty()) {
+            out.println("Runs that this build cannot resume: " + refused.size());
+        } else if (variables.isEmpty()) {
+            out.println("This build can resume every unfinished run.");
+        }
     }
 
     /** It does not flush, as {@code println} would for each of a million lines. */

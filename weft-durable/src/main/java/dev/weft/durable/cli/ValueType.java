@@ -78,7 +78,8 @@ public final class ValueType {
             }
         }
         try {
-            return new ValueType(name, MAPPER.getTypeFactory().withClassLoader(loader).constructFromCanonical(name));
+            return new ValueType(
+                    name, MAPPER.getTypeFactory().withClassLoader(loader).constructFromCanonical(name));
         } catch (IllegalArgumentException | LinkageError e) {
             throw new IllegalArgumentException(
                     "Cannot find the type " + name + ". Give json, text, long or decimal; or a class on --class-path,"
@@ -127,7 +128,8 @@ public final class ValueType {
 
     /** Jackson's message, without its advice to programmers. */
     private static String reason(JsonProcessingException e) {
-        return e.getOriginalMessage().replaceFirst("(?s)(; `Deserializ| \\(but could if| \\(set `?Deserializ).*", "");
+        return e.getOriginalMessage()
+                .replaceFirst("(?s)(; `Deserializ|: not allowed as per| \\(but could if| \\(set `?Deserializ).*", "");
     }
 
     private static SimpleModule times() {

@@ -124,7 +124,8 @@ public final class Interventions {
 
     /** Makes an ended run new again. It keeps only its id, its parent, its children and its history. */
     public Restart restart(String id) throws SQLException {
-        String find = "SELECT " + States.INPUT + " FROM weft_run WHERE id = ? AND status IN " + Runs.ENDED + database.forUpdate();
+        String find = "SELECT " + States.INPUT + " FROM weft_run WHERE id = ? AND status IN " + Runs.ENDED
+                + database.forUpdate();
         String assignments = """
                 state = ?, nonce = ?, status = 'READY', begun = 0, due = %1$s, updated = %1$s, sequence = 0, attempts = 0,
                 deadline = NULL, awaits = NULL, children_awaited = NULL, cancels = 0, cancels_seen = 0, place = '',

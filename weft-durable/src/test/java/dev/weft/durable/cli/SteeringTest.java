@@ -71,8 +71,9 @@ class SteeringTest {
     void aRunIsStartedInspectedAndSignalled(boolean sqlite) throws Exception {
         Snapshots snapshots = Snapshots.builder().allow(Order.class).build();
         try (TestDatabase database = sqlite ? TestDatabase.sqlite(folder) : TestDatabase.postgres();
-                Engine engine =
-                        sqlite ? Engine.sqlite(database.file(), snapshots) : Engine.postgres(database.pool(), snapshots)) {
+                Engine engine = sqlite
+                        ? Engine.sqlite(database.file(), snapshots)
+                        : Engine.postgres(database.pool(), snapshots)) {
             target = sqlite ? target : database.url;
             assertThat(weft(0, "start", "order", "a", TEA, "--type", ORDER)).contains("Run a was started.");
             assertThat(weft(3, "start", "order", "a")).contains("exists already");
@@ -97,7 +98,8 @@ class SteeringTest {
             weft(0, "signal", "a", "paid", "300", "--type", "long");
             assertThat(engine.<String>result("a")).isEqualTo("[thé] for 300");
             assertThat(json(0, "show", "a").get("result").asText()).isEqualTo("\"[thé] for 300\"");
-            assertThat(json(0, "history", "a").findValuesAsText("kind")).containsSubsequence("CREATED", "SIGNAL", "DONE");
+            assertThat(json(0, "history", "a").findValuesAsText("kind"))
+                    .containsSubsequence("CREATED", "SIGNAL", "DONE");
             assertThat(weft(0, "history", "a")).startsWith("TIME\tEVENT").contains("\tSIGNAL\tsteered order: paid\t");
             assertThat(json(3, "signal", "a", "paid", "1").get("accepted").asBoolean(true))
                     .isFalse();
@@ -112,8 +114,8 @@ class SteeringTest {
         assertThat(weft(3, "retry", "a")).contains("has not failed");
         assertThat(weft(3, "restart", "a")).contains("has not ended");
         weft(0, "cancel", "b");
-        try (Engine engine =
-                Engine.sqlite(Path.of(target), Snapshots.builder().allow(Order.class).build())) {
+        try (Engine engine = Engine.sqlite(
+                Path.of(target), Snapshots.builder().allow(Order.class).build())) {
             engine.register("order", SteeringTest::order);
             assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("too little");
             assertThatThrownBy(() -> engine.result("b")).hasMessageContaining("cancelled");
