@@ -8,11 +8,14 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -99,6 +102,31 @@ class ArchitectureTest {
         assertThat(CORE.stream()
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(ArchitectureTest::pointsUpwards)
+                        .map(Dependency::getDescription))
+                .isEmpty();
+    }
+
+    @Test
+    void theWeaversStagesAreThoseOfTheTableAndEachUsesOnlyThoseAboveIt() throws IOException {
+        String page = Files.readString(Path.of("../docs/architecture.md"));
+        List<String> stages = page.substring(page.indexOf("| Package | Job |"))
+                .lines()
+                .takeWhile(row -> row.startsWith("|"))
+                .skip(2)
+                .flatMap(row ->
+                        Stream.of(row.split("\\|", -1)[1].replaceAll("[ `]", "").split(",")))
+                .map(stage -> "dev.weft.compiler.weave." + stage)
+                .toList();
+        List<JavaClass> classes = classesOf(Path.of("../weft-compiler")).stream()
+                .filter(type -> type.getPackageName().startsWith("dev.weft.compiler.weave."))
+                .toList();
+
+        assertThat(classes.stream().map(JavaClass::getPackageName).distinct())
+                .containsExactlyInAnyOrderElementsOf(stages);
+        assertThat(classes.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> stages.indexOf(use.getTargetClass().getPackageName())
+                                > stages.indexOf(use.getOriginClass().getPackageName()))
                         .map(Dependency::getDescription))
                 .isEmpty();
     }

@@ -38,8 +38,7 @@ public final class Carrier {
         if (carrier == null) {
             strand.carrier = carrier = current();
         }
-        // A carrier is long-lived, so storing a reference in it takes the collector's slow barrier. Comparing is
-        // cheaper.
+        // A carrier is long-lived, so a comparison costs less than the write barrier of a store in it.
         if (carrier.strand != strand) {
             carrier.strand = strand;
         }

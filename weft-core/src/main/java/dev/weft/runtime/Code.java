@@ -96,8 +96,8 @@ public final class Code {
                             .getTarget()
                             .invokeExact();
         } catch (Throwable outOfMemoryOrStack) {
-            // The frame must be resumed all the same, or its finally blocks would not run. A later resumption tries
-            // again.
+            // The frame must be resumed all the same, or its finally blocks would not run.
+            // A later resumption tries again.
         }
     }
 

@@ -36,8 +36,8 @@ final class Compilation implements TaskListener {
     private final Map<@Nullable ModuleElement, Weaver> weavers = new HashMap<>();
     private final Trees trees;
     private final SuspendingMethods marks;
-    private final Symbols symbols;
-    private final Durables durables;
+    private final SymbolResolver symbols;
+    private final DurableMethods durables;
     private @Nullable ClassOutput output;
     private boolean failed;
 
@@ -48,8 +48,8 @@ final class Compilation implements TaskListener {
         this.observer = observer;
         this.trees = Trees.instance(task);
         this.marks = new SuspendingMethods(task.getElements());
-        this.symbols = new Symbols(task.getElements(), task.getTypes(), marks);
-        this.durables = new Durables(task, marks, symbols);
+        this.symbols = new SymbolResolver(task.getElements(), task.getTypes(), marks);
+        this.durables = new DurableMethods(task, marks, symbols);
     }
 
     @Override

@@ -17,18 +17,16 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import dev.weft.compiler.model.AnnotationNames;
-import dev.weft.compiler.model.ResourceTypes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeMirror;
-import javax.lang.model.type.TypeVariable;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * The trees may hold javac's own errors, so any symbol or type may be missing.
  */
 public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable Void> {
+    private static final Set<String> WOVEN_THOUGH_PLAIN =
+            Set.of(AnnotationNames.ROOT, AnnotationNames.DEEP, AnnotationNames.BLOCKING, AnnotationNames.PREEMPTIBLE);
+
     private final Trees trees;
     private final SuspendingMethods marks;
     private final CallRules calls;
@@ -88,10 +89,7 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
             if (marks.suspends(method)) {
                 note(tree);
                 report(tree, declarations.checkMethod(method));
-            } else if (SuspendingMethods.has(method, AnnotationNames.ROOT)
-                    || SuspendingMethods.has(method, AnnotationNames.DEEP)
-                    || SuspendingMethods.has(method, AnnotationNames.BLOCKING)
-                    || SuspendingMethods.has(method, AnnotationNames.PREEMPTIBLE)) {
+            } else if (SuspendingMethods.hasAny(method, WOVEN_THOUGH_PLAIN)) {
                 note(tree);
             }
         }
@@ -119,25 +117,14 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     @Override
     public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, @Nullable Void unused) {
         if (trees.getElement(getCurrentPath()) instanceof ExecutableElement callee) {
-            noteIfGenerator(tree, callee.getReturnType());
-            if (takesBody(callee)) {
-                note(tree); // Even a plain caller may need a scope's failure unwrapped.
+            if (marks.concernsPlainCallers(callee)) {
+                note(tree);
             }
             if (marks.suspends(callee)) {
                 checkCall(getCurrentPath(), SuspendingMethods.display(callee));
             }
         }
         return super.visitMethodInvocation(tree, null);
-    }
-
-    private static boolean takesBody(ExecutableElement callee) {
-        for (Element parameter : callee.getParameters()) {
-            if (parameter.asType() instanceof DeclaredType type
-                    && type.asElement().toString().startsWith(AnnotationNames.BODY_PREFIX)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     @Override
@@ -151,19 +138,10 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     @Override
     public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, @Nullable Void unused) {
         checkImpliedCall(tree.getExpression(), "iterator", "loop");
-        noteIfGenerator(tree, trees.getTypeMirror(new TreePath(getCurrentPath(), tree.getExpression())));
-        return super.visitEnhancedForLoop(tree, null);
-    }
-
-    /** The weaver follows what becomes of a generator in plain code too. */
-    private void noteIfGenerator(Tree tree, @Nullable TypeMirror type) {
-        if (type instanceof TypeVariable variable) {
-            noteIfGenerator(tree, variable.getUpperBound());
-        } else if (type instanceof DeclaredType declared
-                && declared.asElement() instanceof TypeElement element
-                && ResourceTypes.isGenerator(element.getQualifiedName().toString())) {
+        if (SuspendingMethods.isGenerator(trees.getTypeMirror(new TreePath(getCurrentPath(), tree.getExpression())))) {
             note(tree);
         }
+        return super.visitEnhancedForLoop(tree, null);
     }
 
     /** Record patterns are newer than the API that this is compiled against, so they have no visit method here. */

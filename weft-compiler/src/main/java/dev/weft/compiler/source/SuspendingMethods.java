@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SuspendingMethods {
     private final Elements elements;
     private final Map<TypeElement, List<ExecutableElement>> suspendingByType = new HashMap<>();
+    private final Map<ExecutableElement, Boolean> concernsPlainCallers = new HashMap<>();
 
     public SuspendingMethods(Elements elements) {
         this.elements = elements;
@@ -40,12 +41,16 @@ public final class SuspendingMethods {
 
     /** Whether the element itself carries the annotation with this name. */
     public static boolean has(@Nullable Element element, String annotation) {
+        return hasAny(element, Set.of(annotation));
+    }
+
+    static boolean hasAny(@Nullable Element element, Set<String> annotations) {
         if (element == null) {
             return false;
         }
         for (AnnotationMirror mirror : element.getAnnotationMirrors()) {
             if (mirror.getAnnotationType().asElement() instanceof TypeElement type
-                    && type.getQualifiedName().toString().equals(annotation)) {
+                    && annotations.contains(type.getQualifiedName().toString())) {
                 return true;
             }
         }
@@ -56,6 +61,40 @@ public final class SuspendingMethods {
     public boolean suspends(ExecutableElement method) {
         return method.getEnclosingElement() instanceof TypeElement owner
                 && suspendingMethods(owner).contains(method);
+    }
+
+    /**
+     * Whether even a plain caller of this method must be woven. The weaver follows what becomes of a generator that a call
+     * returns, and unwraps the failures of a call that runs a body.
+     */
+    boolean concernsPlainCallers(ExecutableElement callee) {
+        Boolean known = concernsPlainCallers.get(callee);
+        if (known == null) {
+            known = isGenerator(callee.getReturnType()) || takesBody(callee);
+            concernsPlainCallers.put(callee, known);
+        }
+        return known;
+    }
+
+    static boolean isGenerator(@Nullable TypeMirror type) {
+        return type instanceof TypeVariable variable
+                ? isGenerator(variable.getUpperBound())
+                : ResourceTypes.isGenerator(nameOf(type));
+    }
+
+    private static boolean takesBody(ExecutableElement callee) {
+        for (Element parameter : callee.getParameters()) {
+            if (nameOf(parameter.asType()).startsWith(AnnotationNames.BODY_PREFIX)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String nameOf(@Nullable TypeMirror type) {
+        return type instanceof DeclaredType declared && declared.asElement() instanceof TypeElement element
+                ? element.getQualifiedName().toString()
+                : "";
     }
 
     /** The suspending methods of a type and of all its supertypes, overridden ones included. */

@@ -11,7 +11,7 @@ import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.durable.DurablePoints;
-import dev.weft.compiler.weave.durable.Resumables;
+import dev.weft.compiler.weave.durable.ResumableAnnotations;
 import dev.weft.compiler.weave.failure.FailureHandlers;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.TailCalls;
@@ -63,7 +63,7 @@ final class MethodWeaver {
         boolean frameless = isFrameless(links.keySet());
         Set<MethodInsnNode> points = frameless ? Set.of() : links.keySet();
         DeferredAllocations.deferAcross(points, owner.name, method);
-        Resumables.markIfForwarding(method, points);
+        ResumableAnnotations.markIfForwarding(method, points);
         DurablePoints.Prepared durable = new DurablePoints(owner, method, calls.hierarchy()).prepare(links);
         if (!frameless) {
             FailureHandlers.add(owner, method, calls);
@@ -71,7 +71,7 @@ final class MethodWeaver {
         FrameLayout layout = new FramePlanner(owner, method, points, calls.hierarchy()).plan();
 
         MethodNode twin = StateMachine.build(owner, method, layout, links, calls);
-        Resumables.describe(owner, twin, durable, layout, Abi.helperSuffix(owner, method));
+        ResumableAnnotations.describe(owner, twin, durable, layout, Abi.helperSuffix(owner, method));
         new StubWriter(owner, method).writeEntries(lambdaIds, StubWriter.PlainEntry.BLOCKING, calls.hierarchy());
         return layout.points();
     }

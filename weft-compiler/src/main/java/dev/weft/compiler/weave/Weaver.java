@@ -32,18 +32,16 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * <ol>
  *   <li>{@code link} finds the methods, lambdas and calls that suspend;
- *   <li>{@code resource} closes the generators of loops, and shields each suspending {@code close()};
- *   <li>{@code jdk} redirects the calls that pass a suspending function to the JDK;
- *   <li>{@code preempt} and {@code durable} add suspension points of their own to the methods that ask for them;
- *   <li>{@code failure} adds the exception handlers that keep failures visible;
- *   <li>{@code flow} finds the type and liveness of each value;
+ *   <li>{@code resource}, {@code jdk}, {@code thread}, {@code preempt}, {@code durable} and {@code failure} each rewrite
+ *       ordinary code into other ordinary code, with calls to the runtime;
  *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;
  *   <li>{@code link} writes the stub and gateway through which callers enter it;
  *   <li>{@code plain} marks the lambdas that turned out to have no use for a strand.
  * </ol>
  *
- * <p>Each is a package below this one. {@link MethodWeaver} takes one method through them.
- * A new stage is called from there, or from {@link StandardPolicy#prepare} if it concerns a whole class.
+ * <p>Each is a package below this one, and they share the helpers in {@code code} and the analyses in {@code flow}. A new
+ * stage is called from {@link StandardPolicy#prepare} if it adds suspending calls or concerns plain methods too, and
+ * otherwise from {@link MethodWeaver}.
  */
 public final class Weaver {
     private final Resolver resolver;

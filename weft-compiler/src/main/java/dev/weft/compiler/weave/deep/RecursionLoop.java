@@ -107,8 +107,7 @@ final class RecursionLoop {
     MethodNode toMethod(String name) {
         members.values().forEach(this::redirectReturns);
         sites.forEach(site -> replace(site.caller, site.call, descend(site)));
-        // The way back up comes first, so that no jump backwards has operands, which would rule out on-stack
-        // replacement.
+        // The way back up comes first, because a backward jump with operands rules out on-stack replacement.
         MethodNode loop = start().add(ascend()).toMethod(ACC_PRIVATE | ACC_STATIC, name, DESCRIPTOR);
         loop.localVariables = new ArrayList<>();
         for (Member member : members.values()) {

@@ -46,7 +46,7 @@ public final class DurablePoints {
     public record Stored(
             MethodInsnNode suspends, MethodInsnNode call, Call source, List<Named> locals, Sequel sequel) {}
 
-    /** What {@link Resumables} needs to describe the method. */
+    /** What {@link ResumableAnnotations} needs to describe the method. */
     public record Prepared(String name, String method, int version, List<Stored> points, List<Stored> retries) {}
 
     private final ClassNode owner;

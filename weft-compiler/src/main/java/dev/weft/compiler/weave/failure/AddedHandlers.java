@@ -6,7 +6,6 @@ import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.TypeFlow;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -33,19 +32,13 @@ final class AddedHandlers {
         this.method = method;
     }
 
-    /**
-     * The types, by slot, of the locals that a handler must keep for {@code outer}. Each of those handlers accepts every
-     * instruction that it covers, so what one of them lists is there.
-     */
+    /** The types, by slot, of the locals that a handler must keep for {@code outer}. */
     List<Object> localsFor(List<TryCatchBlockNode> outer) {
-        List<Object> slots = new ArrayList<>();
-        for (TryCatchBlockNode block : outer) {
-            fillIn(slots, Instructions.frameAt(block.handler).local);
-        }
+        List<Object> slots = TypeFlow.neededBy(outer);
         // Byte Buddy refuses to put advice around a method if one of its frames leaves out a parameter.
         List<Object> parameters = Types.toVerification(Types.parameters(owner, method));
         if (keepsThroughout(parameters)) {
-            fillIn(slots, parameters);
+            TypeFlow.fillIn(slots, parameters);
         }
         return slots;
     }
@@ -59,24 +52,6 @@ final class AddedHandlers {
             }
         }
         return true;
-    }
-
-    /** Puts the locals of a frame in those slots that are free. */
-    static void fillIn(List<Object> slots, List<Object> locals) {
-        int slot = 0;
-        for (Object type : locals) {
-            setIfFree(slots, slot, type);
-            slot += Types.slots(type);
-        }
-    }
-
-    static void setIfFree(List<Object> slots, int slot, Object type) {
-        while (slots.size() <= slot) {
-            slots.add(TOP);
-        }
-        if (TOP.equals(slots.get(slot))) {
-            slots.set(slot, type);
-        }
     }
 
     /**

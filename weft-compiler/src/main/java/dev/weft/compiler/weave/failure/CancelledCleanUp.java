@@ -86,13 +86,13 @@ final class CancelledCleanUp {
         for (AbstractInsnNode insn = store; insn != rethrow; insn = insn.getNext()) {
             if (insn instanceof FrameNode frame) {
                 List<Object> listed = new ArrayList<>();
-                AddedHandlers.fillIn(listed, frame.local);
-                AddedHandlers.setIfFree(listed, store.var, passing);
+                TypeFlow.fillIn(listed, frame.local);
+                TypeFlow.setIfFree(listed, store.var, passing);
                 frame.local = TypeFlow.compact(listed);
             }
         }
         List<Object> slots = added.localsFor(outer);
-        AddedHandlers.setIfFree(slots, store.var, passing);
+        TypeFlow.setIfFree(slots, store.var, passing);
         LabelNode guard =
                 added.add(CANCELLED, slots, new CodeBuilder().aload(store.var).add(Abi.keepOn()), outer);
 

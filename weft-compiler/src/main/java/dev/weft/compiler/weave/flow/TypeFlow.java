@@ -15,6 +15,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * The types that the verifier will see. They follow from the stack map frames that the method already has, so no common
@@ -68,6 +69,34 @@ public final class TypeFlow {
         return types.stream()
                 .map(type -> type instanceof Label label ? allocations.get(label) : type)
                 .toList();
+    }
+
+    /**
+     * The types, by slot, of the locals that some handlers need. Each of them accepts every instruction that it covers, so
+     * wherever they all apply, what any one of them lists is there.
+     */
+    public static List<Object> neededBy(List<TryCatchBlockNode> handlers) {
+        List<Object> bySlot = new ArrayList<>();
+        handlers.forEach(block -> fillIn(bySlot, Instructions.frameAt(block.handler).local));
+        return bySlot;
+    }
+
+    /** Puts the locals of a stack map frame in those slots that are still free. */
+    public static void fillIn(List<Object> bySlot, List<Object> locals) {
+        int slot = 0;
+        for (Object type : locals) {
+            setIfFree(bySlot, slot, type);
+            slot += Types.slots(type);
+        }
+    }
+
+    public static void setIfFree(List<Object> bySlot, int slot, Object type) {
+        while (bySlot.size() <= slot) {
+            bySlot.add(Opcodes.TOP);
+        }
+        if (Opcodes.TOP.equals(bySlot.get(slot))) {
+            bySlot.set(slot, type);
+        }
     }
 
     /** Turns types by slot into types by value, as a frame lists them. */

@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IF_ACMPNE;
 import static org.objectweb.asm.Opcodes.IF_ICMPEQ;
-import static org.objectweb.asm.Opcodes.TOP;
 import static org.objectweb.asm.Opcodes.UNINITIALIZED_THIS;
 
 import dev.weft.compiler.model.Accessors;
@@ -13,7 +12,6 @@ import dev.weft.compiler.model.ResourceTypes;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
-import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.flow.ForEachLoop;
 import dev.weft.compiler.weave.flow.TypeFlow;
@@ -134,18 +132,12 @@ public final class LoopCloser {
 
     /** The handler needs the iterator, and what the handlers around it need. Other locals may change their types. */
     private List<Object> handlerLocals(State entry) {
-        List<Object> bySlot = new ArrayList<>(entry.locals().subList(0, loop.slot()));
-        bySlot.replaceAll(type -> UNINITIALIZED_THIS.equals(type) ? type : TOP);
-        for (TryCatchBlockNode block : body.enclosing) {
-            int slot = 0;
-            for (Object type : Instructions.frameAt(block.handler).local) {
-                if (slot < bySlot.size() && TOP.equals(bySlot.get(slot))) {
-                    bySlot.set(slot, type);
-                }
-                slot += Types.slots(type);
-            }
+        List<Object> bySlot = TypeFlow.neededBy(body.enclosing);
+        if (UNINITIALIZED_THIS.equals(entry.locals().get(0))) {
+            TypeFlow.setIfFree(bySlot, 0, UNINITIALIZED_THIS);
         }
-        return Types.withLocals(TypeFlow.compact(bySlot), loop.slot(), ITERATOR.getInternalName());
+        TypeFlow.setIfFree(bySlot, loop.slot(), ITERATOR.getInternalName());
+        return TypeFlow.compact(bySlot);
     }
 
     private void closeOnExitsFrom(AbstractInsnNode insn) {

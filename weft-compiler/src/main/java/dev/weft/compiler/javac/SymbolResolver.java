@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Describes classes to the weaver from javac's symbols, which exist before the class files do. It lists no bridges. */
-final class Symbols {
+final class SymbolResolver {
     private final Elements elements;
     private final Types types;
     private final SuspendingMethods marks;
@@ -34,7 +34,7 @@ final class Symbols {
     /** Classes that a search by name may miss: local and anonymous ones, and supertypes that a module conceals. */
     private final Map<String, TypeElement> known = new HashMap<>();
 
-    Symbols(Elements elements, Types types, SuspendingMethods marks) {
+    SymbolResolver(Elements elements, Types types, SuspendingMethods marks) {
         this.elements = elements;
         this.types = types;
         this.marks = marks;

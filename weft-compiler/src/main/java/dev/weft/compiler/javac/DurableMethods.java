@@ -28,19 +28,19 @@ import javax.tools.Diagnostic;
  * The {@code @Durable} methods of one compilation. Each is listed in a resource of its own, whose name follows from the
  * method's, so a JVM can find the class without taking a snapshot's word for it, and jars merge without conflict.
  */
-final class Durables {
+final class DurableMethods {
     private static final String INDEX = "META-INF/weft/durable/";
 
     private final JavacTask task;
     private final SuspendingMethods marks;
-    private final Symbols symbols;
+    private final SymbolResolver symbols;
 
     /** By class, then by name and descriptor. */
     private final Map<String, Map<String, DurableMethod>> methods = new HashMap<>();
 
     private final Map<String, ExecutableElement> byName = new HashMap<>();
 
-    Durables(JavacTask task, SuspendingMethods marks, Symbols symbols) {
+    DurableMethods(JavacTask task, SuspendingMethods marks, SymbolResolver symbols) {
         this.task = task;
         this.marks = marks;
         this.symbols = symbols;

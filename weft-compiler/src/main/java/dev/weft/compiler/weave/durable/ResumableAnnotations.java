@@ -27,11 +27,11 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Leaves in a class what snapshots need to know of it, as annotations. */
-public final class Resumables {
+public final class ResumableAnnotations {
     private static final String RESUMABLE = "Ldev/weft/durable/runtime/Resumable";
     private static final String FORWARDS = "Ldev/weft/runtime/Forwards;";
 
-    private Resumables() {}
+    private ResumableAnnotations() {}
 
     /** Marks a lambda that has nothing left to do after any of its calls, but to drop or box the result. */
     public static void markIfForwarding(MethodNode method, Set<MethodInsnNode> points) {
