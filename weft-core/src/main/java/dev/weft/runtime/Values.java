@@ -54,8 +54,11 @@ public final class Values {
         setPrimitive(frame, value.index(), bits);
     }
 
-    /** Makes a frame that is suspended at a point of {@code code}, with null or zero for each of its values. */
-    public static Frame blank(Code code, int point, @Nullable Frame caller) {
+    /** How many values a method's frame needs beyond the fields of the largest fixed frame. */
+    public record Room(int references, int primitives) {}
+
+    /** This reads all the method's points, so keep the result. */
+    public static Room roomFor(Code code) {
         int references = 0;
         int primitives = 0;
         // The method keeps this frame from point to point, so there must be room for the values of each.
@@ -68,7 +71,12 @@ public final class Values {
                 }
             }
         }
-        Frame frame = new Wide(code, references, primitives);
+        return new Room(references, primitives);
+    }
+
+    /** Makes a frame that is suspended at a point of {@code code}, with null or zero for each of its values. */
+    public static Frame blank(Code code, Room room, int point, @Nullable Frame caller) {
+        Frame frame = new Wide(code, room.references, room.primitives);
         frame.point = Objects.checkIndex(point, code.pointCount());
         frame.caller = caller;
         return frame;

@@ -34,7 +34,7 @@ class ValuesTest {
         Paused original = new Paused();
         assertThat(original.begin()).isFalse();
         Frame frame = original.top();
-        Frame rebuilt = Values.blank(frame.code(), frame.point, null);
+        Frame rebuilt = Values.blank(frame.code(), Values.roomFor(frame.code()), frame.point, null);
         List<Object> read = new ArrayList<>();
         for (Point.Value value : frame.code().point(frame.point).values()) {
             read.add(Values.get(frame, value));

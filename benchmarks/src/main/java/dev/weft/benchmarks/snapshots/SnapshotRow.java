@@ -46,7 +46,8 @@ public abstract class SnapshotRow extends Row {
     @Param({"10", "10000"})
     public int size;
 
-    final Snapshots snapshots = Snapshots.builder().allow(Line.class, Customer.class).build();
+    final Snapshots snapshots =
+            Snapshots.builder().allow(Line.class, Customer.class).build();
     final Kryo kryo = new Kryo();
     private final Output buffer = new Output(4_096, -1);
     private final ObjectMapper mapper = new ObjectMapper(new CBORFactory());
@@ -58,10 +59,16 @@ public abstract class SnapshotRow extends Row {
     @Setup
     public void prepare() throws IOException {
         kryo.setReferences(true);
-        Stream.of(ArrayList.class, HashMap.class, Line.class, Status.class, Customer.class).forEach(kryo::register);
+        Stream.of(ArrayList.class, HashMap.class, Line.class, Status.class, Customer.class)
+                .forEach(kryo::register);
         for (int i = 0; i < 2_000; i++) {
-            List<Customer> customers = new ArrayList<>(List.of(new Customer("c" + i, new ArrayList<>(List.of("new")), new HashMap<>(Map.of("May", i)))));
-            expect(1, snapshots.<Generator<Integer>>load(snapshots.save(holding(customers))).next());
+            List<Customer> customers = new ArrayList<>(
+                    List.of(new Customer("c" + i, new ArrayList<>(List.of("new")), new HashMap<>(Map.of("May", i)))));
+            expect(
+                    1,
+                    snapshots
+                            .<Generator<Integer>>load(snapshots.save(holding(customers)))
+                            .next());
             expect(1, withKryo(withKryo(customers)).size());
             expect(1, mapper.readValue(mapper.writeValueAsBytes(customers), Customer[].class).length);
         }

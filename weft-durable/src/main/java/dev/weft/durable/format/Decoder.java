@@ -14,6 +14,7 @@ import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.fasterxml.jackson.dataformat.cbor.CBORParser;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public final class Decoder {
     private final CBORParser in;
     private final boolean isFormat1;
     private int highestRef = -1;
+    private @Nullable Object[] scratch = new Object[16];
 
     private Decoder(CBORParser in, int version) {
         this.in = in;
@@ -63,7 +65,7 @@ public final class Decoder {
         List<Document.Frame> frames = key("frames").is(START_ARRAY).rest(this::frame);
         List<Row> rows = key("objects")
                 .is(START_ARRAY)
-                .rest(() -> new Row(is(START_ARRAY).next().integer(), this.<@Nullable Object>rest(this::value)));
+                .rest(() -> new Row(is(START_ARRAY).next().integer(), items()));
         List<Node> shapes = key("shapes").is(START_ARRAY).rest(this::shape);
         Document.Progress progress = isFormat1 ? null : new Document.Progress(labels("passed"), labels("ahead"));
         next().is(JsonToken.END_OBJECT);
@@ -154,9 +156,21 @@ public final class Decoder {
         return (char) number;
     }
 
+    /** The remaining values of the current array. */
+    private List<@Nullable Object> items() throws IOException {
+        int count = 0;
+        while (!next().in.hasToken(END_ARRAY)) {
+            if (count == scratch.length) {
+                scratch = Arrays.copyOf(scratch, 2 * count);
+            }
+            scratch[count++] = value();
+        }
+        return Arrays.asList(Arrays.copyOf(scratch, count));
+    }
+
     /** The remaining elements of the current array. */
     private <T extends @Nullable Object> List<T> rest(Element<T> element) throws IOException {
-        List<T> elements = new ArrayList<>(0);
+        List<T> elements = new ArrayList<>();
         while (!next().in.hasToken(END_ARRAY)) {
             elements.add(element.read());
         }

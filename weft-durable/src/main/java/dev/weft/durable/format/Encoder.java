@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class Encoder {
     private static final CBORFactory CBOR = new CBORFactory();
 
-    private record Shape(String type, List<Node.Field> fields) {}
+    private record Shape(String type, List<Node.Field> fields) {
+        @Override
+        public int hashCode() {
+            return type.hashCode(); // A type nearly always has one shape, and hashing its fields would cost more.
+        }
+    }
 
     private interface Element<T extends @Nullable Object> {
         void write(T element) throws IOException;
@@ -23,6 +28,9 @@ public final class Encoder {
 
     private final CBORGenerator out;
     private final Map<Shape, Integer> shapes = new LinkedHashMap<>();
+
+    private @Nullable Node last;
+    private int lastShape;
 
     private Encoder(CBORGenerator out) {
         this.out = out;
@@ -87,11 +95,20 @@ public final class Encoder {
 
     private void node(Node node) throws IOException {
         out.writeStartArray(null, 1 + node.items().size());
-        out.writeNumber(shapes.computeIfAbsent(new Shape(node.type(), node.fields()), shape -> shapes.size()));
-        for (Object item : node.items()) {
-            value(item);
+        out.writeNumber(shapeOf(node));
+        List<@Nullable Object> items = node.items();
+        for (int i = 0; i < items.size(); i++) {
+            value(items.get(i));
         }
         out.writeEndArray();
+    }
+
+    private int shapeOf(Node node) {
+        if (last == null || !last.type().equals(node.type()) || last.fields() != node.fields()) {
+            lastShape = shapes.computeIfAbsent(new Shape(node.type(), node.fields()), shape -> shapes.size());
+            last = node;
+        }
+        return lastShape;
     }
 
     private void shape(Shape shape) throws IOException {

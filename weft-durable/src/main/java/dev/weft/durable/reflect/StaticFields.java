@@ -87,20 +87,27 @@ public final class StaticFields {
 
     /** A path that leads to this very object, or null. */
     public @Nullable Path pathTo(Object value) {
-        if (byName.isEmpty()) {
-            return null;
-        }
-        List<Path> candidates = byValueClass.get(value.getClass());
-        if (candidates == null) {
-            candidates = all().filter(path -> path.type().isInstance(value)).toList();
-            byValueClass.put(value.getClass(), candidates);
-        }
-        for (Path path : candidates) {
+        for (Path path : candidatesFor(value.getClass())) {
             if (path.read() == value) {
                 return path;
             }
         }
         return null;
+    }
+
+    /** Whether any path is of a type that could hold an instance of this class. */
+    public boolean mayHold(Class<?> type) {
+        return !candidatesFor(type).isEmpty();
+    }
+
+    private List<Path> candidatesFor(Class<?> type) {
+        List<Path> known = byValueClass.get(type);
+        return known != null
+                ? known
+                : byValueClass.computeIfAbsent(
+                        type,
+                        key -> all().filter(path -> path.type().isAssignableFrom(type))
+                                .toList());
     }
 
     public @Nullable Path named(String owner, String name) {

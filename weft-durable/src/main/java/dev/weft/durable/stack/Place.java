@@ -30,6 +30,9 @@ final class Place {
 
     private final BitSet ahead = new BitSet();
 
+    /** 0 until it is needed, since reading it initialises the class. Threads that race store the same number. */
+    private int line;
+
     Place(StoredMethod method, Resumable.At at) {
         this.method = method;
         this.index = at.index();
@@ -43,6 +46,14 @@ final class Place {
                 .toList();
         this.tested = List.of(at.tested());
         IntStream.of(at.ahead()).forEach(ahead::set);
+    }
+
+    int line() {
+        int known = line;
+        if (known == 0) {
+            line = known = method.code().point(index).line();
+        }
+        return known;
     }
 
     /** The name of the method that is called here. */

@@ -11,7 +11,6 @@ import dev.weft.durable.stack.FrameMatcher.Match;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphReader;
 import dev.weft.runtime.Frame;
-import dev.weft.runtime.Values;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -72,10 +71,10 @@ public final class StackReader {
         Frame frame = null;
         for (Match match : stack) {
             Place place = match.place();
-            if (frame == null && place.method.result().matches("[ZBCSIJFD]")) {
+            if (frame == null && place.method.returnsPrimitive()) {
                 frame = Boxing.frame(place.method.result());
             }
-            frame = Values.blank(place.method.code().alias(), place.index, frame);
+            frame = place.method.blankFrame(place, frame);
             for (Slot slot : place.slots) {
                 fill(frame, slot, match.draft());
             }

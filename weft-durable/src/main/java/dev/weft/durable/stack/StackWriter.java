@@ -99,9 +99,8 @@ public final class StackWriter {
     private Document.Frame frame(Frame frame, Place place) {
         StoredMethod method = place.method;
         List<Document.Local> locals = new ArrayList<>();
-        int line = method.code().point(place.index).line();
-        Document.Frame stored =
-                new Document.Frame(method.name, place.label, place.callee, line, locals, method.version, place.subject);
+        Document.Frame stored = new Document.Frame(
+                method.name, place.label, place.callee, place.line(), locals, method.version, place.subject);
         for (Slot slot : place.slots) {
             Supplier<String> path = () -> stored.place() + ", " + slot.name();
             try {

@@ -6,6 +6,7 @@ import dev.weft.internal.reflect.DeclaredMethods;
 import dev.weft.runtime.Code;
 import dev.weft.runtime.Forwards;
 import dev.weft.runtime.Frame;
+import dev.weft.runtime.Values;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -60,6 +61,8 @@ final class StoredMethod {
 
     /** Linked when first needed, since that initialises the class. */
     private volatile @Nullable Code code;
+
+    private volatile Values.@Nullable Room room;
 
     private StoredMethod(Class<?> owner, String codeGetter, Resumable description) {
         this.name = description.name();
@@ -127,6 +130,20 @@ final class StoredMethod {
     String result() {
         String descriptor = code().descriptor();
         return descriptor.substring(descriptor.indexOf(')') + 1);
+    }
+
+    boolean returnsPrimitive() {
+        String result = result();
+        return result.length() == 1 && !result.equals("V");
+    }
+
+    /** A frame with no values yet. It has an alias of the code to itself, by which {@link Gaps} knows it. */
+    Frame blankFrame(Place place, @Nullable Frame caller) {
+        Values.Room known = room;
+        if (known == null) {
+            room = known = Values.roomFor(code());
+        }
+        return Values.blank(code().alias(), known, place.index, caller);
     }
 
     Code code() {

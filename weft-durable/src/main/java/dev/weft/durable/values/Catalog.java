@@ -53,6 +53,9 @@ public final class Catalog {
 
     private final Map<Class<?>, Form> reflected = new ConcurrentHashMap<>();
 
+    /** The forms of allowed classes, by the type that snapshots have for them. */
+    private final Map<String, Form> byStoredType = new ConcurrentHashMap<>();
+
     public Catalog(Declarations declared) {
         this(declared, List.of(), List.of());
     }
@@ -174,6 +177,11 @@ public final class Catalog {
     }
 
     Form formOf(String storedType) {
+        Form known = byStoredType.get(storedType);
+        return known != null ? known : findForm(storedType);
+    }
+
+    private Form findForm(String storedType) {
         String type = changes().renamed(storedType);
         Form form = table.of(type);
         if (form != null) {
@@ -194,19 +202,21 @@ public final class Catalog {
         if (isException(known) || !type.equals((known.isEnum() ? EnumForms.PREFIX : ObjectForm.PREFIX) + name)) {
             throw new Refusal("the stored " + type + " is now another kind of class");
         }
-        return reflect(known);
+        form = reflect(known);
+        byStoredType.put(storedType, form);
+        return form;
     }
 
     /** The form of an allowed class. */
     Form reflect(Class<?> type) {
         Form known = reflected.get(type);
-        return known != null
-                ? known
-                : reflected.computeIfAbsent(
-                        type,
-                        key -> type.isEnum()
-                                ? EnumForms.constants(type, changes())
-                                : isException(type) ? new ThrowableForm(type, this) : new ObjectForm(type, this));
+        if (known == null) { // Not computeIfAbsent, since making the form may run the class's initialiser.
+            known = type.isEnum()
+                    ? EnumForms.constants(type, changes())
+                    : isException(type) ? new ThrowableForm(type, this) : new ObjectForm(type, this);
+            reflected.put(type, known);
+        }
+        return known;
     }
 
     /** The form of a class of exception, or of the nearest class above it that is allowed and can be taken apart. */

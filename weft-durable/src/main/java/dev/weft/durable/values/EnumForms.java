@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -21,12 +23,13 @@ final class EnumForms {
     private EnumForms() {}
 
     static Form constants(Class<?> type, ClassChanges changes) {
+        String name = PREFIX + type.getName();
+        Map<String, Enum<?>> byName = new HashMap<>();
+        Stream.of((Enum<?>[]) type.getEnumConstants()).forEach(constant -> byName.put(constant.name(), constant));
         return Form.<Enum<?>>built(
                 Keys.NONE,
-                constant -> Node.of(PREFIX + type.getName(), constant.name()),
-                parts -> Stream.of((Enum<?>[]) type.getEnumConstants())
-                        .filter(constant -> constant.name().equals(parts.item(0, String.class)))
-                        .findFirst()
+                constant -> Node.of(name, constant.name()),
+                parts -> Optional.<Enum<?>>ofNullable(byName.get(parts.item(0, String.class)))
                         .or(() -> changes.successorOf(type, parts.item(0, String.class)))
                         .orElseThrow(() -> new Refusal(type.getName() + " no longer has the constant "
                                 + parts.item(0, String.class) + ". Name its successor with migrateConstant")));

@@ -6,7 +6,7 @@ import dev.weft.durable.migration.Migrator;
 import dev.weft.durable.reflect.FieldConstructor;
 import dev.weft.durable.reflect.Reflection;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** The fields of one of the user's classes, matched with stored ones by name and type. */
 final class Fields {
     private final Class<?> type;
-    private final List<Field> fields;
+    private final Field[] fields;
     private final List<Node.Field> shape;
     private final List<String> names;
     private final Catalog catalog;
     private final Map<String, Migrator> migrators;
+
+    /** The last stored shape to have matched. All objects of a class in one snapshot share theirs, so this saves comparing. */
+    private volatile List<Node.Field> matched;
 
     /** Takes the fields that the user's classes declare; those of a superclass in the JDK are out of reach. */
     Fields(Class<?> type, Catalog catalog) {
@@ -34,15 +37,26 @@ final class Fields {
         Stream<Field> ordered = type.isRecord()
                 ? FieldConstructor.of(type).orElseThrow().fields().stream()
                 : Reflection.storedFields(type).stream().sorted(Comparator.comparing(Field::getName));
-        this.fields = ordered.map(field -> Reflection.open(field, type)).toList();
-        this.names = fields.stream().map(Field::getName).toList();
+        this.fields = ordered.map(field -> Reflection.open(field, type)).toArray(Field[]::new);
+        this.names = Stream.of(fields).map(Field::getName).toList();
         if (Set.copyOf(names).size() < names.size()) {
             throw new Refusal(type.getName() + " hides a field of its superclass. Rename one, or give it a codec");
         }
-        this.shape = fields.stream()
+        this.shape = Stream.of(fields)
                 .map(field ->
                         new Node.Field(field.getName(), field.getGenericType().getTypeName()))
                 .toList();
+        this.matched = shape;
+    }
+
+    private boolean isTodays(List<Node.Field> stored) {
+        if (stored == matched) {
+            return true;
+        } else if (!stored.equals(shape)) {
+            return false;
+        }
+        matched = stored;
+        return true;
     }
 
     List<Node.Field> shape() {
@@ -54,11 +68,11 @@ final class Fields {
     }
 
     List<@Nullable Object> valuesOf(Object target) {
-        List<@Nullable Object> values = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            values.add(Reflection.get(field, target));
+        @Nullable Object[] values = new Object[fields.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Reflection.get(fields[i], target);
         }
-        return values;
+        return Arrays.asList(values);
     }
 
     /** A migration may read a field that is gone, unless that field's class has gone with it. */
@@ -67,7 +81,8 @@ final class Fields {
             return false;
         }
         Node.Field field = stored.fields().get(item);
-        return names.contains(field.name())
+        return isTodays(stored.fields())
+                || names.contains(field.name())
                 || (!migrators.isEmpty()
                         && (!catalog.changes().isDropped(type, field.name()) || catalog.knowsType(field.type())));
     }
@@ -80,7 +95,7 @@ final class Fields {
      */
     @Nullable
     Object[] match(Node parts, boolean takesAll) {
-        if (parts.fields().equals(shape) && parts.items().size() == shape.size()) {
+        if (isTodays(parts.fields()) && parts.items().size() == shape.size()) {
             return parts.items().toArray();
         }
         List<String> stored = parts.fields().stream().map(Node.Field::name).toList();
@@ -99,8 +114,7 @@ final class Fields {
             if (was != null && catalog.changes().renamed(was).equals(wanted.type())) {
                 values[i] = parts.items().get(at);
             } else if (migrator != null) {
-                values[i] =
-                        migrator.supply(subject(wanted.name()), fields.get(i).getType(), old);
+                values[i] = migrator.supply(subject(wanted.name()), fields[i].getType(), old);
             } else {
                 throw new Refusal(subject(wanted.name())
                         + (was == null ? " is new" : " was " + was + " and is now " + wanted.type())
@@ -125,7 +139,7 @@ final class Fields {
     void set(Object target, @Nullable Object[] values) {
         Reflection.build(type, () -> {
             for (int i = 0; i < values.length; i++) {
-                Field field = fields.get(i);
+                Field field = fields[i];
                 if (!Reflection.isFinal(field) || !GraphWriter.isSame(field.get(target), values[i])) {
                     field.set(target, values[i]);
                 }

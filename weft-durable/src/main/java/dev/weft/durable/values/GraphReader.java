@@ -7,7 +7,7 @@ import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.views.EntryLinker;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -25,9 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class GraphReader {
     private final Catalog catalog;
     private final List<Node> nodes;
-    private final Map<String, Form> forms = new HashMap<>();
+    private final @Nullable Object port;
+
+    /** The form of each node, once it has been needed. */
+    private final @Nullable Form[] forms;
+
+    private final EntryForm entries = new EntryForm();
     private final @Nullable Object[] objects;
-    private final BitSet complete = new BitSet();
+    private final boolean[] complete;
     private final Hashing hashing;
 
     /** The object that has copied each part. */
@@ -36,16 +41,50 @@ public final class GraphReader {
     /** The names of the classes that the code may go on to test an exception for. */
     private final Set<String> tested;
 
+    /** Made when first needed, and again after a refusal, which leaves it half way. */
+    private @Nullable Traversal traversal;
+
+    /** The searches through the table. They are kept from value to value, since each takes memory for every node. */
+    private final class Traversal implements Components.Visitor {
+        final Components whole = new Components(nodes, GraphReader.this::needs, node -> complete[node]);
+        private @Nullable Components emptyOrder;
+        private @Nullable Components buildOrder;
+
+        @Override
+        public void single(int node) {
+            try {
+                rebuild(node);
+            } catch (RuntimeException | StackOverflowError | LinkageError e) {
+                throw cannotRebuild(node, e);
+            }
+        }
+
+        @Override
+        public void cycle(List<Integer> members) {
+            if (emptyOrder == null || buildOrder == null) {
+                emptyOrder = new Components(
+                        nodes,
+                        (node, item) -> form(node).isCreatedFrom(item),
+                        node -> objects[node] != null || !form(node).isFilled());
+                buildOrder = new Components(nodes, GraphReader.this::needs, node -> objects[node] != null);
+            }
+            try {
+                rebuild(members, emptyOrder, buildOrder);
+            } catch (RuntimeException | StackOverflowError | LinkageError e) {
+                throw cannotRebuild(members.get(0), e);
+            }
+        }
+    }
+
     public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port, Set<String> tested) {
         this.tested = tested;
         this.catalog = catalog;
         this.nodes = nodes;
         this.objects = new Object[nodes.size()];
         this.hashing = new Hashing(nodes, this::form, node -> objects[node]);
-        forms.put(EntryLinker.TYPE, new EntryForm());
-        if (port != null) {
-            forms.put(GraphWriter.PORT, portForm(port));
-        }
+        this.port = port;
+        this.forms = new Form[nodes.size()];
+        this.complete = new boolean[nodes.size()];
     }
 
     static Form portForm(Object port) {
@@ -60,7 +99,10 @@ public final class GraphReader {
         if (!(stored instanceof Ref ref)) {
             return stored;
         }
-        new Components(nodes, this::needs, complete::get).from(ref.index(), this::rebuild);
+        Traversal current = traversal == null ? new Traversal() : traversal;
+        traversal = null;
+        current.whole.from(ref.index(), current);
+        traversal = current;
         return objects[ref.index()];
     }
 
@@ -78,47 +120,54 @@ public final class GraphReader {
     }
 
     private Form form(int node) {
-        return forms.computeIfAbsent(nodes.get(node).type(), catalog::formOf);
+        Form form = forms[node];
+        if (form == null) {
+            String type = nodes.get(node).type();
+            form = type.equals(EntryLinker.TYPE)
+                    ? entries
+                    : port != null && type.equals(GraphWriter.PORT) ? portForm(port) : catalog.formOf(type);
+            forms[node] = form;
+        }
+        return form;
     }
 
     private boolean needs(int node, int item) {
         return form(node).needs(nodes.get(node), item);
     }
 
-    private void rebuild(List<Integer> members) {
-        try {
-            members.forEach(node -> objects[node] = null);
-            createEmpty(members);
-            List<Integer> built = buildInOrder(members);
-            fillAll(members, false);
-            fillAll(members, true);
-            if (members.size() > 1) {
-                members.forEach(this::checkKeysSurvived);
-                built.forEach(this::checkKeptItsItems);
-            }
-            members.forEach(complete::set);
-        } catch (Refusal refusal) {
-            throw refusal;
-        } catch (RuntimeException | StackOverflowError | LinkageError e) {
-            throw new Refusal("a stored " + nodes.get(members.get(0)).type() + " cannot be rebuilt: " + e, e);
+    /** Rebuilds an object whose items all exist. */
+    private void rebuild(int node) {
+        Form form = form(node);
+        Node parts = parts(node);
+        hashing.add(node);
+        Object created = create(node, parts);
+        if (form.isFilled()) {
+            form.fill(created, parts);
         }
+        complete[node] = true;
     }
 
-    private void createEmpty(List<Integer> members) {
-        if (members.size() == 1) {
-            members.stream().filter(node -> form(node).isFilled()).forEach(this::create);
-            return;
+    private void rebuild(List<Integer> cycle, Components emptyOrder, Components buildOrder) {
+        cycle.forEach(node -> objects[node] = null);
+        cycle.forEach(member -> emptyOrder.from(member, some -> some.forEach(node -> create(node, parts(node)))));
+        List<Integer> built = buildInOrder(cycle, buildOrder);
+        fillAll(cycle, false);
+        fillAll(cycle, true);
+        if (cycle.size() > 1) {
+            cycle.forEach(this::checkKeysSurvived);
+            built.forEach(this::checkKeptItsItems);
         }
-        Components order = new Components(
-                nodes,
-                (node, item) -> form(node).isCreatedFrom(item),
-                node -> objects[node] != null || !form(node).isFilled());
-        members.forEach(member -> order.from(member, cycle -> cycle.forEach(this::create)));
+        cycle.forEach(node -> complete[node] = true);
     }
 
-    private List<Integer> buildInOrder(List<Integer> members) {
+    private Refusal cannotRebuild(int node, Throwable cause) {
+        return cause instanceof Refusal refusal
+                ? refusal
+                : new Refusal("a stored " + nodes.get(node).type() + " cannot be rebuilt: " + cause, cause);
+    }
+
+    private List<Integer> buildInOrder(List<Integer> members, Components order) {
         List<Integer> built = new ArrayList<>();
-        Components order = new Components(nodes, this::needs, node -> objects[node] != null);
         for (int member : members) {
             order.from(member, cycle -> {
                 int node = cycle.get(0);
@@ -126,30 +175,33 @@ public final class GraphReader {
                     throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
                 }
                 hashing.add(node);
-                create(node);
+                create(node, parts(node));
                 built.add(node);
             });
         }
         return built;
     }
 
-    private void create(int node) {
-        checkCopiesAreItsOwn(node);
-        objects[node] = form(node).create(parts(node));
-        if (objects[node] == null) {
-            throw new Refusal("the codec of a stored " + nodes.get(node).type() + " gave null");
+    private Object create(int node, Node parts) {
+        Form form = form(node);
+        checkCopiesAreItsOwn(node, form);
+        Object created = form.create(parts);
+        if (created == null) {
+            throw new Refusal("the codec of a stored " + parts.type() + " gave null");
+        } else if (form instanceof ThrowableForm) {
+            checkKeepsTestedClasses((Throwable) created);
         }
-        if (objects[node] instanceof Throwable thrown && form(node) instanceof ThrowableForm) {
-            ThrowableForm.lostClassesOf(thrown)
-                    .filter(tested::contains)
-                    .findFirst()
-                    .ifPresent(lost -> {
-                        throw new Refusal("the code tests for " + lost + ", and a stored "
-                                + ThrowableForm.lostClassesOf(thrown)
-                                        .findFirst()
-                                        .orElse(lost)
-                                + " cannot be constructed as one. Pass its class to allow, or give it a codec");
-                    });
+        objects[node] = created;
+        return created;
+    }
+
+    private void checkKeepsTestedClasses(Throwable loaded) {
+        List<String> lost = ThrowableForm.lostClassesOf(loaded).toList();
+        for (String name : lost) {
+            if (tested.contains(name)) {
+                throw new Refusal("the code tests for " + name + ", and a stored " + lost.get(0)
+                        + " cannot be constructed as one. Pass its class to allow, or give it a codec");
+            }
         }
     }
 
@@ -166,16 +218,19 @@ public final class GraphReader {
 
     private Node parts(int node) {
         Node stored = nodes.get(node);
-        List<@Nullable Object> items = new ArrayList<>(stored.items());
+        List<@Nullable Object> items = stored.items();
+        List<@Nullable Object> live = items;
         for (int i = 0; i < items.size(); i++) {
-            if (items.get(i) instanceof Ref ref) {
+            Object item = items.get(i);
+            if (item instanceof Ref ref) {
                 Object target = objects[ref.index()];
-                items.set(i, !needs(node, i) ? null : target == null ? Form.PENDING : target);
-            } else if (items.get(i) instanceof Raw && !acceptsBytes(stored)) {
+                live = live == items ? Arrays.asList(items.toArray()) : live;
+                live.set(i, !needs(node, i) ? null : target == null ? Form.PENDING : target);
+            } else if (item instanceof Raw && !acceptsBytes(stored)) {
                 throw Refusal.malformed("a byte string stands where a value should");
             }
         }
-        return stored.with(items);
+        return live == items ? stored : stored.with(live);
     }
 
     private static boolean acceptsBytes(Node node) {
@@ -184,11 +239,11 @@ public final class GraphReader {
     }
 
     /** A writer gives each its own. Shared, they would let a load take memory in the square of its size. */
-    private void checkCopiesAreItsOwn(int node) {
+    private void checkCopiesAreItsOwn(int node, Form form) {
         List<@Nullable Object> items = nodes.get(node).items();
         for (int i = 0; i < items.size(); i++) {
-            if (form(node).copies(i)
-                    && items.get(i) instanceof Ref ref
+            if (items.get(i) instanceof Ref ref
+                    && form.copies(i)
                     && !nodes.get(ref.index()).items().isEmpty()
                     && copiers.computeIfAbsent(ref, key -> node) != node) {
                 throw Refusal.malformed("two objects share a part that each should have to itself");
@@ -220,7 +275,7 @@ public final class GraphReader {
         if (IntStream.range(0, items.size())
                 .anyMatch(i -> items.get(i) instanceof Ref ref
                         && needs(node, i)
-                        && !complete.get(ref.index())
+                        && !complete[ref.index()]
                         && !kept.contains(objects[ref.index()]))) {
             throw new Refusal("a cycle runs through " + nodes.get(node).type() + ", which copies what it is given");
         }

@@ -11,6 +11,7 @@ import dev.weft.durable.views.Wrappers;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
@@ -52,7 +53,7 @@ public final class GraphWriter {
     private final int maxBytes;
     private final Omissions omissions;
     private final ExceptionWriter exceptions;
-    private final IdentityHashMap<Object, Ref> refs = new IdentityHashMap<>();
+    private IdentityHashMap<Object, Ref> refs = new IdentityHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final List<Node> nodes = new ArrayList<>();
     private final List<Form> forms = new ArrayList<>();
@@ -60,6 +61,15 @@ public final class GraphWriter {
     private final List<Integer> unresolved = new ArrayList<>();
     private final List<Integer> builtByCode = new ArrayList<>();
     private @Nullable ViewLinker views;
+
+    /** The last class met whose instances all have one form. Most large graphs have long runs of one class. */
+    private @Nullable Class<?> lastClass;
+
+    private @Nullable ObjectForm lastForm;
+
+    /** The nodes that refer to no other, and so are in no cycle. */
+    private final BitSet leaves = new BitSet();
+
     private long leastBytes;
     private boolean pointsBack;
     private boolean hasCostlyKeys;
@@ -75,7 +85,20 @@ public final class GraphWriter {
 
     /** Whether a value may be written in place, with no identity. */
     public static boolean isScalar(Object value) {
-        return value instanceof String || SCALARS.contains(value.getClass());
+        return value instanceof String || isBoxOrBytes(value);
+    }
+
+    /** Tests for {@link #SCALARS} without hashing, since every item passes through here. */
+    private static boolean isBoxOrBytes(Object value) {
+        return value instanceof Integer
+                || value instanceof Long
+                || value instanceof Boolean
+                || value instanceof Double
+                || value instanceof Float
+                || value instanceof Character
+                || value instanceof Short
+                || value instanceof Byte
+                || value instanceof Raw;
     }
 
     /** Whether two values are one object, or equal scalars. */
@@ -144,32 +167,52 @@ public final class GraphWriter {
         return link.type().equals(EntryLinker.TYPE) ? new EntryForm() : catalog.formOf(link.type());
     }
 
+    /** Replaces a node's live items with what stands for them. */
     private Node encodeItems(int index, Node parts) {
-        List<@Nullable Object> items = new ArrayList<>(parts.items().size());
-        for (Object item : parts.items()) {
-            // The text inside a String node is that node's own.
-            boolean own = item == found.get(index).value && item instanceof String;
-            items.add(own ? item : encode(item, index, items.size(), null));
-            hasCostlyKeys |= items.get(items.size() - 1) instanceof Ref
-                    && forms.get(index).isKey(items.size() - 1);
-            if (forms.get(index) != ViewForms.UNRESOLVED) {
-                leastBytes += item instanceof Raw raw
-                        ? raw.bytes().length
-                        : own && item instanceof String text ? text.length() : 1;
+        Object owner = found.get(index).value;
+        Form form = forms.get(index);
+        @Nullable Object[] items = parts.items().toArray();
+        boolean isLeaf = form != ViewForms.UNRESOLVED;
+        long bytes = 0;
+        for (int i = 0; i < items.length; i++) {
+            Object item = items[i];
+            if (item == owner && item instanceof String text) { // The text inside a String node is that node's own.
+                bytes += text.length();
+                continue;
+            }
+            bytes += item instanceof Raw raw ? raw.bytes().length : 1;
+            items[i] = encode(item, index, i, null);
+            if (items[i] != item) {
+                if (isLeaf) {
+                    makeRoom(items.length);
+                }
+                isLeaf = false;
+                hasCostlyKeys |= form.isKey(i);
             }
         }
-        Node node = parts.with(items);
-        hasCostlyKeys |= Hashing.mayCollide(node, forms.get(index));
-        if (++leastBytes > maxBytes) {
+        leaves.set(index, isLeaf);
+        Node node = parts.with(Arrays.asList(items));
+        hasCostlyKeys |= Hashing.mayCollide(node, form);
+        leastBytes += form == ViewForms.UNRESOLVED ? 1 : bytes + 1;
+        if (leastBytes > maxBytes) {
             throw tooLarge();
         }
         return node;
     }
 
+    /** Grows the map once for a long collection of objects, which is much cheaper than letting it double many times. */
+    private void makeRoom(int items) {
+        if (items > 4 * refs.size() + 64) {
+            IdentityHashMap<Object, Ref> larger = new IdentityHashMap<>(refs.size() + items);
+            larger.putAll(refs);
+            refs = larger;
+        }
+    }
+
     private @Nullable Object encode(@Nullable Object value, int parent, int item, @Nullable Supplier<String> root) {
         if (value == null
                 || (value instanceof String text && text.length() <= MAX_INLINE_TEXT && JdkValues.isUnicode(text))
-                || SCALARS.contains(value.getClass())) {
+                || isBoxOrBytes(value)) {
             return value;
         }
         Ref ref = refs.get(value);
@@ -180,14 +223,16 @@ public final class GraphWriter {
         } else {
             shared.set(ref.index());
         }
-        pointsBack |= ref.index() <= parent;
+        pointsBack |= ref.index() <= parent && !leaves.get(ref.index());
         return ref;
     }
 
     private Node split(int index) {
         Object value = found.get(index).value;
         try {
-            if (leastBytes + size(value) > maxBytes) {
+            if (value.getClass() == lastClass && lastForm != null) {
+                return splitObject(index, lastForm, value);
+            } else if (leastBytes + size(value) > maxBytes) {
                 throw tooLarge();
             }
             Form form = value == port ? GraphReader.portForm(port) : catalog.formOf(value);
@@ -195,8 +240,12 @@ public final class GraphWriter {
                 throw Catalog.unstorable(value.getClass());
             } else if (form == ViewForms.UNRESOLVED) {
                 return splitView(index, value);
-            } else if (form instanceof ObjectForm object && object.runsCode()) {
-                builtByCode.add(index);
+            } else if (form instanceof ObjectForm object) {
+                if (!catalog.named.mayHold(value.getClass())) {
+                    lastClass = value.getClass();
+                    lastForm = object;
+                }
+                return splitObject(index, object, value);
             }
             forms.add(form);
             if (form instanceof ThrowableForm throwable) {
@@ -210,6 +259,14 @@ public final class GraphWriter {
         } catch (RuntimeException e) {
             throw refuse(index, asRefusal(e, index));
         }
+    }
+
+    private Node splitObject(int index, ObjectForm form, Object value) {
+        if (form.runsCode()) {
+            builtByCode.add(index);
+        }
+        forms.add(form);
+        return form.split(value);
     }
 
     private Node splitView(int index, Object view) {
@@ -287,6 +344,7 @@ public final class GraphWriter {
         found.add(found.get(index));
         forms.add(forms.set(index, formOf(link)));
         nodes.add(nodes.set(index, link));
+        leaves.clear(index);
         pointsBack = true;
         return new Ref(nodes.size() - 1);
     }

@@ -35,10 +35,10 @@ final class Hashing {
     private final IntFunction<@Nullable Object> objects;
 
     /** Follows only what a {@code hashCode} does, so that a cycle which it would not take hides nothing. */
-    private final Components hashed;
+    private @Nullable Components hashed;
 
     /** How many values the {@code hashCode} of each object may visit; known once a key has led to it. */
-    private final long[] weights;
+    private long[] weights = {};
 
     private long total;
 
@@ -46,9 +46,6 @@ final class Hashing {
         this.nodes = nodes;
         this.forms = forms;
         this.objects = objects;
-        this.weights = new long[nodes.size()];
-        this.hashed = new Components(
-                nodes, (node, item) -> hashesItems(node) && forms.apply(node).needs(nodes.get(node), item), n -> false);
     }
 
     /** Counts the keys of an object, once they exist. */
@@ -61,7 +58,7 @@ final class Hashing {
         for (int i = 0; i < items.size(); i++) {
             if (form.isKey(i)) {
                 if (items.get(i) instanceof Ref ref) {
-                    hashed.from(ref.index(), members -> members.forEach(this::weigh));
+                    weighFrom(ref.index());
                 }
                 total += weightOf(items.get(i));
             }
@@ -122,6 +119,20 @@ final class Hashing {
     private boolean hashesItems(int node) {
         return forms.apply(node).hashesItems()
                 && !BY_IDENTITY.contains(nodes.get(node).type());
+    }
+
+    private void weighFrom(int key) {
+        Components search = hashed;
+        if (search == null) {
+            weights = new long[nodes.size()];
+            search = new Components(
+                    nodes,
+                    (node, item) -> hashesItems(node) && forms.apply(node).needs(nodes.get(node), item),
+                    node -> false);
+        }
+        hashed = null; // A search that throws cannot be used again.
+        search.from(key, members -> members.forEach(this::weigh));
+        hashed = search;
     }
 
     private void weigh(int node) {

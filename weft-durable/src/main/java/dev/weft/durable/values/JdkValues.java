@@ -64,15 +64,15 @@ final class JdkValues {
     }
 
     private void addTimes() {
-        text(Instant.class, Instant::toString, Instant::parse);
-        text(Period.class, Period::toString, Period::parse);
-        text(LocalDate.class, LocalDate::toString, LocalDate::parse);
-        text(LocalTime.class, LocalTime::toString, LocalTime::parse);
-        text(LocalDateTime.class, LocalDateTime::toString, LocalDateTime::parse);
-        text(OffsetTime.class, OffsetTime::toString, OffsetTime::parse);
-        text(OffsetDateTime.class, OffsetDateTime::toString, OffsetDateTime::parse);
+        exactText(Instant.class, Instant::toString, Instant::parse);
+        exactText(Period.class, Period::toString, Period::parse);
+        exactText(LocalDate.class, LocalDate::toString, LocalDate::parse);
+        exactText(LocalTime.class, LocalTime::toString, LocalTime::parse);
+        exactText(LocalDateTime.class, LocalDateTime::toString, LocalDateTime::parse);
+        exactText(OffsetTime.class, OffsetTime::toString, OffsetTime::parse);
+        exactText(OffsetDateTime.class, OffsetDateTime::toString, OffsetDateTime::parse);
         text(ZonedDateTime.class, ZonedDateTime::toString, ZonedDateTime::parse);
-        text(MonthDay.class, MonthDay::toString, MonthDay::parse);
+        exactText(MonthDay.class, MonthDay::toString, MonthDay::parse);
         text(
                 ZoneId.class,
                 ZoneId::getId,
@@ -92,7 +92,7 @@ final class JdkValues {
     }
 
     private void addTexts() {
-        text(UUID.class, UUID::toString, UUID::fromString);
+        exactText(UUID.class, UUID::toString, UUID::fromString);
         text(URI.class, URI::toString, URI::create);
         text(Locale.class, Locale::toLanguageTag, Locale::forLanguageTag);
         text(Currency.class, Currency::getCurrencyCode, Currency::getInstance);
@@ -200,7 +200,13 @@ final class JdkValues {
             }
             return text;
         };
-        Form form = Form.parsed(type.getSimpleName(), checked, parse);
+        exactText(type, checked, parse, classes);
+    }
+
+    /** For a type whose every value comes back from its text, so that a save need not try. */
+    private <T> void exactText(
+            Class<T> type, Function<T, String> print, Function<String, T> parse, Class<?>... classes) {
+        Form form = Form.parsed(type.getSimpleName(), print, parse);
         table.addImmutable(type.getSimpleName(), form, type);
         table.addImmutable(type.getSimpleName(), form, classes);
     }

@@ -3,8 +3,10 @@ package dev.weft.durable.values;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.reflect.StaticFields;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class NamedObjects {
     private final Declarations declared;
     private final StaticFields statics;
     private final Map<StaticFields.Path, Boolean> mutable = new ConcurrentHashMap<>();
+    private final Set<Class<?>> serviceClasses = new HashSet<>();
     private final Form service;
     private final Form field;
 
@@ -28,6 +31,7 @@ final class NamedObjects {
         this.catalog = catalog;
         this.declared = catalog.declared;
         this.statics = statics;
+        declared.services.values().forEach(instance -> serviceClasses.add(instance.getClass()));
         service = Form.built(
                 Form.Keys.NONE, value -> Node.of(SERVICE, declared.serviceNames.get(value)), this::loadService);
         field = Form.built(Form.Keys.NONE, this::splitStatic, this::loadStatic);
@@ -53,6 +57,11 @@ final class NamedObjects {
         return path != null && mutable.computeIfAbsent(path, key -> !new Immutability(catalog).holdsFor(value))
                 ? field
                 : null;
+    }
+
+    /** Whether a service or a static field could be an instance of exactly this class. */
+    boolean mayHold(Class<?> type) {
+        return serviceClasses.contains(type) || statics.mayHold(type);
     }
 
     /** The services and the contents of static fields that are instances of a class. */
