@@ -7,8 +7,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** Runs bodies on virtual threads, so that JMH's own platform thread takes no part in the work. */
-final class VirtualThreads {
-    interface Body {
+public final class VirtualThreads {
+    public interface Body {
         void run() throws Exception;
     }
 
@@ -21,7 +21,7 @@ final class VirtualThreads {
     }
 
     /** Runs that many copies of each body at once, and waits for all. */
-    static void runAll(int copies, Body... bodies) throws InterruptedException, ExecutionException {
+    public static void runAll(int copies, Body... bodies) throws InterruptedException, ExecutionException {
         var tasks = new ArrayList<Future<?>>();
         for (int copy = 0; copy < copies; copy++) {
             for (Body body : bodies) {
