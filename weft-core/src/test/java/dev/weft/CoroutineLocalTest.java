@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.slf4j.MDC;
@@ -35,6 +36,25 @@ class CoroutineLocalTest {
             log.add(String.valueOf(user.get()));
         });
         assertThat(log).containsExactly("ada", "ada", "ada", "bob kept", "ada", "null");
+    }
+
+    @Test
+    void manyLocalsKeepTheirOwnValuesWhenReadAgain() {
+        List<CoroutineLocal<Integer>> locals =
+                Stream.generate(CoroutineLocal::<Integer>create).limit(20).toList();
+        Weft.run(scope -> bindFrom(0, locals));
+    }
+
+    @Suspends
+    private static void bindFrom(int next, List<CoroutineLocal<Integer>> locals) {
+        for (int round = 0; round < 2; round++) {
+            for (int i = 0; i < locals.size(); i++) {
+                assertThat(locals.get(i).get()).isEqualTo(i < next ? i : null);
+            }
+            if (round == 0 && next < locals.size()) {
+                locals.get(next).with(next, () -> bindFrom(next + 1, locals));
+            }
+        }
     }
 
     @Test

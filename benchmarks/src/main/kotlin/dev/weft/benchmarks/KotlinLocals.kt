@@ -42,13 +42,13 @@ fun yieldWith(local: ThreadLocal<String>, turns: Int): Long = runBlocking(Dispat
     length
 }
 
-fun throwThrough(frames: Int, calls: Int): Long = runBlocking(Dispatchers.Default) {
+fun throwThrough(frames: Int, calls: Int, readTrace: Boolean): Long = runBlocking(Dispatchers.Default) {
     var caught = 0L
     repeat(calls) {
         try {
             descend(frames)
         } catch (expected: IllegalStateException) {
-            caught++
+            if (!readTrace || expected.stackTrace.isNotEmpty()) caught++
         }
     }
     caught

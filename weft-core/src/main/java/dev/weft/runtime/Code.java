@@ -38,6 +38,11 @@ public final class Code {
     private final List<String> points;
     private final Code origin;
 
+    /** Its field is final, so threads may race to fill the array below. */
+    private record Shown(@Nullable StackTraceElement element) {}
+
+    private Shown @Nullable [] shown;
+
     /** Threads may lose each other's counts, which only delays the resumer. */
     private int resumptions;
 
@@ -135,5 +140,25 @@ public final class Code {
     public StackTraceElement element(int index) {
         String file = sourceFile.isEmpty() ? null : sourceFile;
         return new StackTraceElement(owner().getName(), name, file, Point.parseLine(points.get(index)));
+    }
+
+    /** The {@link #element} of a point, or null if stack traces leave this method out. */
+    @Nullable
+    StackTraceElement shownElement(int index) {
+        Shown[] known = origin.shown;
+        if (known == null) {
+            origin.shown = known = new Shown[points.size()];
+        }
+        Shown found = known[index];
+        if (found == null) {
+            StackTraceElement element = element(index);
+            known[index] = found = new Shown(Traces.isShown(element) ? element : null);
+        }
+        return found.element;
+    }
+
+    /** Whether an exception at this point leaves the method, with no handler or {@code finally} block to run. */
+    boolean isOutsideTry(int index) {
+        return Point.parseIsOutsideTry(points.get(index));
     }
 }

@@ -63,16 +63,6 @@ public final class DeepStrand extends Strand {
         }
     }
 
-    /**
-     * Whether an exception is on its way that {@code frame} has no handler for. It is then not resumed, since a million
-     * throws would take seconds.
-     *
-     * @param unguarded a bit for each of the first 64 points that is outside any {@code try}
-     */
-    public static boolean isBypassed(Frame frame, Strand strand, long unguarded) {
-        return strand.failure != null && frame.point < Long.SIZE && (unguarded >>> frame.point & 1) != 0;
-    }
-
     /** Precedes {@code super.m()}, which goes straight to a method that is overridden. */
     public static void beforeSuperCall(Strand strand) {
         ((DeepStrand) strand).callingSuper = true;

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A suspension point, and what a frame holds there.
  *
- * <p>The compiler writes it as text: the line number, the callee, then one line for each value with its role, field
+ * <p>The compiler writes it as text: the line number, after a {@code ^} if the point is outside any {@code try}; the callee; then one line for each value with its role, field
  * index, descriptor and name, separated by single spaces.
  *
  * @param line the source line, or -1 if the class has no line numbers
@@ -45,6 +45,10 @@ public record Point(int line, String callee, List<Value> values) {
     }
 
     static int parseLine(String text) {
-        return Integer.parseInt(text, 0, text.indexOf('\n'), 10);
+        return Integer.parseInt(text, parseIsOutsideTry(text) ? 1 : 0, text.indexOf('\n'), 10);
+    }
+
+    static boolean parseIsOutsideTry(String text) {
+        return text.charAt(0) == '^';
     }
 }

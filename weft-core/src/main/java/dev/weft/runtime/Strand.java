@@ -79,7 +79,7 @@ public abstract class Strand {
 
     /** Continues from the suspension point. Returns true if the body ended, and false if it suspended again. */
     protected final boolean proceed() {
-        for (Frame frame = top; frame != null; top = frame = frame.caller) {
+        for (Frame frame = top; frame != null; frame = top) {
             Throwable delivered = failure;
             try {
                 // Both calls are made from here, because Traces expects the resumed method directly above this one.
@@ -97,10 +97,22 @@ public abstract class Strand {
                 }
                 value = null;
                 failure = thrown;
+                top = firstWithHandler(frame.caller);
+                continue;
             }
+            top = frame.caller;
         }
         releaseCarrier();
         return true;
+    }
+
+    /** Throwing takes as long as hundreds of calls, so a frame that would only pass an exception on is not resumed. */
+    private static @Nullable Frame firstWithHandler(@Nullable Frame innermost) {
+        Frame frame = innermost;
+        while (frame != null && frame.code.isOutsideTry(frame.point)) {
+            frame = frame.caller;
+        }
+        return frame;
     }
 
     final boolean suspended() {

@@ -38,8 +38,8 @@ public final class Traces {
     public static List<StackTraceElement> of(@Nullable Frame innermost) {
         List<StackTraceElement> trace = new ArrayList<>();
         for (Frame frame = innermost; frame != null && trace.size() < MAX_DEPTH; frame = frame.caller) {
-            StackTraceElement element = frame.toStackTraceElement();
-            if (isShown(element)) {
+            StackTraceElement element = frame.code.shownElement(frame.point);
+            if (element != null) {
                 trace.add(element);
             }
         }
@@ -84,7 +84,9 @@ public final class Traces {
         if (strand instanceof PlainStrand || (strand instanceof DeepStrand deep && !deep.isUnmended(thrown))) {
             return;
         }
-        if (mendOne(thrown, strand) || mendStray(thrown, strand) || thrown.getCause() != null) {
+        List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
+        boolean mended = indexOfDriver(trace) >= 0 && (mendOne(thrown, trace, strand) || mendStray(thrown, trace, strand));
+        if (mended || thrown.getCause() != null) {
             mendRelated(thrown, strand);
         }
     }
@@ -104,7 +106,10 @@ public final class Traces {
     }
 
     private static boolean mendOne(Throwable thrown, Strand strand) {
-        List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
+        return mendOne(thrown, Arrays.asList(thrown.getStackTrace()), strand);
+    }
+
+    private static boolean mendOne(Throwable thrown, List<StackTraceElement> trace, Strand strand) {
         int driver = indexOfDriver(trace);
         if (driver < 0 || !isDriverOf(strand, trace, driver)) {
             return false;
@@ -129,12 +134,8 @@ public final class Traces {
      * Mends an exception that a task throws, but that was made under another frame: before a suspension, by a callee that
      * has returned it, or by another task. Nothing recorded that frame's callers, so the thrower's take their place.
      */
-    private static boolean mendStray(Throwable thrown, Strand strand) {
-        if (strand.isCalledByResumer()) {
-            return false;
-        }
-        List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
-        if (indexOfDriver(trace) < 0 || countDrivers(trace) > 1) {
+    private static boolean mendStray(Throwable thrown, List<StackTraceElement> trace, Strand strand) {
+        if (strand.isCalledByResumer() || countDrivers(trace) > 1) {
             return false;
         }
         List<StackTraceElement> mended = tidy(aboveDriver(trace));

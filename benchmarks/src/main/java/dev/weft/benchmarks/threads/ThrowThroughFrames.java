@@ -5,6 +5,7 @@ import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinLocals;
 import dev.weft.benchmarks.report.Goal;
 import dev.weft.benchmarks.report.OnVirtualThreads;
+import dev.weft.benchmarks.report.Reference;
 import dev.weft.benchmarks.report.Row;
 import dev.weft.benchmarks.tasks.VirtualThreads;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -49,7 +50,14 @@ public class ThrowThroughFrames extends Row {
 
     @Benchmark
     public long kotlin() {
-        return expect(CALLS, KotlinLocals.throwThrough(size, CALLS));
+        return expect(CALLS, KotlinLocals.throwThrough(size, CALLS, false));
+    }
+
+    /** Shows what it costs to read a trace at all, which Weft must do in order to add the suspended callers. */
+    @Benchmark
+    @Reference
+    public long kotlinReadingTheTrace() {
+        return expect(CALLS, KotlinLocals.throwThrough(size, CALLS, true));
     }
 
     @Benchmark

@@ -20,6 +20,9 @@ public class WeftThread extends Carrier.Host {
     /** Before Java 24, a new thread remembers the class loaders of all the code on its maker's stack. */
     private static final int FIRST_JAVA_WITHOUT_ACCESS_CONTROL = 24;
 
+    /** This thread's {@code ThreadState}, which is of a higher layer. A field is quicker to reach than a thread-local. */
+    public @Nullable Object state;
+
     public WeftThread(String name, @Nullable Runnable loop) {
         super(name, loop);
         setDaemon(true);

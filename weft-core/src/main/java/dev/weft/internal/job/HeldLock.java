@@ -20,18 +20,39 @@ public final class HeldLock {
 
     private @Nullable HeldLock older;
 
-    /** Made before the lock is taken, so that running out of memory cannot leave that held. */
-    public HeldLock(Job job, Lock lock, String place) {
+    /** Set on the newest when it is unlocked. It then stays in the list, in case the same line locks again. */
+    private boolean unlocked;
+
+    private HeldLock(Job job, Lock lock, String place) {
         this.lock = lock;
         this.environment = job.context.environment();
         this.holder = job.extras();
         this.place = place;
     }
 
+    /** Comes before the lock is taken, so that running out of memory cannot leave that held. */
+    public static HeldLock prepare(Job job, Lock lock, String place) {
+        HeldLock last = job.extras().locks;
+        boolean same = last != null && last.unlocked && last.lock == lock && last.place == place;
+        return last != null && same ? last : new HeldLock(job, lock, place);
+    }
+
+    /** The newest that is held. */
+    static @Nullable HeldLock newest(JobExtras holder) {
+        HeldLock first = holder.locks;
+        if (first != null && first.unlocked) {
+            holder.locks = first.older;
+        }
+        return holder.locks;
+    }
+
     /** The lock has been taken. */
     public void taken() {
-        older = holder.locks;
-        holder.locks = this;
+        if (holder.locks != this) {
+            older = newest(holder);
+            holder.locks = this;
+        }
+        unlocked = false;
         if (environment != Environment.REAL) {
             SimulatedLocks.taken(this);
         }
@@ -50,7 +71,9 @@ public final class HeldLock {
                 found = each;
             }
         }
-        if (found != null) {
+        if (found != null && found == found.holder.locks && found.environment == Environment.REAL) {
+            found.unlocked = true;
+        } else if (found != null) {
             found.forget();
         }
     }
@@ -67,7 +90,7 @@ public final class HeldLock {
 
     /** Forgets the locks that plain code has unlocked, as far as they can tell. Returns true if any is left. */
     static boolean anyIsHeld(JobExtras holder) {
-        for (HeldLock each = holder.locks; each != null; each = each.older) {
+        for (HeldLock each = newest(holder); each != null; each = each.older) {
             if (exclusiveHolds(each.lock) == 0) {
                 each.forget();
             }

@@ -131,7 +131,7 @@ public abstract class Job extends Parking {
     }
 
     final @Nullable HeldLock newestLock() {
-        return extras == null ? null : extras.locks;
+        return extras == null ? null : HeldLock.newest(extras);
     }
 
     /** The job has ended, or must leave its thread whatever it holds. The locks stay with the thread. */

@@ -2,6 +2,7 @@ package dev.weft.internal.job;
 
 import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.loader.ThreadSlots;
+import dev.weft.internal.env.WeftThread;
 import dev.weft.internal.local.Bindings;
 import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
@@ -60,7 +61,13 @@ public final class ThreadState {
     private ThreadState() {}
 
     public static ThreadState current() {
-        return CURRENT.get();
+        if (!(Thread.currentThread() instanceof WeftThread own)) {
+            return CURRENT.get();
+        }
+        if (own.state == null) {
+            own.state = new ThreadState();
+        }
+        return (ThreadState) own.state;
     }
 
     /** Whether plain code is forbidden to wait on this thread. A turn inside another would hold up that one too. */

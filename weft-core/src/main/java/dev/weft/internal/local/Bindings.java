@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * only if it has none, and otherwise take a {@link #copy}.
  */
 public final class Bindings {
+    private static final int INDEX_SIZE = 8;
+
     private final LocalKey<?> key;
     private final @Nullable Object value;
     private final @Nullable Mirror<?> mirror;
@@ -16,6 +18,12 @@ public final class Bindings {
 
     /** Whether this entry or a later one has a mirror. */
     public final boolean hasMirrors;
+
+    /**
+     * The entries without a mirror that have been read, by the slots of their keys; the first to take a slot keeps it. Threads
+     * may race to fill it, since all that they read of an entry is final.
+     */
+    private Bindings @Nullable [] index;
 
     private Bindings(LocalKey<?> key, @Nullable Object value, @Nullable Mirror<?> mirror, @Nullable Bindings rest) {
         this.key = key;
@@ -36,8 +44,28 @@ public final class Bindings {
     /** The value of a key among the current thread's bindings, or null if it has none. */
     @SuppressWarnings("unchecked")
     public static <T> @Nullable T get(@Nullable Bindings installed, LocalKey<T> key) {
+        Bindings[] index = installed == null ? null : installed.index;
+        Bindings entry = index == null ? null : index[key.slot & (index.length - 1)];
+        return (T) (entry != null && entry.key == key ? entry.value : search(installed, key));
+    }
+
+    private static @Nullable Object search(@Nullable Bindings installed, LocalKey<?> key) {
         Bindings found = find(installed, key);
-        return (T) (found == null ? null : found.mirror == null ? found.value : found.mirror.capture());
+        if (installed == null || found == null) {
+            return null;
+        }
+        if (found.mirror != null) {
+            return found.mirror.capture();
+        }
+        Bindings[] index = installed.index;
+        if (index == null) {
+            installed.index = index = new Bindings[INDEX_SIZE];
+        }
+        int slot = key.slot & (index.length - 1);
+        if (index[slot] == null) {
+            index[slot] = found;
+        }
+        return found.value;
     }
 
     static @Nullable Bindings find(@Nullable Bindings bindings, LocalKey<?> key) {

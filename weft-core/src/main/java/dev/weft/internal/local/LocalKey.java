@@ -1,6 +1,7 @@
 package dev.weft.internal.local;
 
 import dev.weft.ThreadContext;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ public final class LocalKey<T> {
             return () -> setter.accept(previous);
         }
     }
+
+    private static final AtomicInteger SLOTS = new AtomicInteger();
+
+    /** Keys that are made one after another fall in different slots of an index. */
+    final int slot = SLOTS.getAndIncrement();
 
     final @Nullable ThreadContext<T> mirrored;
 

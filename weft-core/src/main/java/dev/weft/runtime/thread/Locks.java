@@ -25,7 +25,7 @@ public final class Locks {
             lock.lock();
             return;
         }
-        HeldLock hold = new HeldLock(job, lock, place);
+        HeldLock hold = HeldLock.prepare(job, lock, place);
         if (!takeEarly(thread, job, lock, SimulatedLocks.FOREVER)) {
             boolean gave = thread.givePermitsToBlock();
             try {
@@ -44,7 +44,7 @@ public final class Locks {
             lock.lockInterruptibly();
             return;
         }
-        HeldLock hold = new HeldLock(job, lock, place);
+        HeldLock hold = HeldLock.prepare(job, lock, place);
         if (!takeEarly(thread, job, lock, SimulatedLocks.FOREVER)) {
             boolean gave = thread.givePermitsToBlock();
             try {
@@ -58,7 +58,7 @@ public final class Locks {
 
     public static boolean tryLock(Lock lock, String place) {
         Job job = ThreadState.current().running;
-        return job == null ? lock.tryLock() : noteIf(new HeldLock(job, lock, place), lock.tryLock());
+        return job == null ? lock.tryLock() : noteIf(HeldLock.prepare(job, lock, place), lock.tryLock());
     }
 
     public static boolean tryLock(Lock lock, long time, TimeUnit unit, String place) throws InterruptedException {
@@ -67,7 +67,7 @@ public final class Locks {
         if (job == null) {
             return lock.tryLock(time, unit);
         }
-        HeldLock hold = new HeldLock(job, lock, place);
+        HeldLock hold = HeldLock.prepare(job, lock, place);
         long deadline = SimulatedLocks.deadline(job, unit.toNanos(time));
         if (takeEarly(thread, job, lock, deadline)) {
             return noteIf(hold, true);

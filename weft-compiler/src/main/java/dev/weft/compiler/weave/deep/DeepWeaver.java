@@ -25,7 +25,6 @@ import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -126,9 +125,6 @@ public final class DeepWeaver {
 
         MethodNode twin = StateMachine.build(owner, method, layout, links, calls);
         twin.access |= isSecondCopy ? ACC_SYNTHETIC : 0;
-        owner.methods.stream()
-                .filter(each -> each.name.equals("resume" + suffix))
-                .forEach(resume -> bypassOnFailure(resume, layout));
         return layout.points().stream().filter(point -> point.call() != entry).toList();
     }
 
@@ -161,21 +157,6 @@ public final class DeepWeaver {
         MethodInsnNode call = new MethodInsnNode(INVOKESTATIC, Abi.DEEP_STRAND, name, "()V");
         links.put(call, Link.RUNTIME);
         return call;
-    }
-
-    private static void bypassOnFailure(MethodNode resume, FrameLayout layout) {
-        long unguarded = 0;
-        for (FrameLayout.Point point : layout.points()) {
-            if (point.index() < Long.SIZE && point.handlers().isEmpty()) {
-                unguarded |= 1L << point.index();
-            }
-        }
-        LabelNode run = new LabelNode();
-        CodeBuilder code = new CodeBuilder().aload(0).aload(1).constant(unguarded);
-        code.add(Abi.invoke(
-                Abi.DEEP_STRAND, "isBypassed", Type.BOOLEAN_TYPE, Abi.FRAME_TYPE, Abi.STRAND_TYPE, Type.LONG_TYPE));
-        code.jump(IFEQ, run).op(ACONST_NULL).op(ARETURN).target(run, List.of(Abi.FRAME, Abi.STRAND), List.of());
-        resume.instructions.insert(code.list);
     }
 
     private WeaveException failure(String problem, AbstractInsnNode where) {

@@ -101,7 +101,8 @@ public record FrameLayout(
 
         /** The text that the runtime's {@code Point} parses. */
         public String describe() {
-            StringBuilder text = new StringBuilder().append(line).append('\n').append(callee());
+            StringBuilder text = new StringBuilder(handlers.isEmpty() ? "^" : "");
+            text.append(line).append('\n').append(callee());
             for (Value value : values) {
                 text.append('\n').append(value.role()).append(' ').append(value.field());
                 text.append(' ').append(value.declared()).append(' ').append(value.name());
