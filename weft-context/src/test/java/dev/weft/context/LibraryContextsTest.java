@@ -43,14 +43,16 @@ class LibraryContextsTest {
     private static final String NOTHING = "null null null null";
 
     private final Tracer tracer = SdkTracerProvider.builder()
-.addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
-.build().get("test");
+            .addSpanProcessor(SimpleSpanProcessor.create(SpanExporter.composite()))
+            .build()
+            .get("test");
     private final ObservationRegistry registry = ObservationRegistry.create();
     private final Dispatchers.Single one = Dispatchers.single("one");
     private final Dispatchers.Single other = Dispatchers.single("other");
 
     /** The names of spans by their ids, since Micrometer names a span only as it ends. */
     private final Map<String, String> names = new ConcurrentHashMap<>();
+
     private final List<String> log = new CopyOnWriteArrayList<>();
 
     LibraryContextsTest() {
@@ -126,7 +128,8 @@ class LibraryContextsTest {
             requests.add(
                     i % 10 == 0
                             ? Weft.future(dispatcher, () -> expectEverywhere(NOTHING, meeting))
-                            : asRequest(user, () -> Weft.future(dispatcher, () -> expectEverywhere(allOf(user), meeting))));
+                            : asRequest(
+                                    user, () -> Weft.future(dispatcher, () -> expectEverywhere(allOf(user), meeting))));
         }
         requests.forEach(CompletableFuture::join);
     }
@@ -135,12 +138,16 @@ class LibraryContextsTest {
     void isCapturedWhereverWorkEnters() {
         log.add(asRequest("call", () -> Weft.call(this::state)));
         try (Scope scope = asRequest("opener", () -> Scope.open(one, failure -> {}))) {
-            log.add(asRequest("launch", () -> scope.async(this::state)).toFuture().join());
+            log.add(asRequest("launch", () -> scope.async(this::state))
+                    .toFuture()
+                    .join());
             log.add(scope.async(this::state).toFuture().join());
         }
         Flow.Publisher<String> publisher =
                 Source.<String>of(out -> out.yield(state())).toPublisher(one);
-        log.add(asRequest("subscriber", () -> Weft.call(() -> Source.from(publisher).toList()))
+        log.add(asRequest(
+                        "subscriber",
+                        () -> Weft.call(() -> Source.from(publisher).toList()))
                 .get(0));
         assertThat(log).containsExactly(allOf("call"), allOf("launch"), NOTHING, allOf("subscriber"));
     }
@@ -169,28 +176,31 @@ class LibraryContextsTest {
     @Test
     void scopesMayBeOpenedOnOneThreadAndClosedOnAnother() {
         ContextKey<String> key = ContextKey.named("key");
-        asRequest("ada", () -> Weft.call(one, () -> {
-            var observed = start("observed").openScope();
-            Weft.on(other, () -> {
-                log.add(state());
-                observed.close();
-                log.add(state());
-            });
-            Span span = tracer.spanBuilder("traced").startSpan();
-            names.put(span.getSpanContext().getSpanId(), "traced");
-            var traced = Context.current()
-                    .with(span)
-                    .with(key, "kept")
-                    .makeCurrent();
-            Weft.on(other, () -> {
-                log.add(state() + " " + Context.current().get(key));
-                traced.close();
-                log.add(state());
-            });
-            return log.add(state());
-        }));
+        asRequest(
+                "ada",
+                () -> Weft.call(one, () -> {
+                    var observed = start("observed").openScope();
+                    Weft.on(other, () -> {
+                        log.add(state());
+                        observed.close();
+                        log.add(state());
+                    });
+                    Span span = tracer.spanBuilder("traced").startSpan();
+                    names.put(span.getSpanContext().getSpanId(), "traced");
+                    var traced = Context.current().with(span).with(key, "kept").makeCurrent();
+                    Weft.on(other, () -> {
+                        log.add(state() + " " + Context.current().get(key));
+                        traced.close();
+                        log.add(state());
+                    });
+                    return log.add(state());
+                }));
         assertThat(log)
                 .containsExactly(
-                        "ada ada observed observed", allOf("ada"), "ada ada ada traced kept", allOf("ada"), allOf("ada"));
+                        "ada ada observed observed",
+                        allOf("ada"),
+                        "ada ada ada traced kept",
+                        allOf("ada"),
+                        allOf("ada"));
     }
 }

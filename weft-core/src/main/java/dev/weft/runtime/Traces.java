@@ -85,7 +85,8 @@ public final class Traces {
             return;
         }
         List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
-        boolean mended = indexOfDriver(trace) >= 0 && (mendOne(thrown, trace, strand) || mendStray(thrown, trace, strand));
+        boolean mended =
+                indexOfDriver(trace) >= 0 && (mendOne(thrown, trace, strand) || mendStray(thrown, trace, strand));
         if (mended || thrown.getCause() != null) {
             mendRelated(thrown, strand);
         }

@@ -88,18 +88,19 @@ class JdkLockSimulationTest {
             Lock lock = new ReentrantLock();
             Condition changed = lock.newCondition();
             StringBuilder turns = new StringBuilder();
-            Weft.scope(scope -> List.of(0, 1).forEach(player -> scope.launch(() -> {
-                lock.lock();
-                for (int i = 0; i < 3; i++) {
-                    while (turns.length() % 2 != player) {
-                        changed.await();
-                    }
-                    Weft.sleep(HOUR);
-                    turns.append(player);
-                    changed.signal();
-                }
-                lock.unlock();
-            })));
+            Weft.scope(scope -> List.of(0, 1)
+                    .forEach(player -> scope.launch(() -> {
+                        lock.lock();
+                        for (int i = 0; i < 3; i++) {
+                            while (turns.length() % 2 != player) {
+                                changed.await();
+                            }
+                            Weft.sleep(HOUR);
+                            turns.append(player);
+                            changed.signal();
+                        }
+                        lock.unlock();
+                    })));
             assertThat(turns).hasToString("010101");
         });
     }
@@ -107,12 +108,16 @@ class JdkLockSimulationTest {
     @Test
     void locksTakenInOppositeOrdersAreADeadlock() {
         List<Lock> locks = List.of(new ReentrantLock(), new ReentrantLock());
-        assertThatThrownBy(() -> Simulation.options().isolated().run(1, scope -> List.of(0, 1)
-                        .forEach(first -> scope.launch(() -> {
-                            locks.get(first).lock();
-                            Weft.sleep(HOUR);
-                            locks.get(1 - first).lock();
-                        }))))
+        assertThatThrownBy(() -> Simulation.options()
+                        .isolated()
+                        .run(
+                                1,
+                                scope -> List.of(0, 1)
+                                        .forEach(first -> scope.launch(() -> {
+                                            locks.get(first).lock();
+                                            Weft.sleep(HOUR);
+                                            locks.get(1 - first).lock();
+                                        }))))
                 .isInstanceOf(DeadlockException.class)
                 .hasMessageContaining("waits for a ReentrantLock");
     }

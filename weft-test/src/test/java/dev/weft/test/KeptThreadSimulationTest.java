@@ -47,13 +47,17 @@ class KeptThreadSimulationTest {
     private static String schedule(long seed, Executor dispatcher) {
         StringBuilder order = new StringBuilder();
         Channel<String> audit = Channel.unbounded();
-        Simulation.run(seed, scope -> List.of("a", "b", "c")
-                .forEach(name -> scope.launch(dispatcher, () -> plainly(() -> {
-                    for (int i = 0; i < 3; i++) {
-                        order.append(name);
-                        audit.send(name);
-                    }
-                }))));
+        Simulation.run(
+                seed,
+                scope -> List.of("a", "b", "c")
+                        .forEach(name -> scope.launch(
+                                dispatcher,
+                                () -> plainly(() -> {
+                                    for (int i = 0; i < 3; i++) {
+                                        order.append(name);
+                                        audit.send(name);
+                                    }
+                                }))));
         return order.toString();
     }
 
@@ -64,7 +68,8 @@ class KeptThreadSimulationTest {
             String order = schedule(seed, Dispatchers.cpu());
             assertThat(schedule(seed, Dispatchers.cpu())).isEqualTo(order);
             seen.add(order);
-            assertThat(schedule(seed, Dispatchers.limited(Dispatchers.cpu(), 1))).isEqualTo("aaabbbccc");
+            assertThat(schedule(seed, Dispatchers.limited(Dispatchers.cpu(), 1)))
+                    .isEqualTo("aaabbbccc");
         }
         assertThat(seen).hasSizeGreaterThan(10);
     }
@@ -111,7 +116,10 @@ class KeptThreadSimulationTest {
     void waitThatNothingCanEndStillGivesTheThreadBack() {
         assertThatThrownBy(() -> Simulation.options()
                         .isolated()
-                        .run(1, scope -> plainly(() -> Weft.shield(() -> Channel.rendezvous().receive()))))
+                        .run(
+                                1,
+                                scope -> plainly(() ->
+                                        Weft.shield(() -> Channel.rendezvous().receive()))))
                 .isInstanceOf(DeadlockException.class);
     }
 

@@ -39,11 +39,15 @@ public class LocalReads extends Row {
         for (Executor dispatcher : List.of(Dispatchers.cpu(), Dispatchers.io(), (Executor) Runnable::run)) {
             CoroutineLocal<String> other = CoroutineLocal.create();
             CoroutineLocal<String> mirrored = CoroutineLocal.mirroring(new ThreadLocal<String>());
-            Weft.run(dispatcher, scope -> other.with("other", () -> mirrored.with("mirrored", () -> {
-                for (int n = 0; n < 20_000; n++) {
-                    expect(13, (other.get() + mirrored.get()).length() + (A.get() == null ? 0 : 1));
-                }
-            })));
+            Weft.run(
+                    dispatcher,
+                    scope -> other.with(
+                            "other",
+                            () -> mirrored.with("mirrored", () -> {
+                                for (int n = 0; n < 20_000; n++) {
+                                    expect(13, (other.get() + mirrored.get()).length() + (A.get() == null ? 0 : 1));
+                                }
+                            })));
         }
     }
 

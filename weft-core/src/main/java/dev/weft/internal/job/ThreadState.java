@@ -1,8 +1,8 @@
 package dev.weft.internal.job;
 
 import dev.weft.internal.env.StandInDispatcher;
-import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.env.WeftThread;
+import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.local.Bindings;
 import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;

@@ -29,6 +29,7 @@ public final class Abi {
 
     /** The package of the suspending versions of the JDK's methods. */
     public static final String JDK = RUNTIME + "jdk/";
+
     public static final String THREAD = RUNTIME + "thread/";
 
     /** The package of what closes generators and other resources. */

@@ -31,7 +31,8 @@ record Turn(SimulatedEnvironment environment, SimulatedDispatcher simulated, Run
             runOn(BLOCKING);
         } else if (base == Dispatchers.cpu() || base == Dispatchers.io() || base instanceof Dispatchers.Single) {
             if (environment.hasKeptThreads()) {
-                // This turn must not see the thread-locals of a kept wait, nor stop the loop by waiting for its monitors.
+                // This turn must not see the thread-locals of a kept wait, nor stop the loop by waiting for its
+                // monitors.
                 runOn(BLOCKING);
             } else {
                 environment.runHere(this);
