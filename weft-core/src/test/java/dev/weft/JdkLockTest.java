@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The JDK's locks in suspending code. A wait on {@code single} shows whether Weft takes a task to be holding one. */
 @ExtendWith(NoLeaks.class)
+@SuppressWarnings("LockNotBeforeTry")
 class JdkLockTest {
     private static final Duration MOMENT = Duration.ofNanos(50_000);
     private static final String KEEPERS = "dev.weft.KeptThreadTest#keepers";

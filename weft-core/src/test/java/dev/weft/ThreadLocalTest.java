@@ -174,4 +174,18 @@ class ThreadLocalTest {
         });
         assertThat(log).containsExactly("abcd", "abcde", "null");
     }
+
+    @Test
+    void mirrorMayBeMadeInSuspendingCode() {
+        Weft.run(scope -> {
+            CoroutineLocal<String> mirror = CoroutineLocal.mirroring(local::get, local::set);
+            mirror.with("bound", () -> {
+                Weft.sleep(MOMENT);
+                log.add(local.get());
+            });
+            Weft.sleep(MOMENT);
+            log.add(String.valueOf(local.get()));
+        });
+        assertThat(log).containsExactly("bound", "null");
+    }
 }

@@ -10,7 +10,6 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +20,8 @@ import org.jspecify.annotations.Nullable;
  * a task's state goes in and when the thread's own goes back.
  */
 public final class LibraryContexts implements ThreadContext<LibraryContexts.Snapshot> {
-    /** Micrometer's accessor for observations cannot move a scope that is open, so {@link Observations} takes its place. */
-    private static final Predicate<Object> BUT_OBSERVATIONS = key -> !ObservationThreadLocalAccessor.KEY.equals(key);
-
     private final ContextSnapshotFactory accessors = ContextSnapshotFactory.builder()
-            .captureKeyPredicate(BUT_OBSERVATIONS)
+            .captureKeyPredicate(LibraryContexts::isLeftToItsAccessor)
             .clearMissing(true)
             .build();
 
@@ -56,7 +52,7 @@ public final class LibraryContexts implements ThreadContext<LibraryContexts.Snap
         Map<String, String> threadsMdc = Mdc.get();
 
         Runnable closeObservations = task.observations.open();
-        ContextSnapshot.Scope registered = task.registered.setThreadLocals(BUT_OBSERVATIONS);
+        ContextSnapshot.Scope registered = task.registered.setThreadLocals(LibraryContexts::isLeftToItsAccessor);
         Scope telemetry = isSetByObservation(task) ? Scope.noop() : task.telemetry.makeCurrent();
         Mdc.set(task.mdc);
         return () -> {
@@ -69,6 +65,11 @@ public final class LibraryContexts implements ThreadContext<LibraryContexts.Snap
                 Mdc.set(threadsMdc);
             }
         };
+    }
+
+    /** Micrometer's accessor for observations cannot move a scope that is open, so {@link Observations} takes its place. */
+    private static boolean isLeftToItsAccessor(Object key) {
+        return !ObservationThreadLocalAccessor.KEY.equals(key);
     }
 
     /**

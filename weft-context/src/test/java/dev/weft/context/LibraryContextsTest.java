@@ -174,6 +174,7 @@ class LibraryContextsTest {
     }
 
     @Test
+    @SuppressWarnings("MustBeClosedChecker")
     void scopesMayBeOpenedOnOneThreadAndClosedOnAnother() {
         ContextKey<String> key = ContextKey.named("key");
         asRequest(

@@ -19,6 +19,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.Test;
 
 /** The JDK's locks and conditions, in a simulation. */
+@SuppressWarnings({"LockNotBeforeTry", "WaitNotInLoop"})
 class JdkLockSimulationTest {
     private static final Duration HOUR = Duration.ofHours(1);
 

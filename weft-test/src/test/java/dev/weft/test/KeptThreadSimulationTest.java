@@ -126,7 +126,7 @@ class KeptThreadSimulationTest {
     @Test
     void waitThatOutlastsTheBodyIsCancelled() {
         Simulation.explore(10, scope -> {
-            Weft.future(() -> plainly(() -> Channel.rendezvous().receive()));
+            var unused = Weft.future(() -> plainly(() -> Channel.rendezvous().receive()));
             Weft.sleep(HOUR);
         });
     }

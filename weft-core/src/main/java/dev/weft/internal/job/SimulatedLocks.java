@@ -152,6 +152,10 @@ public final class SimulatedLocks {
         }
     }
 
+    private static synchronized void enqueue(LockWait wait) {
+        WAITS.add(wait);
+    }
+
     private static void wake(Environment environment, Predicate<LockWait> wanted, int count) {
         List<LockWait> woken;
         synchronized (SimulatedLocks.class) {
@@ -180,9 +184,7 @@ public final class SimulatedLocks {
 
         @Override
         public void register(Job waiter) {
-            synchronized (SimulatedLocks.class) {
-                WAITS.add(this);
-            }
+            enqueue(this);
         }
 
         @Override

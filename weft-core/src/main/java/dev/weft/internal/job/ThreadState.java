@@ -55,6 +55,9 @@ public final class ThreadState {
     private @Nullable Bindings bindings;
     private @Nullable TaskThreadLocals threadLocals;
 
+    /** Whether those are being moved. A mirror's setter may be a lambda of suspending code, but what it sets is no task's. */
+    private boolean switching;
+
     /** The task whose {@code Weft.blocking} this thread is running. */
     public @Nullable Job lender;
 
@@ -199,9 +202,14 @@ public final class ThreadState {
     /** Makes these the thread's coroutine-locals. */
     public void switchTo(@Nullable Bindings next) {
         if (next != bindings) {
-            Bindings.withdraw(bindings);
-            bindings = next;
-            Bindings.install(next);
+            switching = true;
+            try {
+                Bindings.withdraw(bindings);
+                bindings = next;
+                Bindings.install(next);
+            } finally {
+                switching = false;
+            }
         }
     }
 
@@ -209,15 +217,22 @@ public final class ThreadState {
     public void switchTo(@Nullable Bindings next, @Nullable TaskThreadLocals nextThreadLocals) {
         if (nextThreadLocals != threadLocals) {
             switchTo((Bindings) null);
-            if (threadLocals != null) {
-                threadLocals.swap();
-            }
+            swap(threadLocals);
             threadLocals = nextThreadLocals;
-            if (nextThreadLocals != null) {
-                nextThreadLocals.swap();
-            }
+            swap(nextThreadLocals);
         }
         switchTo(next);
+    }
+
+    private void swap(@Nullable TaskThreadLocals values) {
+        if (values != null) {
+            switching = true;
+            try {
+                values.swap();
+            } finally {
+                switching = false;
+            }
+        }
     }
 
     /** Installs a job's coroutine-locals and thread-locals. */
@@ -235,7 +250,7 @@ public final class ThreadState {
     /** Makes a thread-local that is about to be set or removed the running task's own. Without a task it is the thread's. */
     public void claim(ThreadLocal<?> local, boolean removes) {
         Job task = running != null ? running : lender;
-        if (task == null || (threadLocals != null && threadLocals.willChange(local, removes))) {
+        if (task == null || switching || (threadLocals != null && threadLocals.willChange(local, removes))) {
             return;
         }
         TaskThreadLocals own = Objects.requireNonNullElseGet(task.threadLocals(), TaskThreadLocals::new);

@@ -37,7 +37,7 @@ final class IoPool implements Executor {
                 thread.start();
             };
         } catch (ReflectiveOperationException impossible) {
-            throw new AssertionError(impossible);
+            throw new LinkageError("This JDK has no builder of virtual threads", impossible);
         }
     }
 

@@ -99,7 +99,8 @@ public final class Submissions {
             }
         } finally {
             lock.lock();
-            boolean again = sweepIsDue = newest != null;
+            boolean again = newest != null;
+            sweepIsDue = again;
             lock.unlock();
             if (again) {
                 Environment.REAL.schedule(timer, SWEEP_NANOS);

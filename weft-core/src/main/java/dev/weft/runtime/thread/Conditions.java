@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The methods of {@link Condition}. A task that awaits one gives back its permits of {@code limited} meanwhile, since the
  * task that will signal may need one. In a simulation, the wait is simulated and takes virtual time.
  */
+@SuppressWarnings("WaitNotInLoop") // The caller has the loop.
 public final class Conditions {
     /** One of the methods of a condition that wait. */
     private interface RealWait<T, E extends Exception> {

@@ -85,7 +85,6 @@ public final class DeepWeaver {
     }
 
     public List<FrameLayout.Point> weave() {
-        String suffix = Abi.helperSuffix(owner, method);
         findCalls();
         DeepEntries entries = new DeepEntries(owner, method);
         boolean counts = links.keySet().stream().allMatch(new DeepCalls(owner, calls)::staysInClass);
@@ -99,7 +98,7 @@ public final class DeepWeaver {
         if (entries.hasHeap()) {
             entries.addTwinThatCounts();
         } else {
-            report = addStateMachine(suffix, counts);
+            report = addStateMachine(counts);
             entries.addHeapOnStrand();
         }
         entries.writeStub();
@@ -109,7 +108,7 @@ public final class DeepWeaver {
         return report;
     }
 
-    private List<FrameLayout.Point> addStateMachine(String suffix, boolean isSecondCopy) {
+    private List<FrameLayout.Point> addStateMachine(boolean isSecondCopy) {
         MethodInsnNode entry = onStrand("enter");
         method.instructions.insert(entry);
         points.add(entry);
