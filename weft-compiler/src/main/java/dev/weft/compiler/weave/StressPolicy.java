@@ -8,6 +8,7 @@ import dev.weft.compiler.model.Hierarchy.Declaration;
 import dev.weft.compiler.model.MethodInfo;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.code.Abi;
+import dev.weft.compiler.weave.failure.FailureHandlers;
 import dev.weft.compiler.weave.flow.ControlFlow;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.CallLinker.Link;
@@ -61,6 +62,9 @@ record StressPolicy(Set<String> classes, Predicate<String> tooLarge, boolean cla
     public Optional<WeaveResult.Method> weave(
             ClassNode owner, MethodNode method, CallLinker calls, List<Long> lambdaIds) {
         if (!calls.suspends(method)) {
+            if (method.name.equals("<init>")) {
+                FailureHandlers.add(owner, method, calls);
+            }
             return Optional.ofNullable(whyNoTwin(method.access, method.name, method.desc))
                     .map(reason -> WeaveResult.Method.skipped(method, reason));
         }
@@ -70,6 +74,7 @@ record StressPolicy(Set<String> classes, Predicate<String> tooLarge, boolean cla
         if (reason == null) {
             Map<MethodInsnNode, Link> links = pauseBeforeEachCall(method, calls);
             DeferredAllocations.deferAcross(links.keySet(), owner.name, method);
+            FailureHandlers.add(owner, method, calls);
             FrameLayout layout = new FramePlanner(owner, method, links.keySet(), calls.hierarchy()).plan();
             StateMachine.build(owner, method, layout, links, calls);
             report = WeaveResult.Method.woven(method, layout.points());

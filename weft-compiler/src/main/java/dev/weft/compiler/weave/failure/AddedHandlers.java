@@ -6,8 +6,12 @@ import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.flow.TypeFlow;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
@@ -36,18 +40,30 @@ final class AddedHandlers {
     List<Object> localsFor(List<TryCatchBlockNode> outer) {
         List<Object> slots = TypeFlow.neededBy(outer);
         // Byte Buddy refuses to put advice around a method if one of its frames leaves out a parameter.
-        List<Object> parameters = Types.toVerification(Types.parameters(owner, method));
-        if (keepsThroughout(parameters)) {
-            TypeFlow.fillIn(slots, parameters);
+        if (keepsParameters()) {
+            TypeFlow.fillIn(slots, Types.toVerification(Types.parameters(owner, method)));
         }
         return slots;
     }
 
-    private boolean keepsThroughout(List<Object> parameters) {
+    /** javac's code does. Other compilers may give the slot of a parameter to a variable of another type. */
+    private boolean keepsParameters() {
+        List<Type> parameters = Types.parameters(owner, method);
+        List<Object> listed = Types.toVerification(parameters);
+        Map<Integer, Integer> stores = new HashMap<>();
+        for (int i = 0; i < parameters.size(); i++) {
+            stores.put(Types.size(parameters.subList(0, i)), parameters.get(i).getOpcode(ISTORE));
+        }
         for (AbstractInsnNode insn : method.instructions) {
             if (insn instanceof FrameNode frame
-                    && (frame.local.size() < parameters.size()
-                            || frame.local.subList(0, parameters.size()).contains(TOP))) {
+                    && !frame.local.contains(UNINITIALIZED_THIS)
+                    && Collections.indexOfSubList(frame.local, listed) != 0) {
+                return false;
+            }
+            if (insn instanceof VarInsnNode store
+                    && Instructions.isStore(store)
+                    && store.var < Types.size(parameters)
+                    && store.getOpcode() != stores.getOrDefault(store.var, NOP)) {
                 return false;
             }
         }

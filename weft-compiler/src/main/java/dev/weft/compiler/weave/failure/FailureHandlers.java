@@ -23,7 +23,8 @@ public final class FailureHandlers {
 
     /** Adds the handlers that a method needs. */
     public static void add(ClassNode owner, MethodNode method, CallLinker calls) {
-        if (isInsideWeft(owner.name) || (method.access & ACC_BRIDGE) != 0) {
+        boolean hasFrames = (owner.version & 0xFFFF) >= V1_7;
+        if (!hasFrames || isInsideWeft(owner.name) || (method.access & ACC_BRIDGE) != 0) {
             return;
         }
         AddedHandlers added = new AddedHandlers(owner, method);
@@ -34,7 +35,7 @@ public final class FailureHandlers {
     /** Adds handlers to the plain methods from which Weft is entered. */
     public static void addToPlainMethods(ClassNode owner, CallLinker calls) {
         for (MethodNode method : owner.methods) {
-            if (entersWeft(method) && isPlain(method, calls) && (owner.version & 0xFFFF) >= V1_7) {
+            if (entersWeft(method) && isPlain(method, calls)) {
                 add(owner, method, calls);
             }
         }
