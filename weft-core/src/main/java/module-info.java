@@ -9,7 +9,9 @@ module dev.weft {
     exports dev.weft.control;
     exports dev.weft.runtime;
     exports dev.weft.runtime.failure;
+    exports dev.weft.runtime.generator;
     exports dev.weft.runtime.jdk;
+    exports dev.weft.runtime.port;
     exports dev.weft.runtime.resource;
     exports dev.weft.runtime.thread;
     exports dev.weft.sync;

@@ -10,6 +10,7 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.generator.Steppable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * @param <I> what it is resumed with
  * @param <O> what it yields and returns
  */
-public final class Coroutine<I extends @Nullable Object, O extends @Nullable Object> implements AutoCloseable {
+public final class Coroutine<I extends @Nullable Object, O extends @Nullable Object> extends Steppable
+        implements AutoCloseable {
     /** The code of a coroutine. {@code first} is the argument of the first {@link #resume}. */
     @FunctionalInterface
     public interface Body<I extends @Nullable Object, O extends @Nullable Object> {
@@ -93,6 +95,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     final CoroutineState inner;
 
     private Coroutine(Stepper stepper) {
+        super(stepper);
         this.inner = new CoroutineState(stepper);
     }
 
@@ -130,7 +133,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      */
     @SuppressWarnings({"unchecked", "NullAway"})
     public O resume(I value) {
-        return (O) inner.drive(value, null);
+        return (O) inner.resume(value);
     }
 
     /**
@@ -143,8 +146,8 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
     @SuppressWarnings({"unchecked", "NullAway"})
     public O resumeWithException(Throwable exception) {
         Objects.requireNonNull(exception, "exception");
-        if (inner.stepper.state == Stepper.NEW) {
-            inner.stepper.close();
+        if (stepper.state == Stepper.NEW) {
+            stepper.close();
             throw Failures.propagate(exception);
         }
         return (O) inner.drive(null, exception);
@@ -161,7 +164,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
         if (Objects.requireNonNull(successor, "successor") == this) {
             throw new IllegalArgumentException("A coroutine cannot be its own successor");
         }
-        if (inner.stepper.state == Stepper.DONE || inner.successor != null) {
+        if (stepper.state == Stepper.DONE || inner.successor != null) {
             throw new IllegalStateException("Coroutine " + inner.id
                     + (inner.successor == null ? " is already DONE" : " already has a successor"));
         }
@@ -171,7 +174,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
 
     /** Where this coroutine is in its life. */
     public State state() {
-        return switch (inner.stepper.state) {
+        return switch (stepper.state) {
             case Stepper.NEW -> State.NEW;
             case Stepper.RUNNING -> State.RUNNING;
             case Stepper.DONE -> State.DONE;
@@ -192,7 +195,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      *     Iterable} that is not a collection
      */
     public Coroutine<I, O> copy() {
-        Coroutine<I, O> copy = new Coroutine<>(inner.stepper.copy());
+        Coroutine<I, O> copy = new Coroutine<>(stepper.copy());
         copy.inner.successor = inner.successor;
         return copy;
     }
@@ -205,7 +208,7 @@ public final class Coroutine<I extends @Nullable Object, O extends @Nullable Obj
      */
     @Override
     public void close() {
-        inner.stepper.close();
+        stepper.close();
     }
 
     @Override

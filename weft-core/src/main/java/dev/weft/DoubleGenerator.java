@@ -1,17 +1,21 @@
 package dev.weft;
 
+import dev.weft.internal.generator.GeneratorStepper;
+import dev.weft.internal.generator.Pusher;
 import dev.weft.internal.generator.Stepper;
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
-import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.generator.Steppable;
+import dev.weft.runtime.port.Port;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.StreamSupport;
@@ -31,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * double sum = squares.stream().sum();
  * }</pre>
  */
-public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
+public final class DoubleGenerator extends Steppable implements Iterable<Double>, AutoCloseable {
     /** The code of a generator. */
     @FunctionalInterface
     public interface Body {
@@ -47,22 +51,32 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
 
     /** Where a body, and the methods that it calls, send their elements. */
     @Direct
-    public static final class Out {
+    public static final class Out extends Port {
         private Out() {}
 
         /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
         @Suspends
         @Frameless
         public void yield(double element) {
-            Stepper.yielding(Strand.current(), this).yieldBits(Double.doubleToRawLongBits(element));
+            Stepper.yielding(Strand.current(), this).yieldDouble(element);
         }
 
         /** Yields each element in turn. Closing this generator closes that one too. */
         @Suspends
+        @Frameless
         public void yieldAll(DoubleGenerator elements) {
+            if (elements.isUnshared() && GeneratorStepper.canDelegate(Strand.current(), this, elements.stepper)) {
+                GeneratorStepper.yieldAll(elements.stepper);
+            } else {
+                yieldAll(this, elements);
+            }
+        }
+
+        @Suspends
+        private static void yieldAll(Out out, DoubleGenerator elements) {
             try {
                 for (Stepper turn : elements.stepper.turns()) {
-                    this.yield(Double.longBitsToDouble(turn.takeBits()));
+                    out.yield(Double.longBitsToDouble(turn.takeBits()));
                 }
             } finally {
                 Generator.closeDelegate(elements);
@@ -90,10 +104,8 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         StepperStorage.registerGenerator(DoubleGenerator.class, generator -> generator.stepper, true);
     }
 
-    private final Stepper stepper;
-
     private DoubleGenerator(Stepper stepper) {
-        this.stepper = stepper;
+        super(stepper);
     }
 
     /** Makes a generator. None of the body runs until the first element is asked for. */
@@ -130,7 +142,18 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
      */
     @Override
     public PrimitiveIterator.OfDouble iterator() {
-        return new Elements(stepper);
+        return new Elements(stepper, false);
+    }
+
+    /**
+     * Gives each remaining element to the action. If that throws, the generator stays open.
+     *
+     * @throws IllegalStateException if this method, {@link #iterator} or {@link #stream} was called before
+     */
+    @Override
+    public void forEach(Consumer<? super Double> action) {
+        Objects.requireNonNull(action, "action");
+        new Elements(stepper, isUnshared()).forEachRemaining((DoubleConsumer) action::accept);
     }
 
     /**
@@ -139,7 +162,8 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
      * @throws IllegalStateException if this method or {@link #iterator} was called before
      */
     public DoubleStream stream() {
-        return StreamSupport.doubleStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+        var elements = new Elements(stepper, isUnshared());
+        return StreamSupport.doubleStream(Spliterators.spliteratorUnknownSize(elements, Spliterator.ORDERED), false)
                 .onClose(this::close);
     }
 
@@ -164,8 +188,16 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
     }
 
     private static final class Elements extends StepperIterator implements PrimitiveIterator.OfDouble {
-        Elements(Stepper stepper) {
-            super(stepper);
+        Elements(Stepper stepper, boolean unshared) {
+            super(stepper, unshared);
+        }
+
+        @Override
+        public void forEachRemaining(DoubleConsumer action) {
+            Pusher pusher = Pusher.ofDoubles(stepper, Objects.requireNonNull(action, "action"));
+            while (pusher.advance(unshared)) {
+                action.accept(nextDouble());
+            }
         }
 
         @Override
@@ -175,12 +207,12 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         }
     }
 
-    private static final class Driver extends Stepper {
+    private static final class Driver extends GeneratorStepper {
         Driver(Body body) {
-            super(new Out(), Bodies.requireWoven(body));
+            super(new Out(), body);
         }
 
-        Driver(Stepper original) {
+        Driver(Driver original) {
             super(original);
         }
 
@@ -192,8 +224,16 @@ public final class DoubleGenerator implements Iterable<Double>, AutoCloseable {
         @Root
         @Override
         protected @Nullable Object start() throws Exception {
-            ((Body) takeBody()).run((Out) port);
+            if (!startLambda(this)) {
+                ((Body) takeBody()).run((Out) port);
+            }
             return null;
+        }
+
+        @Blocking
+        @Override
+        protected void call(Object body) throws Exception {
+            ((Body) body).run((Out) port);
         }
     }
 }

@@ -1,13 +1,16 @@
 package dev.weft;
 
+import dev.weft.internal.generator.GeneratorStepper;
+import dev.weft.internal.generator.Pusher;
 import dev.weft.internal.generator.Stepper;
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
-import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.generator.Steppable;
+import dev.weft.runtime.port.Port;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Spliterator;
@@ -39,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the elements, which may be null
  */
-public final class Generator<T extends @Nullable Object> implements Iterable<T>, AutoCloseable {
+public final class Generator<T extends @Nullable Object> extends Steppable implements Iterable<T>, AutoCloseable {
     /** The code of a generator. */
     @FunctionalInterface
     public interface Body<T extends @Nullable Object> {
@@ -55,22 +58,34 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
 
     /** Where a body, and the methods that it calls, send their elements. */
     @Direct
-    public static final class Out<T extends @Nullable Object> {
+    public static final class Out<T extends @Nullable Object> extends Port {
         private Out() {}
 
         /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
         @Suspends
         @Frameless
         public void yield(T element) {
-            Stepper.yielding(Strand.current(), this).yieldValue(element);
+            Stepper.yielding(Strand.current(), this).yieldObject(element);
         }
 
         /** Yields each element in turn. A close throws {@link Cancelled}, and closes them too if they are a generator. */
         @Suspends
+        @Frameless
         public void yieldAll(Iterable<? extends T> elements) {
+            if (elements instanceof Generator<?> inner
+                    && inner.isUnshared()
+                    && GeneratorStepper.canDelegate(Strand.current(), this, inner.stepper)) {
+                GeneratorStepper.yieldAll(inner.stepper);
+            } else {
+                yieldAll(this, elements);
+            }
+        }
+
+        @Suspends
+        private static <T extends @Nullable Object> void yieldAll(Out<T> out, Iterable<? extends T> elements) {
             try {
                 for (T element : elements) {
-                    this.yield(element);
+                    out.yield(element);
                 }
             } finally {
                 closeDelegate(elements);
@@ -113,10 +128,8 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         StepperStorage.registerGenerator(Generator.class, generator -> generator.stepper, false);
     }
 
-    private final Stepper stepper;
-
     private Generator(Stepper stepper) {
-        this.stepper = stepper;
+        super(stepper);
     }
 
     /** Makes a generator. None of the body runs until the first element is asked for. */
@@ -156,7 +169,18 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
      */
     @Override
     public Iterator<T> iterator() {
-        return new Elements<>(stepper);
+        return new Elements<>(stepper, false);
+    }
+
+    /**
+     * Gives each remaining element to the action. If that throws, the generator stays open.
+     *
+     * @throws IllegalStateException if this method, {@link #iterator} or {@link #stream} was called before
+     */
+    @Override
+    public void forEach(Consumer<? super T> action) {
+        Objects.requireNonNull(action, "action");
+        new Elements<T>(stepper, isUnshared()).forEachRemaining(action);
     }
 
     /**
@@ -165,7 +189,8 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
      * @throws IllegalStateException if this method or {@link #iterator} was called before
      */
     public Stream<T> stream() {
-        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+        var elements = new Elements<T>(stepper, isUnshared());
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(elements, Spliterator.ORDERED), false)
                 .onClose(this::close);
     }
 
@@ -191,8 +216,16 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
     }
 
     private static final class Elements<T extends @Nullable Object> extends StepperIterator implements Iterator<T> {
-        Elements(Stepper stepper) {
-            super(stepper);
+        Elements(Stepper stepper, boolean unshared) {
+            super(stepper, unshared);
+        }
+
+        @Override
+        public void forEachRemaining(Consumer<? super T> action) {
+            Pusher pusher = Pusher.ofObjects(stepper, Objects.requireNonNull(action, "action"));
+            while (pusher.advance(unshared)) {
+                action.accept(next());
+            }
         }
 
         @Override
@@ -203,12 +236,12 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         }
     }
 
-    private static final class Driver<T extends @Nullable Object> extends Stepper {
+    private static final class Driver<T extends @Nullable Object> extends GeneratorStepper {
         Driver(Body<T> body) {
-            super(new Out<T>(), Bodies.requireWoven(body));
+            super(new Out<T>(), body);
         }
 
-        Driver(Stepper original) {
+        Driver(Driver<T> original) {
             super(original);
         }
 
@@ -221,8 +254,17 @@ public final class Generator<T extends @Nullable Object> implements Iterable<T>,
         @Override
         @SuppressWarnings("unchecked")
         protected @Nullable Object start() throws Exception {
-            ((Body<T>) takeBody()).run((Out<T>) port);
+            if (!startLambda(this)) {
+                ((Body<T>) takeBody()).run((Out<T>) port);
+            }
             return null;
+        }
+
+        @Blocking
+        @Override
+        @SuppressWarnings("unchecked")
+        protected void call(Object body) throws Exception {
+            ((Body<T>) body).run((Out<T>) port);
         }
     }
 }

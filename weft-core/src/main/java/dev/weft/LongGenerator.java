@@ -1,17 +1,21 @@
 package dev.weft;
 
+import dev.weft.internal.generator.GeneratorStepper;
+import dev.weft.internal.generator.Pusher;
 import dev.weft.internal.generator.Stepper;
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.generator.StepperStorage;
-import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.generator.Steppable;
+import dev.weft.runtime.port.Port;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import java.util.stream.StreamSupport;
@@ -30,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * long sum = squares.stream().sum();
  * }</pre>
  */
-public final class LongGenerator implements Iterable<Long>, AutoCloseable {
+public final class LongGenerator extends Steppable implements Iterable<Long>, AutoCloseable {
     /** The code of a generator. */
     @FunctionalInterface
     public interface Body {
@@ -46,22 +50,32 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
 
     /** Where a body, and the methods that it calls, send their elements. */
     @Direct
-    public static final class Out {
+    public static final class Out extends Port {
         private Out() {}
 
         /** Hands over an element, and returns when the next is wanted. Throws {@link Cancelled} on a close. */
         @Suspends
         @Frameless
         public void yield(long element) {
-            Stepper.yielding(Strand.current(), this).yieldBits(element);
+            Stepper.yielding(Strand.current(), this).yieldLong(element);
         }
 
         /** Yields each element in turn. Closing this generator closes that one too. */
         @Suspends
+        @Frameless
         public void yieldAll(LongGenerator elements) {
+            if (elements.isUnshared() && GeneratorStepper.canDelegate(Strand.current(), this, elements.stepper)) {
+                GeneratorStepper.yieldAll(elements.stepper);
+            } else {
+                yieldAll(this, elements);
+            }
+        }
+
+        @Suspends
+        private static void yieldAll(Out out, LongGenerator elements) {
             try {
                 for (Stepper turn : elements.stepper.turns()) {
-                    this.yield(turn.takeBits());
+                    out.yield(turn.takeBits());
                 }
             } finally {
                 Generator.closeDelegate(elements);
@@ -89,10 +103,8 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
         StepperStorage.registerGenerator(LongGenerator.class, generator -> generator.stepper, true);
     }
 
-    private final Stepper stepper;
-
     private LongGenerator(Stepper stepper) {
-        this.stepper = stepper;
+        super(stepper);
     }
 
     /** Makes a generator. None of the body runs until the first element is asked for. */
@@ -128,7 +140,18 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
      */
     @Override
     public PrimitiveIterator.OfLong iterator() {
-        return new Elements(stepper);
+        return new Elements(stepper, false);
+    }
+
+    /**
+     * Gives each remaining element to the action. If that throws, the generator stays open.
+     *
+     * @throws IllegalStateException if this method, {@link #iterator} or {@link #stream} was called before
+     */
+    @Override
+    public void forEach(Consumer<? super Long> action) {
+        Objects.requireNonNull(action, "action");
+        new Elements(stepper, isUnshared()).forEachRemaining((LongConsumer) action::accept);
     }
 
     /**
@@ -137,7 +160,8 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
      * @throws IllegalStateException if this method or {@link #iterator} was called before
      */
     public LongStream stream() {
-        return StreamSupport.longStream(Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED), false)
+        var elements = new Elements(stepper, isUnshared());
+        return StreamSupport.longStream(Spliterators.spliteratorUnknownSize(elements, Spliterator.ORDERED), false)
                 .onClose(this::close);
     }
 
@@ -162,8 +186,16 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
     }
 
     private static final class Elements extends StepperIterator implements PrimitiveIterator.OfLong {
-        Elements(Stepper stepper) {
-            super(stepper);
+        Elements(Stepper stepper, boolean unshared) {
+            super(stepper, unshared);
+        }
+
+        @Override
+        public void forEachRemaining(LongConsumer action) {
+            Pusher pusher = Pusher.ofLongs(stepper, Objects.requireNonNull(action, "action"));
+            while (pusher.advance(unshared)) {
+                action.accept(nextLong());
+            }
         }
 
         @Override
@@ -173,12 +205,12 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
         }
     }
 
-    private static final class Driver extends Stepper {
+    private static final class Driver extends GeneratorStepper {
         Driver(Body body) {
-            super(new Out(), Bodies.requireWoven(body));
+            super(new Out(), body);
         }
 
-        Driver(Stepper original) {
+        Driver(Driver original) {
             super(original);
         }
 
@@ -190,8 +222,16 @@ public final class LongGenerator implements Iterable<Long>, AutoCloseable {
         @Root
         @Override
         protected @Nullable Object start() throws Exception {
-            ((Body) takeBody()).run((Out) port);
+            if (!startLambda(this)) {
+                ((Body) takeBody()).run((Out) port);
+            }
             return null;
+        }
+
+        @Blocking
+        @Override
+        protected void call(Object body) throws Exception {
+            ((Body) body).run((Out) port);
         }
     }
 }

@@ -85,7 +85,8 @@ public final class Loops {
                 || frame.code.owner().getPackageName().equals(Loops.class.getPackageName() + ".jdk");
     }
 
-    private static IllegalStateException refusal(Frame frame) {
+    /** Says why a frame that is inside a loop or a {@code yieldAll} cannot be copied. */
+    public static IllegalStateException refusal(Frame frame) {
         Frame user = frame;
         if (isInJdkCall(frame)) {
             while (isInJdkCall(user) && user.caller != null) {

@@ -80,29 +80,51 @@ public abstract class Strand {
     /** Continues from the suspension point. Returns true if the body ended, and false if it suspended again. */
     protected final boolean proceed() {
         for (Frame frame = top; frame != null; frame = top) {
-            Throwable delivered = failure;
-            try {
-                // Both calls are made from here, because Traces expects the resumed method directly above this one.
-                Code.Resumer resumer = frame.code.resumer;
-                Object result = resumer != null
-                        ? resumer.resume(frame, this)
-                        : (Object) frame.code.countResumption().invokeExact(frame, this);
-                if (unwinding) {
-                    return suspended();
-                }
-                value = result;
-            } catch (Throwable thrown) {
-                if (thrown != delivered || unwinding) { // The JVM reuses one OutOfMemoryError.
-                    caught(thrown, this);
-                }
-                value = null;
-                failure = thrown;
-                top = firstWithHandler(frame.caller);
-                continue;
+            if (!reenter(frame, frame.code.resumer)) {
+                return false;
             }
-            top = frame.caller;
         }
         releaseCarrier();
+        return true;
+    }
+
+    /** The same, for a caller that has the {@link #topResumer}. The JIT can inline it where it knows its class. */
+    protected final boolean proceedBy(Code.Resumer known) {
+        for (Frame frame = top; frame != null && frame.code.resumer == known; frame = top) {
+            if (!reenter(frame, known)) {
+                return false;
+            }
+        }
+        return proceed();
+    }
+
+    /** What resumes the innermost frame, if it has been resumed often. */
+    protected final Code.@Nullable Resumer topResumer() {
+        return top == null ? null : top.code.resumer;
+    }
+
+    /** Runs the innermost frame. Returns true if it ended, and false if the strand suspended again. */
+    private boolean reenter(Frame frame, Code.@Nullable Resumer resumer) {
+        Throwable delivered = failure;
+        try {
+            // Both calls are made from here, because Traces expects the resumed method directly above this one.
+            Object result = resumer != null
+                    ? resumer.resume(frame, this)
+                    : (Object) frame.code.countResumption().invokeExact(frame, this);
+            if (unwinding) {
+                return suspended();
+            }
+            value = result;
+        } catch (Throwable thrown) {
+            if (thrown != delivered || unwinding) { // The JVM reuses one OutOfMemoryError.
+                caught(thrown, this);
+            }
+            value = null;
+            failure = thrown;
+            top = firstWithHandler(frame.caller);
+            return true;
+        }
+        top = frame.caller;
         return true;
     }
 

@@ -27,6 +27,11 @@ public final class Traces {
             "dev.weft.internal.task.Regions",
             "dev.weft.internal.task.DispatcherSwitch",
             "dev.weft.internal.util.Bodies",
+            "dev.weft.internal.generator.GeneratorStepper",
+            "dev.weft.Generator$Driver",
+            "dev.weft.IntGenerator$Driver",
+            "dev.weft.LongGenerator$Driver",
+            "dev.weft.DoubleGenerator$Driver",
             "dev.weft.internal.job.AsyncTraces",
             "dev.weft.test.internal.engine.SeedRun",
             "dev.weft.test.SimulatedMethod",
@@ -174,7 +179,7 @@ public final class Traces {
 
     private static boolean isDriver(StackTraceElement element) {
         return element.getClassName().equals(STRAND)
-                && (element.getMethodName().equals("proceed")
+                && (element.getMethodName().equals("reenter")
                         || element.getMethodName().equals("begin"));
     }
 

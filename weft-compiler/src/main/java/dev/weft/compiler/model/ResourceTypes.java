@@ -15,4 +15,25 @@ public final class ResourceTypes {
     public static boolean isGenerator(String name) {
         return name.endsWith("Generator") && GENERATORS.contains(name.replace('/', '.'));
     }
+
+    /** Whether it is that of a generator's {@code Out}. */
+    public static boolean isOut(String name) {
+        return isNested(name, "$Out");
+    }
+
+    /** Whether it is that of a generator's {@code Body}. */
+    public static boolean isBody(String name) {
+        return isNested(name, "$Body");
+    }
+
+    private static boolean isNested(String name, String suffix) {
+        return name.endsWith(suffix) && isGenerator(name.substring(0, name.length() - suffix.length()));
+    }
+
+    /** Whether a method of a type runs a generator or a coroutine to its next yield. */
+    public static boolean isStep(String type, String method) {
+        return method.equals("resume")
+                ? type.replace('/', '.').equals("dev.weft.Coroutine")
+                : (method.equals("hasNext") || method.startsWith("next")) && isGenerator(type);
+    }
 }

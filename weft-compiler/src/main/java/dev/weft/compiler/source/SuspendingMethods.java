@@ -65,12 +65,12 @@ public final class SuspendingMethods {
 
     /**
      * Whether even a plain caller of this method must be woven. The weaver follows what becomes of a generator that a call
-     * returns, and unwraps the failures of a call that runs a body.
+     * returns, speeds up the steps of one, and unwraps the failures of a call that runs a body.
      */
     boolean concernsPlainCallers(ExecutableElement callee) {
         Boolean known = concernsPlainCallers.get(callee);
         if (known == null) {
-            known = isGenerator(callee.getReturnType()) || takesBody(callee);
+            known = isGenerator(callee.getReturnType()) || isStep(callee) || takesBody(callee);
             concernsPlainCallers.put(callee, known);
         }
         return known;
@@ -80,6 +80,13 @@ public final class SuspendingMethods {
         return type instanceof TypeVariable variable
                 ? isGenerator(variable.getUpperBound())
                 : ResourceTypes.isGenerator(nameOf(type));
+    }
+
+    private static boolean isStep(ExecutableElement callee) {
+        return callee.getEnclosingElement() instanceof TypeElement type
+                && ResourceTypes.isStep(
+                        type.getQualifiedName().toString(),
+                        callee.getSimpleName().toString());
     }
 
     private static boolean takesBody(ExecutableElement callee) {

@@ -3,11 +3,14 @@ package dev.weft.compiler.weave;
 import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.ClassFiles;
 import dev.weft.compiler.model.ClassInfo;
+import dev.weft.compiler.model.DurableMethod;
 import dev.weft.compiler.model.Hierarchy;
 import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.deep.DeepCalls;
 import dev.weft.compiler.weave.deep.DeepWeaver;
 import dev.weft.compiler.weave.failure.FailureHandlers;
+import dev.weft.compiler.weave.generator.OwnershipMarker;
+import dev.weft.compiler.weave.generator.StepProfiler;
 import dev.weft.compiler.weave.jdk.JdkRedirector;
 import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
@@ -39,12 +42,21 @@ final class StandardPolicy implements WeavingPolicy {
     public void prepare(ClassNode owner, CallLinker calls) {
         DeepWeaver.check(owner, calls);
         owner.methods.forEach(method -> LoopCloser.closeAll(owner, method));
+        List<MethodNode> tunable =
+                owner.methods.stream().filter(StandardPolicy::isTunable).toList();
+        tunable.forEach(method -> OwnershipMarker.markAll(owner, method, calls));
         JdkRedirector.redirectAll(owner, calls);
+        tunable.forEach(method -> StepProfiler.profileAll(owner, method));
         CloseShielder.shieldAll(owner, calls);
         ThreadBoundCalls.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);
         FailureHandlers.addToPlainMethods(owner, calls);
         DeepWeaver.addLoops(owner, calls);
+    }
+
+    /** The later stages of a durable or a deep method depend on the shape of its code as it was written. */
+    private static boolean isTunable(MethodNode method) {
+        return !ClassFiles.has(method, DurableMethod.ANNOTATION) && !DeepCalls.isDeep(method);
     }
 
     @Override

@@ -32,7 +32,7 @@ import org.objectweb.asm.tree.MethodNode;
  *
  * <ol>
  *   <li>{@code link} finds the methods, lambdas and calls that suspend;
- *   <li>{@code resource}, {@code jdk}, {@code thread}, {@code preempt}, {@code durable} and {@code failure} each rewrite
+ *   <li>{@code resource}, {@code generator}, {@code jdk}, {@code thread}, {@code preempt}, {@code durable} and {@code failure} each rewrite
  *       ordinary code into other ordinary code, with calls to the runtime;
  *   <li>{@code machine} lays out the frame and emits the state machine, which {@code deep} also builds on;
  *   <li>{@code link} writes the stub and gateway through which callers enter it;

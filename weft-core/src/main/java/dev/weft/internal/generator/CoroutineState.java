@@ -17,6 +17,17 @@ public final class CoroutineState {
         this.stepper = stepper;
     }
 
+    /** Like {@link #drive}, but woven code may have run the first step already. */
+    public @Nullable Object resume(@Nullable Object passed) {
+        if (!stepper.ranAhead) {
+            return drive(passed, null);
+        }
+        stepper.ranAhead = false;
+        Object value = stepper.takeObject();
+        CoroutineState next = stepper.state == Stepper.DONE ? takeSuccessor() : takeTransferee();
+        return next == null ? value : next.drive(value, null);
+    }
+
     /** Resumes this coroutine, and each that it leads to, until one yields or ends with nowhere else to go. */
     public @Nullable Object drive(@Nullable Object firstValue, @Nullable Throwable firstException) {
         CoroutineState current = this;
@@ -36,7 +47,9 @@ public final class CoroutineState {
 
     private @Nullable CoroutineState takeTransferee() {
         CoroutineState next = stepper.transferee;
-        stepper.transferee = null;
+        if (next != null) { // Testing is cheaper than a store, which takes the collector's write barrier.
+            stepper.transferee = null;
+        }
         return next;
     }
 

@@ -2,6 +2,7 @@ package dev.weft.internal.generator;
 
 import dev.weft.Cancelled;
 import dev.weft.internal.job.Failures;
+import dev.weft.runtime.Code.Resumer;
 import dev.weft.runtime.Copies;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.PlainStrand;
@@ -25,18 +26,27 @@ public abstract class Stepper extends Strand {
     public static final byte NEW = 0;
     public static final byte RUNNING = 1;
     static final byte SUSPENDED = 2;
-    static final byte HOLDING = 3;
+    public static final byte HOLDING = 3;
     public static final byte DONE = 4;
 
     /** Like DONE, but a for-each closed it, which {@code value} names. Its user may not expect that, so using it throws. */
     static final byte CLOSED_BY_LOOP = 5;
 
-    /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. */
-    protected final Object port;
+    /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. While the
+     * body of another generator runs on this strand, it is that one's. */
+    protected Object port;
+
+    /** Set while a yield may call the consumer. */
+    @Nullable
+    Pusher pusher;
 
     private @Nullable Object body;
-    private boolean closing;
-    private boolean traversed;
+    boolean closing;
+    boolean traversed;
+
+    /** Whether {@link #runAhead} has done the step of the {@code resume} that is being called. */
+    boolean ranAhead;
+
     public byte state = NEW;
 
     /** Set by a transfer, in which case the yielded value is for that coroutine and not for the resumer. */
@@ -102,6 +112,38 @@ public abstract class Stepper extends Strand {
         unwinding = true;
     }
 
+    // A generator's yields.
+
+    public final void yieldObject(@Nullable Object element) {
+        if (pusher == null || !pusher.push(element)) {
+            yieldValue(element);
+        }
+    }
+
+    public final void yieldInt(int element) {
+        if (pusher == null || !pusher.push(element)) {
+            yieldBits(element);
+        }
+    }
+
+    public final void yieldLong(long element) {
+        if (pusher == null || !pusher.push(element)) {
+            yieldBits(element);
+        }
+    }
+
+    public final void yieldDouble(double element) {
+        if (pusher == null || !pusher.push(element)) {
+            yieldBits(Double.doubleToRawLongBits(element));
+        }
+    }
+
+    /** Suspends with a failure in place of an element, so that taking the element throws it. */
+    final void yieldFailure(Throwable thrown) {
+        failure = thrown;
+        unwinding = true;
+    }
+
     /** Suspends in favour of {@code next}, which is to be resumed with {@code passed}. */
     public final void transfer(CoroutineState next, @Nullable Object passed) {
         next.requireResumable();
@@ -125,15 +167,56 @@ public abstract class Stepper extends Strand {
         } finally {
             state = ended ? DONE : SUSPENDED;
         }
-        Throwable thrown = failure;
-        if (ended && thrown != null) {
-            failure = null;
-            Throwable left = closing ? Failures.absorb(thrown) : thrown;
-            if (left != null) {
-                throw Failures.propagate(left);
-            }
+        if (ended) {
+            throwFailure();
         }
         return !ended;
+    }
+
+    /** Runs a body that is SUSPENDED, by its {@link #nextResumer}. It is apart from {@link #step} so that it stays small. */
+    public final boolean stepBy(Resumer resumer, byte ifYielded) {
+        state = RUNNING;
+        boolean ended = true;
+        try {
+            ended = proceedBy(resumer);
+        } finally {
+            state = ended ? DONE : ifYielded;
+        }
+        if (ended) {
+            throwFailure();
+        }
+        return !ended;
+    }
+
+    private void throwFailure() {
+        Throwable thrown = failure;
+        if (thrown != null) {
+            failure = null;
+            throwUnlessAbsorbed(thrown);
+        }
+    }
+
+    /** Passes on what a body threw, except for the {@link Cancelled} of a close. */
+    final void throwUnlessAbsorbed(Throwable thrown) {
+        Throwable left = closing ? Failures.absorb(thrown) : thrown;
+        if (left != null) {
+            throw Failures.propagate(left);
+        }
+    }
+
+    /** The resumer that the next step will begin with; or null, if there is none or no step is due. */
+    public final @Nullable Resumer nextResumer() {
+        return state == SUSPENDED ? topResumer() : null;
+    }
+
+    /** Does the step of a coroutine's {@code resume}. Unless that was a plain yield, {@code resume} must do the rest. */
+    public final boolean runAhead(Resumer resumer, @Nullable Object passed) {
+        value = passed;
+        if (stepBy(resumer, SUSPENDED) && transferee == null) {
+            return true;
+        }
+        ranAhead = true;
+        return false;
     }
 
     /** Makes sure that a generator holds its next element, if there is one. */

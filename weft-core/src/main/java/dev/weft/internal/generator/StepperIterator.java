@@ -4,9 +4,13 @@ package dev.weft.internal.generator;
 public abstract class StepperIterator {
     public final Stepper stepper;
 
-    protected StepperIterator(Stepper stepper) {
+    /** Whether nothing but its own caller can reach the generator, so that a {@link Pusher} may be used. */
+    protected final boolean unshared;
+
+    protected StepperIterator(Stepper stepper, boolean unshared) {
         stepper.traverseOnce();
         this.stepper = stepper;
+        this.unshared = unshared;
     }
 
     public final boolean hasNext() {

@@ -1,5 +1,7 @@
 package dev.weft.runtime.jdk;
 
+import dev.weft.internal.generator.StepperIterator;
+import dev.weft.runtime.generator.Steppable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -95,6 +97,9 @@ final class Operation extends ClassValue<Integer> {
     }
 
     private Route decide(Class<?> type) {
+        if (Steppable.class.isAssignableFrom(type) || StepperIterator.class.isAssignableFrom(type)) {
+            return Route.DEFAULT;
+        }
         Method method;
         try {
             method = type.getMethod(name, parameters);

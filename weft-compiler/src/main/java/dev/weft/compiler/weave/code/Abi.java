@@ -32,10 +32,14 @@ public final class Abi {
 
     public static final String THREAD = RUNTIME + "thread/";
 
-    /** The package of what closes generators and other resources. */
+    /** The package of what shields the closing of a resource. */
     public static final String RESOURCE = RUNTIME + "resource/";
 
-    public static final String GENERATOR_LOOPS = RESOURCE + "GeneratorLoops";
+    /** The package of what makes, steps and closes generators. */
+    public static final String GENERATOR = RUNTIME + "generator/";
+
+    public static final String GENERATOR_LOOPS = GENERATOR + "GeneratorLoops";
+    public static final String GENERATOR_LAMBDA = RUNTIME + "port/GeneratorLambda";
     public static final String STRAND = RUNTIME + "Strand";
     public static final String PLAIN_STRAND = RUNTIME + "PlainStrand";
     public static final String STRESS_STRAND = RUNTIME + "StressStrand";
@@ -53,6 +57,7 @@ public final class Abi {
     public static final Type FRAME_TYPE = Type.getObjectType(FRAME);
     public static final Type CODE_TYPE = Type.getObjectType(RUNTIME + "Code");
     public static final Type THROWABLE_TYPE = Type.getType(Throwable.class);
+    public static final Type STEPPABLE = Type.getObjectType(GENERATOR + "Steppable");
     public static final Type OBJECT_LAMBDA = Type.getObjectType(JDK + "ObjectLambda");
     public static final Type PRIMITIVE_LAMBDA = Type.getObjectType(JDK + "PrimitiveLambda");
     public static final Type OBJECT_TYPE = Type.getType(Object.class);
@@ -189,6 +194,10 @@ public final class Abi {
 
     public static MethodInsnNode claim() {
         return invoke(CARRIER, "claim", STRAND_TYPE, OBJECT_TYPE, Type.getType(Class.class), Type.LONG_TYPE);
+    }
+
+    public static MethodInsnNode claimFromPort() {
+        return invoke(RUNTIME + "port/Ports", "claim", STRAND_TYPE, Type.getObjectType(RUNTIME + "port/Port"));
     }
 
     public static MethodInsnNode currentCarrier() {

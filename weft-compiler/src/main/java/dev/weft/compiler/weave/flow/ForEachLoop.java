@@ -45,7 +45,7 @@ public record ForEachLoop(
         Map<String, MethodInsnNode> uses = new HashMap<>();
         AbstractInsnNode insn = store.getNext();
         for (; insn.getNext() != null && !Instructions.writes(insn, store.var); insn = insn.getNext()) {
-            if (insn instanceof VarInsnNode load && load.var == store.var && !isForClosing(load)) {
+            if (insn instanceof VarInsnNode load && load.var == store.var && !isForRuntime(load)) {
                 if (isNamedByUser(method, load)
                         || !(Instructions.executed(load.getNext()) instanceof MethodInsnNode use)
                         || uses.put(use.name, use) != null) {
@@ -60,9 +60,9 @@ public record ForEachLoop(
         }
     }
 
-    /** An earlier stage may have added code that closes the loop's generator. */
-    private static boolean isForClosing(VarInsnNode load) {
-        return load.getNext() instanceof MethodInsnNode call && call.owner.equals(Abi.GENERATOR_LOOPS);
+    /** An earlier stage may have added code that steps or closes the loop's generator. */
+    private static boolean isForRuntime(VarInsnNode load) {
+        return load.getNext() instanceof MethodInsnNode call && call.owner.startsWith(Abi.GENERATOR);
     }
 
     /** Where the iterator lives. */

@@ -5,10 +5,12 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
@@ -38,11 +40,13 @@ public final class Operands {
 
     private final InsnList code;
     private final ControlFlow flow;
+    private final Set<AbstractInsnNode> handlers = new HashSet<>();
     private final Map<AbstractInsnNode, TypeFlow.State> states;
 
     public Operands(String owner, MethodNode method) {
         code = method.instructions;
         flow = new ControlFlow(method);
+        method.tryCatchBlocks.forEach(block -> handlers.add(block.handler));
         states = TypeFlow.before(
                 owner,
                 method,
@@ -68,7 +72,7 @@ public final class Operands {
         int depth = heightBefore(consumer) - 1 - above;
         List<TypeInsnNode> casts = new ArrayList<>();
         for (AbstractInsnNode node = consumer.getPrevious(); node != null; node = node.getPrevious()) {
-            if (mayDuplicate(node, depth)) {
+            if (handlers.contains(node) || mayDuplicate(node, depth)) {
                 return Optional.empty();
             }
             if (pushes(node) && heightBefore(node.getNext()) == depth + 1) {

@@ -1,5 +1,6 @@
 package dev.weft.compiler.weave.flow;
 
+import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import java.util.ArrayList;
@@ -34,6 +35,32 @@ public final class TypeFlow {
         public List<Object> operandsUnder(MethodInsnNode call) {
             int consumed = Types.arguments(call.desc).size() + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
             return stack.subList(0, stack.size() - consumed);
+        }
+
+        /** The state once so many values have been popped, and others pushed. */
+        public State replacingTop(int popped, Object... pushed) {
+            List<Object> after = new ArrayList<>(stack.subList(0, stack.size() - popped));
+            after.addAll(List.of(pushed));
+            return new State(locals, after);
+        }
+
+        /** A jump target in {@code method} that has this state. */
+        public CodeBuilder target(LabelNode label, MethodNode method) {
+            return new CodeBuilder().target(label, inFrame(compact(locals), method), inFrame(stack, method));
+        }
+
+        /** A frame names an object that is not yet constructed by a label on its {@code new}. */
+        private static List<Object> inFrame(List<Object> types, MethodNode method) {
+            List<Object> named = new ArrayList<>(types);
+            named.replaceAll(type -> {
+                if (!(type instanceof AbstractInsnNode allocation)) {
+                    return type;
+                }
+                LabelNode label = new LabelNode();
+                method.instructions.insertBefore(allocation, label);
+                return label;
+            });
+            return named;
         }
     }
 

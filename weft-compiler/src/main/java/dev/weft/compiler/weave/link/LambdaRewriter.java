@@ -5,6 +5,7 @@ import static java.lang.invoke.LambdaMetafactory.FLAG_MARKERS;
 import static java.lang.invoke.LambdaMetafactory.FLAG_SERIALIZABLE;
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.weft.compiler.model.ResourceTypes;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Types;
@@ -67,11 +68,11 @@ public final class LambdaRewriter {
             return Stream.concat(Stream.of(erased), bridges.stream()).toList();
         }
 
-        Object[] marked(Handle body) {
-            List<Object> arguments = new ArrayList<>(
-                    List.of(erased, body, instantiated, flags | FLAG_MARKERS | FLAG_BRIDGES, markers.size() + 1));
+        Object[] marked(Handle body, List<String> added) {
+            List<Object> arguments = new ArrayList<>(List.of(
+                    erased, body, instantiated, flags | FLAG_MARKERS | FLAG_BRIDGES, markers.size() + added.size()));
             arguments.addAll(markers);
-            arguments.add(Type.getObjectType(Abi.WOVEN_LAMBDA));
+            added.forEach(marker -> arguments.add(Type.getObjectType(marker)));
             arguments.add(bridges.size());
             arguments.addAll(bridges);
             return arguments.toArray();
@@ -119,7 +120,10 @@ public final class LambdaRewriter {
                 && !site.name.equals("close")
                 && Types.erase(Type.getReturnType(lambda.get().desc)).equals(Types.erase(recipe.erased.getReturnType()))
                 && bodies.computeIfAbsent(lambda.get(), body -> ids).equals(ids);
-        site.bsmArgs = recipe.marked(claimsItself ? recipe.target : forwarder(site, recipe, ids));
+        boolean isGenerator = ResourceTypes.isBody(Type.getReturnType(site.desc).getClassName());
+        site.bsmArgs = recipe.marked(
+                claimsItself ? recipe.target : forwarder(site, recipe, ids),
+                isGenerator ? List.of(Abi.WOVEN_LAMBDA, Abi.GENERATOR_LAMBDA) : List.of(Abi.WOVEN_LAMBDA));
         site.bsm = ALT_METAFACTORY;
     }
 

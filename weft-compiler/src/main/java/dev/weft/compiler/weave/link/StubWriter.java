@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import dev.weft.compiler.model.AnnotationNames;
 import dev.weft.compiler.model.Hierarchy;
+import dev.weft.compiler.model.ResourceTypes;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Types;
@@ -136,6 +137,9 @@ public final class StubWriter {
      */
     private void writeStub(List<Long> lambdaIds, PlainEntry entry) {
         CodeBuilder code = new CodeBuilder();
+        if (!lambdaIds.isEmpty() && takesPort(source)) {
+            code.aload(strandSlot - 1).add(Abi.claimFromPort()).add(runIfClaimed());
+        }
         for (long id : lambdaIds) {
             code.add(Abi.currentCarrier()).op(DUP).add(Abi.receiver()).type(INSTANCEOF, Abi.WOVEN_LAMBDA);
             code.constant(id).add(Abi.claimLambda()).add(runIfClaimed());
@@ -145,6 +149,13 @@ public final class StubWriter {
             code.add(Abi.claim()).add(runIfClaimed());
         }
         becomeStub(code.add(runOnNewStrand(entry, new CodeBuilder().newChecked(entry.strand), callTwin())));
+    }
+
+    /** Whether a lambda's body may be a generator's, which is given its strand in its {@code out}. */
+    public static boolean takesPort(MethodNode lambda) {
+        List<Type> arguments = Types.arguments(lambda.desc);
+        return !arguments.isEmpty()
+                && ResourceTypes.isOut(arguments.get(arguments.size() - 1).getClassName());
     }
 
     private void becomeStub(CodeBuilder code) {

@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
 import dev.weft.compiler.weave.code.Types;
+import dev.weft.compiler.weave.link.StubWriter;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,6 +39,7 @@ public final class PlainLambdas {
             for (MethodNode twin : owner.methods) {
                 if (twin.name.equals(stub.name)
                         && twin.desc.equals(twinDescriptor)
+                        && !StubWriter.takesPort(stub)
                         && !StrandUse.occursIn(owner, twin)) {
                     callWithoutStrand(owner, stub, twin);
                     plain.add(stub.name + stub.desc);

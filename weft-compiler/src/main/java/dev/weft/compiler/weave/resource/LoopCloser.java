@@ -103,7 +103,9 @@ public final class LoopCloser {
         failed.target(handler, handlerLocals(entry), List.of(THROWABLE.getInternalName()));
         failed.constant(where).aload(loop.slot());
         failed.add(Abi.invoke(Abi.GENERATOR_LOOPS, "fail", THROWABLE, THROWABLE, STRING, ITERATOR));
-        failed.op(ATHROW).add(target(start, entry, 0)).apartFrom(loop.store().getNext());
+        failed.op(ATHROW)
+                .add(entry.target(start, method))
+                .apartFrom(loop.store().getNext());
         method.instructions.insert(loop.store(), failed.list);
     }
 
@@ -162,17 +164,17 @@ public final class LoopCloser {
 
     /** Adds, right after a branch, code that closes the generator and goes on to one of its targets. */
     private LabelNode addDetour(AbstractInsnNode branch, LabelNode target, boolean fallsThrough) {
-        State state = Objects.requireNonNull(states.get(branch));
         int popped = branch.getOpcode() >= IF_ICMPEQ && branch.getOpcode() <= IF_ACMPNE ? 2 : 1;
+        State state = Objects.requireNonNull(states.get(branch)).replacingTop(popped);
         LabelNode detour = new LabelNode();
         CodeBuilder before = new CodeBuilder();
         CodeBuilder after = new CodeBuilder().jump(GOTO, target);
         if (fallsThrough) {
             LabelNode onward = new LabelNode();
             before.jump(GOTO, onward);
-            after.add(target(onward, state, popped)).apartFrom(branch.getNext());
+            after.add(state.target(onward, method)).apartFrom(branch.getNext());
         }
-        AbstractInsnNode frame = before.add(target(detour, state, popped)).list.getLast();
+        AbstractInsnNode frame = before.add(state.target(detour, method)).list.getLast();
         method.instructions.insert(branch, before.list);
         insertLeave(frame, after);
         return detour;
@@ -206,25 +208,5 @@ public final class LoopCloser {
             }
         }
         method.tryCatchBlocks.removeIf(block -> Instructions.executed(block.start) == Instructions.executed(block.end));
-    }
-
-    /** A jump target that has the given state, less some values of its stack. */
-    private CodeBuilder target(LabelNode label, State state, int popped) {
-        List<Object> stack = state.stack().subList(0, state.stack().size() - popped);
-        return new CodeBuilder().target(label, inFrame(TypeFlow.compact(state.locals())), inFrame(stack));
-    }
-
-    /** A frame names an object that is not yet constructed by a label on its {@code new}. */
-    private List<Object> inFrame(List<Object> types) {
-        List<Object> named = new ArrayList<>(types);
-        named.replaceAll(type -> {
-            if (!(type instanceof AbstractInsnNode allocation)) {
-                return type;
-            }
-            LabelNode label = new LabelNode();
-            method.instructions.insertBefore(allocation, label);
-            return label;
-        });
-        return named;
     }
 }

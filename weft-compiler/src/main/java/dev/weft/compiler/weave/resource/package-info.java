@@ -1,4 +1,6 @@
-/** Closes generators that a loop owns, shields a suspending {@code close()}, and marks generators that nothing shares. */
+/**
+ * Closes the generator of a loop that is left early, and shields a suspending {@code close()}.
+ */
 @NullMarked
 package dev.weft.compiler.weave.resource;
 

@@ -1,4 +1,4 @@
-package dev.weft.runtime.resource;
+package dev.weft.runtime.generator;
 
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.internal.job.Failures;
