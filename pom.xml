@@ -32,6 +32,7 @@
     <module>weft-context</module>
     <module>weft-net</module>
     <module>weft-durable</module>
+    <module>weft-console</module>
     <module>examples</module>
     <module>integration</module>
   </modules>

@@ -23,7 +23,11 @@ public final class Program implements AutoCloseable {
 
     private @Nullable URLClassLoader loader;
 
-    public ValueType type(String name) throws IOException {
+    public Class<?> load(String className) throws IOException {
+        return Build.classOf(className, loader());
+    }
+
+    ValueType type(String name) throws IOException {
         return ValueType.named(name, loader());
     }
 

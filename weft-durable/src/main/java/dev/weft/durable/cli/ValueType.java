@@ -50,9 +50,12 @@ public final class ValueType {
     /** JSON, as the JDK's strings, numbers, booleans, lists and maps. */
     public static final ValueType JSON = new ValueType("json", MAPPER.constructType(Object.class));
 
+    /** A string, exactly as it is written. */
+    public static final ValueType TEXT = new ValueType("text", null);
+
     public static final List<ValueType> BUILT_IN = List.of(
             JSON,
-            new ValueType("text", null),
+            TEXT,
             new ValueType("long", MAPPER.constructType(long.class)),
             new ValueType("decimal", MAPPER.constructType(BigDecimal.class)));
 
