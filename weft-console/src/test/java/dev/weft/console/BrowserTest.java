@@ -67,8 +67,8 @@ class BrowserTest {
 
         browser.type("/", "ORDER-1042", Keys.ENTER);
         browser.awaitText(".filters", "Clear");
-        assertThat(browser.texts("[data-row]")).hasSize(3).endsWith("order-1042");
-        browser.type("jjjkj", Keys.ENTER);
+        assertThat(browser.texts("[data-row]")).containsExactly("order-1042");
+        browser.type("j", Keys.ENTER);
         browser.awaitText("#signals", "Set aside");
         browser.awaitText("#why", "It is waiting for");
         assertThat(browser.text("#stack"))
@@ -166,7 +166,7 @@ class BrowserTest {
         browser.click(".tile.waiting");
         browser.awaitText("#list", "m69");
 
-        browser.type("jj");
+        browser.type("jjjk");
         shop.engine.start("mail", "m70", null, Duration.ofDays(1));
         browser.awaitText("#list", "m70");
         assertThat(browser.text(":focus")).isEqualTo("m68");
