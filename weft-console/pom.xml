@@ -97,9 +97,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <includes>
-                <include>RunnableJarIT</include>
-              </includes>
+              <test>RunnableJarIT</test>
               <systemPropertyVariables>
                 <cli.jar>${project.build.directory}/${project.build.finalName}-cli.jar</cli.jar>
               </systemPropertyVariables>

@@ -34,7 +34,7 @@ final class Browser implements AutoCloseable {
                 .setBinary(find("chromium"))
                 .addArguments(
                         "--headless",
-                        "--window-size=1280,960",
+                        "--window-size=1280,1090",
                         "--disable-gpu",
                         "--disable-quic",
                         "--disable-dev-shm-usage",

@@ -46,6 +46,7 @@ public record RunInfo(
      * @param label that of the call at which it is suspended
      * @param callee what it called there, such as {@code Run.sleep}
      * @param line the line of that call, in the code that stored it; negative if unknown
+     * @param variables those that were stored, but for the {@link Run} itself
      */
     public record Frame(String method, String label, String callee, int line, List<Variable> variables) {
         public Frame {

@@ -3,6 +3,8 @@ package dev.weft.durable;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
+import dev.weft.durable.format.Ref;
+import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.store.Listing;
 import dev.weft.durable.store.Listing.Position;
 import dev.weft.durable.store.Rows.Backlog;
@@ -252,6 +254,7 @@ final class RunReports {
         List<RunInfo.Frame> stack = new ArrayList<>();
         for (Document.Frame frame : state.frames()) {
             List<RunInfo.Variable> variables = frame.locals().stream()
+.filter(local -> !isTheRun(state, local.value()))
                     .map(local -> new RunInfo.Variable(
                             local.name(), Printer.simple(local.type()), printer.show(local.value())))
                     .toList();
@@ -259,6 +262,10 @@ final class RunReports {
         }
         return new RunInfo.Contents(
                 input, state.kind().equals(RunCodec.RESULT) ? printer.show(state.value()) : null, stack);
+    }
+
+    private static boolean isTheRun(Document state, @Nullable Object value) {
+        return value instanceof Ref ref && state.objects().get(ref.index()).type().equals(GraphWriter.PORT);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

@@ -37,9 +37,9 @@ final class Words {
         if (duration.toSeconds() < 120) {
             return duration.toSeconds() + " s";
         } else if (duration.toMinutes() < 120) {
-            return duration.toMinutes() + " min";
+            return duration.plusSeconds(30).toMinutes() + " min";
         }
-        return duration.toHours() < 48 ? duration.toHours() + " h" : duration.toDays() + " days";
+        return duration.toHours() < 48 ? duration.plusMinutes(30).toHours() + " h" : duration.plusHours(12).toDays() + " days";
     }
 
     static String number(long number) {

@@ -84,7 +84,7 @@ async function refresh() {
   if (!isWatched()) return;
   for (const region of all('[data-live]')) {
     const next = page.getElementById(region.id);
-    if (!next.isEqualNode(region) && !holdsSelection(region)) replaceKeepingFocus(region, next);
+    if (!next.isEqualNode(region) && !isInUse(region)) replaceKeepingFocus(region, next);
   }
 }
 
@@ -92,8 +92,9 @@ function isWatched() {
   return live.checked && !document.hidden && !one('dialog[open]');
 }
 
-function holdsSelection(region) {
-  return !getSelection().isCollapsed && getSelection().containsNode(region, true);
+// Replacing a region would lose a selection in it, or a click that has begun.
+function isInUse(region) {
+  return region.matches(':active') || (!getSelection().isCollapsed && getSelection().containsNode(region, true));
 }
 
 function replaceKeepingFocus(region, next) {

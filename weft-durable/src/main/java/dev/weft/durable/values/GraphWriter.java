@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Flattens the objects of one snapshot into a table, breadth first, so a graph of any depth takes no stack. */
 public final class GraphWriter {
     /** The type of the {@code out}, {@code self} or {@code run} of the coroutine that is being saved. */
-    static final String PORT = "port";
+    public static final String PORT = "port";
 
     /** A longer string goes in the table, where it is stored once however often it is used. */
     private static final int MAX_INLINE_TEXT = 64;

@@ -90,7 +90,7 @@ class SteeringTest {
             assertThat(run.get("input").asText()).contains("\"thé\"", "cents=250", "2030-01-01");
             assertThat(run.get("result").isNull()).isTrue();
             assertThat(run.at("/stack/0/label").asText()).isEqualTo("paid");
-            assertThat(run.at("/stack/0/variables").findValuesAsText("type")).contains("Order");
+            assertThat(run.at("/stack/0/variables").findValuesAsText("type")).containsExactly("Order");
             assertThat(run.at("/published/stage").asText()).isEqualTo("\"unpaid\"");
             assertThat(run.get("signals").findValuesAsText("payload")).containsExactly("\"Ada\"");
             assertThat(weft(0, "show", "a")).contains("Published: stage = \"unpaid\"", "Not taken: \"tip\"");
