@@ -262,7 +262,7 @@ final class Waits {
         }
         return option instanceof ChildEnds child
                 ? "the child " + child.id()
-                : Duration.ofMillis(((Request.Timeout) option).millis()).toString();
+                : "a timeout";
     }
 
     private boolean answer(Option option, @Nullable Object value) {
