@@ -114,7 +114,8 @@ public final class RunConsole implements AutoCloseable {
          */
         public Builder token(String token) {
             if (!requireNonNull(token, "token").matches("[\\w-]{16,256}")) {
-                throw new IllegalArgumentException("A token must be 16 to 256 letters, digits, hyphens and underscores");
+                throw new IllegalArgumentException(
+                        "A token must be 16 to 256 letters, digits, hyphens and underscores");
             }
             this.token = token;
             return this;

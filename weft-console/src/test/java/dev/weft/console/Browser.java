@@ -94,7 +94,11 @@ final class Browser implements AutoCloseable {
     }
 
     void controlEnter() {
-        new Actions(driver).keyDown(Keys.CONTROL).sendKeys(Keys.ENTER).keyUp(Keys.CONTROL).perform();
+        new Actions(driver)
+                .keyDown(Keys.CONTROL)
+                .sendKeys(Keys.ENTER)
+                .keyUp(Keys.CONTROL)
+                .perform();
     }
 
     /** The errors of scripts and of the content security policy since the last call. Refused requests are left out. */

@@ -47,7 +47,8 @@ class HttpTest {
     void withoutTheTokenNothingIsShownOrDone() throws IOException {
         assertThat(console.address().getAddress().isLoopbackAddress()).isTrue();
         Visitor stranger = new Visitor(console.uri());
-        for (String cookie : List.of("other=1", "weft-console-" + console.address().getPort() + "=")) {
+        for (String cookie :
+                List.of("other=1", "weft-console-" + console.address().getPort() + "=")) {
             stranger.with("Cookie", cookie);
             for (String page : List.of("/", "/run?id=later", "/workflows", "/?token=", "/?token=wrong")) {
                 Answer answer = stranger.get(page);
@@ -66,7 +67,9 @@ class HttpTest {
         assertThat(answer.status()).isEqualTo(303);
         assertThat(answer.head()).contains("HttpOnly", "SameSite=Lax", "Location: ./");
         Answer page = operator().get("/");
-        assertThat(page.body()).contains("Secret shop").doesNotContain(console.uri().getQuery().substring(6));
+        assertThat(page.body())
+                .contains("Secret shop")
+                .doesNotContain(console.uri().getQuery().substring(6));
         assertThat(page.head()).contains("default-src 'none'", "frame-ancestors 'none'", "no-store", "nosniff");
         try (RunConsole other = RunConsole.builder(shop.engine).start()) {
             assertThat(other.uri().getQuery()).isNotEqualTo(console.uri().getQuery());
@@ -80,7 +83,8 @@ class HttpTest {
             assertThat(visitor.signIn().get("/").status()).as(host).isEqualTo(200);
         }
         String port = ":" + console.address().getPort();
-        for (String host : List.of("other.example" + port, "localhost.example" + port, "[::2]" + port, "a@localhost", "")) {
+        for (String host :
+                List.of("other.example" + port, "localhost.example" + port, "[::2]" + port, "a@localhost", "")) {
             Answer answer = operator().with("Host", host).with("Origin", null).get("/");
             assertThat(answer.status()).as(host).isIn(400, 403);
             assertThat(answer.body()).doesNotContain("later", "Secret");
@@ -90,7 +94,10 @@ class HttpTest {
     @Test
     void onlyItsOwnPagesMayAct() throws IOException {
         for (String origin : new String[] {null, "null", "http://other.example", "http://127.0.0.1:9"}) {
-            assertThat(operator().with("Origin", origin).post("/terminate?id=later", "").status())
+            assertThat(operator()
+                            .with("Origin", origin)
+                            .post("/terminate?id=later", "")
+                            .status())
                     .as(origin)
                     .isEqualTo(403);
         }
@@ -104,7 +111,9 @@ class HttpTest {
     void aReadOnlyConsoleChangesNothing() throws IOException {
         try (RunConsole reading = RunConsole.builder(shop.engine).readOnly().start()) {
             Visitor visitor = new Visitor(reading.uri()).signIn();
-            assertThat(visitor.get("/run?id=later").body()).contains("secret tea").doesNotContain("method=\"post\"");
+            assertThat(visitor.get("/run?id=later").body())
+                    .contains("secret tea")
+                    .doesNotContain("method=\"post\"");
             assertThat(visitor.post("/terminate?id=later", "").status()).isEqualTo(403);
         }
         assertThat(shop.status("later")).isEqualTo(Status.WAITING);

@@ -39,7 +39,8 @@ class RunnableJarIT {
                 assertThat(operator.get("/run?id=a").body()).contains("signed by Grace");
                 assertThat(operator.get("/console.js").status()).isEqualTo(200);
                 String order = "&value={\"customer\":\"Bob\",\"items\":[]}";
-                assertThat(operator.post("/start", "workflow=order&id=b&type=" + type + order).body())
+                assertThat(operator.post("/start", "workflow=order&id=b&type=" + type + order)
+                                .body())
                         .isEqualTo("Run b was started.");
                 assertThat(shop.engine.inspect("b").input()).contains("customer=\"Bob\"");
             } finally {

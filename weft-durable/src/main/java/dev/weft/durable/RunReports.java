@@ -4,7 +4,6 @@ import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
 import dev.weft.durable.format.Ref;
-import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.store.Listing;
 import dev.weft.durable.store.Listing.Position;
 import dev.weft.durable.store.Rows.Backlog;
@@ -14,6 +13,7 @@ import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
 import dev.weft.durable.store.Signals;
 import dev.weft.durable.store.Store;
+import dev.weft.durable.values.GraphWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -254,7 +254,7 @@ final class RunReports {
         List<RunInfo.Frame> stack = new ArrayList<>();
         for (Document.Frame frame : state.frames()) {
             List<RunInfo.Variable> variables = frame.locals().stream()
-.filter(local -> !isTheRun(state, local.value()))
+                    .filter(local -> !isTheRun(state, local.value()))
                     .map(local -> new RunInfo.Variable(
                             local.name(), Printer.simple(local.type()), printer.show(local.value())))
                     .toList();
@@ -265,7 +265,8 @@ final class RunReports {
     }
 
     private static boolean isTheRun(Document state, @Nullable Object value) {
-        return value instanceof Ref ref && state.objects().get(ref.index()).type().equals(GraphWriter.PORT);
+        return value instanceof Ref ref
+                && state.objects().get(ref.index()).type().equals(GraphWriter.PORT);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

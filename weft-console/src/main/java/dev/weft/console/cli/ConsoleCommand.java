@@ -32,7 +32,10 @@ final class ConsoleCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "PORT", description = "The port to listen on. The default is a free one.")
     int port;
 
-    @Option(names = "--bind", paramLabel = "ADDRESS", description = "The address to listen on. The default is loopback.")
+    @Option(
+            names = "--bind",
+            paramLabel = "ADDRESS",
+            description = "The address to listen on. The default is loopback.")
     InetAddress address = InetAddress.getLoopbackAddress();
 
     @Option(names = "--allow-host", paramLabel = "NAME", description = "A further name that browsers may know it by.")

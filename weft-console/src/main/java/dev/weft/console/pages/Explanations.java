@@ -31,7 +31,8 @@ final class Explanations {
             case STUCK ->
                 "A worker could not load it, for the reason below. Its checkpoint is kept, and it resumes once code that"
                         + " can load it is deployed.";
-            case FAILED -> "It failed. Retry resumes it from its last checkpoint, and Restart begins again from its input.";
+            case FAILED ->
+                "It failed. Retry resumes it from its last checkpoint, and Restart begins again from its input.";
             case DONE -> "It returned its result.";
             case CANCELLED -> "It was cancelled, and its catch and finally blocks have run.";
             case TERMINATED -> "It was terminated. Its catch and finally blocks did not run.";
@@ -41,7 +42,8 @@ final class Explanations {
     private static String waiting(RunInfo run, List<RunEvent> newestFirst) {
         String until = run.deadline() == null
                 ? ""
-                : " until " + Words.time(run.deadline()).utc() + " UTC (" + Words.time(run.deadline()).relative() + ")";
+                : " until " + Words.time(run.deadline()).utc() + " UTC ("
+                        + Words.time(run.deadline()).relative() + ")";
         if (run.attempts() > 0) {
             return "Attempt " + run.attempts() + " at its step failed. It pauses" + until + ", and then tries again.";
         } else if (run.place().isEmpty()) {

@@ -63,11 +63,14 @@ public final class Pages {
 
     private static String render(String name, Object view, Site site) {
         StringWriter html = new StringWriter();
-        TEMPLATES.computeIfAbsent(name, key -> COMPILER.compile("{{>" + key + "}}")).execute(view, site, html);
+        TEMPLATES
+                .computeIfAbsent(name, key -> COMPILER.compile("{{>" + key + "}}"))
+                .execute(view, site, html);
         return html.toString();
     }
 
     private static Reader source(String name) {
-        return new InputStreamReader(Objects.requireNonNull(Pages.class.getResourceAsStream(name + ".html"), name), UTF_8);
+        return new InputStreamReader(
+                Objects.requireNonNull(Pages.class.getResourceAsStream(name + ".html"), name), UTF_8);
     }
 }

@@ -17,7 +17,8 @@ record RunRow(
     private static final int MAX_NOTE = 200;
 
     static RunRow of(RunInfo run) {
-        String error = run.error() == null ? "" : run.error().lines().findFirst().orElse("");
+        String error =
+                run.error() == null ? "" : run.error().lines().findFirst().orElse("");
         return new RunRow(
                 run.id(),
                 Parameters.linkToRun(run.id()),

@@ -67,7 +67,8 @@ record RunView(
 
     static RunView read(RunReader reader, Parameters query) {
         String id = query.get("id");
-        RunInfo run = reader.find(id).orElseThrow(() -> new NoSuchElementException("There is no run with the id " + id));
+        RunInfo run =
+                reader.find(id).orElseThrow(() -> new NoSuchElementException("There is no run with the id " + id));
         RunInfo.Contents contents;
         String damage = "";
         try {
@@ -79,7 +80,8 @@ record RunView(
         List<RunEvent> history = new ArrayList<>(reader.history(id));
         Collections.reverse(history);
         List<SignalInfo> signals = reader.signals(id);
-        RunPage children = reader.list(RunQuery.all().childrenOf(id).oldestFirst().limit(CHILDREN));
+        RunPage children =
+                reader.list(RunQuery.all().childrenOf(id).oldestFirst().limit(CHILDREN));
         List<RunInfo.Frame> stack = contents.stack();
         int most = query.has("whole") ? Integer.MAX_VALUE : SHORT_LIST;
         boolean cut = history.size() > most || signals.size() > most || stack.size() > most;
@@ -101,7 +103,9 @@ record RunView(
                         ? stack.get(0).label()
                         : "",
                 children.runs().stream().map(RunRow::of).toList(),
-                children.next() == null ? "" : Parameters.NONE.with("parent", id).link(""),
+                children.next() == null
+                        ? ""
+                        : Parameters.NONE.with("parent", id).link(""),
                 history.stream().limit(most).map(RunView::event).toList(),
                 cut ? query.with("whole", "yes").link("run") : "");
     }

@@ -67,7 +67,8 @@ record RunsView(
                         .map(name -> new Choice(name, name, name.equals(workflow)))
                         .toList(),
                 AGES.stream()
-                        .map(age -> new Choice(age.getKey(), age.getValue(), age.getKey().equals(filters.get("age"))))
+                        .map(age -> new Choice(
+                                age.getKey(), age.getValue(), age.getKey().equals(filters.get("age"))))
                         .toList(),
                 Stream.of("search", "status", "parent", "workflow", "age").anyMatch(filters::has),
                 page.runs().stream().map(RunRow::of).toList(),
@@ -93,7 +94,8 @@ record RunsView(
     }
 
     private static RunQuery query(Parameters filters) {
-        RunQuery query = RunQuery.all().limit(PAGE).containing(filters.get("search").strip());
+        RunQuery query =
+                RunQuery.all().limit(PAGE).containing(filters.get("search").strip());
         query = filters.has("status") ? query.status(status(filters.get("status"))) : query;
         query = filters.has("workflow") ? query.workflow(filters.get("workflow")) : query;
         query = filters.has("parent") ? query.childrenOf(filters.get("parent")) : query;

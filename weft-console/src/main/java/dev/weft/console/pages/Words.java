@@ -39,7 +39,9 @@ final class Words {
         } else if (duration.toMinutes() < 120) {
             return duration.plusSeconds(30).toMinutes() + " min";
         }
-        return duration.toHours() < 48 ? duration.plusMinutes(30).toHours() + " h" : duration.plusHours(12).toDays() + " days";
+        return duration.toHours() < 48
+                ? duration.plusMinutes(30).toHours() + " h"
+                : duration.plusHours(12).toDays() + " days";
     }
 
     static String number(long number) {

@@ -43,7 +43,11 @@ record WorkflowsView(List<String> statuses, List<Workflow> workflows, Time count
                 .map(status -> {
                     long runs = count.of(name, status);
                     String key = Words.key(status);
-                    return new Cell(key, Words.number(runs), runs == 0, filter.with("status", key).link(""));
+                    return new Cell(
+                            key,
+                            Words.number(runs),
+                            runs == 0,
+                            filter.with("status", key).link(""));
                 })
                 .toList();
         return new Workflow(name, filter.link(""), cells, limits);

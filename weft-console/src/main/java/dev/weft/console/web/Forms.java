@@ -45,7 +45,8 @@ final class Forms {
         ValueType type = settings.types().stream()
                 .filter(offered -> offered.name().equals(form.get("type")))
                 .findFirst()
-                .orElseThrow(() -> new Refused(400, "This console does not offer the type \"" + form.get("type") + "\"."));
+                .orElseThrow(
+                        () -> new Refused(400, "This console does not offer the type \"" + form.get("type") + "\"."));
         return form.has("value") || type == ValueType.TEXT ? type.parse(form.get("value")) : null;
     }
 }

@@ -40,12 +40,14 @@ final class Guard {
         if (!LOOPBACK.contains(name)
                 && !settings.hosts().contains(name)
                 && !isLiteralOf(name, exchange.getLocalAddress().getAddress())) {
-            throw new Refused(403, "This console does not answer to the name " + name + ". Allow it with --allow-host.");
+            throw new Refused(
+                    403, "This console does not answer to the name " + name + ". Allow it with --allow-host.");
         }
         String origin = exchange.getRequestHeaders().getFirst("Origin");
         boolean own = origin == null
                 ? !exchange.getRequestMethod().equals("POST")
-                : origin.equalsIgnoreCase("http://" + host.group()) || origin.equalsIgnoreCase("https://" + host.group());
+                : origin.equalsIgnoreCase("http://" + host.group())
+                        || origin.equalsIgnoreCase("https://" + host.group());
         if (!own) {
             throw new Refused(403, "The request's Origin is not this console's.");
         }

@@ -32,7 +32,8 @@ public final class Server implements AutoCloseable {
     }
 
     public URI uri() {
-        InetAddress ip = address.getAddress().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address.getAddress();
+        InetAddress ip =
+                address.getAddress().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address.getAddress();
         String host = ip instanceof Inet6Address ? "[" + ip.getHostAddress() + "]" : ip.getHostAddress();
         return URI.create("http://" + host + ":" + address.getPort() + "/?token=" + token);
     }

@@ -15,7 +15,6 @@ import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Rows.Wake;
 import dev.weft.durable.store.Store;
 import java.lang.invoke.MethodType;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -260,9 +259,7 @@ final class Waits {
         if (option instanceof SignalArrives signal) {
             return "the signal \"" + signal.name() + "\"";
         }
-        return option instanceof ChildEnds child
-                ? "the child " + child.id()
-                : "a timeout";
+        return option instanceof ChildEnds child ? "the child " + child.id() : "a timeout";
     }
 
     private boolean answer(Option option, @Nullable Object value) {
