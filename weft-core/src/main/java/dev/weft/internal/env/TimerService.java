@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>All fields are under this object's monitor. The JVM releases a monitor even when the stack has overflowed, and
  * each method makes its calls before it changes anything, so an error leaves the service as it was.
  */
-final class TimerService {
+final class TimerService implements Runnable {
     /** A tick is 2<sup>16</sup> ns, about the precision with which a thread wakes. */
     private static final int TICK_BITS = 16;
 
@@ -55,7 +55,7 @@ final class TimerService {
         if (thread != null) {
             LockSupport.unpark(thread);
         } else {
-            thread = WeftThread.startDetached(() -> new DispatcherThread(name, this::loop));
+            thread = WeftThread.startDetached(new DispatcherThread.Constructor(name, this));
         }
     }
 
@@ -67,7 +67,8 @@ final class TimerService {
         return System.nanoTime() - origin;
     }
 
-    private void loop() {
+    @Override
+    public void run() {
         while (fireOrSleep()) {
             // Each step has a frame of its own, so that no variable holds the last timer while the thread sleeps.
         }

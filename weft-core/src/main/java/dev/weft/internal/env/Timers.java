@@ -12,7 +12,7 @@ final class Timers {
     Timers(int cores) {
         services = new TimerService[Integer.highestOneBit(Math.max(1, cores / CORES_PER_SERVICE))];
         for (int i = 0; i < services.length; i++) {
-            services[i] = new TimerService("weft-timer-" + (i + 1), WeftThread.KEEP_ALIVE_NANOS);
+            services[i] = new TimerService(WeftThread.numbered("weft-timer", i + 1), WeftThread.KEEP_ALIVE_NANOS);
         }
     }
 

@@ -30,6 +30,11 @@ public class WeftThread extends Carrier.Host {
         setContextClassLoader(WeftThread.class.getClassLoader());
     }
 
+    /** Such as {@code weft-cpu-1}. A program's first {@code +} on strings takes ten milliseconds to link. */
+    public static String numbered(String name, int number) {
+        return String.join("-", name, Integer.toString(number));
+    }
+
     /** Constructs a thread that does not refer to the caller's code. */
     @SuppressWarnings("removal")
     public static <T extends WeftThread> T detached(Supplier<T> constructor) {

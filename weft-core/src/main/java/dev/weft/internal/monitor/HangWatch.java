@@ -52,7 +52,7 @@ final class HangWatch {
 
     private static void startIfNeeded() {
         if (isNeeded()) {
-            WeftThread.startDetached(() -> new DispatcherThread("weft-hang-watch", new HangWatch()::watch));
+            WeftThread.startDetached(new DispatcherThread.Constructor("weft-hang-watch", new HangWatch()::watch));
         }
     }
 

@@ -68,7 +68,7 @@ public final class Monitoring {
 
     /** A timer's action must be brief, so this leaves the work to a new thread. */
     private static void later(Runnable work, long delayNanos) {
-        Runnable start = () -> WeftThread.startDetached(() -> new DispatcherThread("weft-monitoring", work));
+        Runnable start = () -> WeftThread.startDetached(new DispatcherThread.Constructor("weft-monitoring", work));
         Environment.REAL.schedule(new Timer(start), delayNanos);
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It ticks every millisecond only while all workers are awake. Otherwise it looks twice a second, for a wake-up that
  * failed for lack of stack, memory or threads; and once the pool has been idle for a while, its thread ends.
  */
-final class StallMonitor {
+final class StallMonitor implements Runnable {
     /** The most threads that may be stuck in tasks at once, on top of those that have a worker. */
     static final int MAX_DISPLACED = 10_000;
 
@@ -66,7 +66,7 @@ final class StallMonitor {
         if (!needed) {
             synchronized (this) {
                 if (thread == null) {
-                    thread = pool.start(() -> new DispatcherThread(pool.name + "-monitor", this::loop));
+                    thread = pool.start(new DispatcherThread.Constructor(pool.name.concat("-monitor"), this));
                 }
                 needed = true;
             }
@@ -82,7 +82,8 @@ final class StallMonitor {
         }
     }
 
-    private void loop() {
+    @Override
+    public void run() {
         long slowTick = Math.min(SLOW_TICK_NANOS, pool.keepAliveNanos);
         for (long idleNanos = 0; idleNanos < pool.keepAliveNanos || !tryEnd(); ) {
             boolean busy = needed || pool.awakeCount() > 0 || hasWork();

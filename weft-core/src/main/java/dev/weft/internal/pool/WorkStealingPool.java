@@ -196,7 +196,7 @@ public final class WorkStealingPool implements Executor {
     }
 
     WorkerThread startThread() {
-        String threadName = name + "-" + ++threadsStarted;
+        String threadName = WeftThread.numbered(name, ++threadsStarted);
         return start(() -> new WorkerThread(this, threadName));
     }
 

@@ -7,7 +7,6 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RootScopes {
     private static final int STRIPES = 32;
-    private static final RootScopes[] ALL =
-            Stream.generate(RootScopes::new).limit(STRIPES).toArray(RootScopes[]::new);
+    private static final RootScopes[] ALL = new RootScopes[STRIPES];
     private static final ReferenceQueue<ScopeState> COLLECTED = new ReferenceQueue<>();
+
+    static {
+        for (int i = 0; i < STRIPES; i++) {
+            ALL[i] = new RootScopes();
+        }
+    }
 
     private final SpinLock lock = new SpinLock();
     private final Entry head = new Entry(null, this);
