@@ -33,6 +33,7 @@
     <module>weft-net</module>
     <module>weft-durable</module>
     <module>weft-console</module>
+    <module>weft-spring</module>
     <module>examples</module>
     <module>integration</module>
   </modules>
@@ -46,6 +47,7 @@
     <asm.version>9.10.1</asm.version>
     <errorprone.version>2.53.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <!-- The checks that are off:
          ReferenceEquality: tasks, frames, exceptions and instructions are compared by identity, on purpose.
          NamedLikeContextualKeyword: yield is a method of the public API.

@@ -60,6 +60,11 @@
         <artifactId>weft-console</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.weft</groupId>
+        <artifactId>weft-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

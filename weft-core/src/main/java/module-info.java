@@ -22,9 +22,11 @@ module dev.weft {
     exports dev.weft.internal.generator to
             dev.weft.durable;
     exports dev.weft.internal.pool to
+            dev.weft.spring,
             dev.weft.test;
     exports dev.weft.internal.reflect to
-            dev.weft.durable;
+            dev.weft.durable,
+            dev.weft.spring;
     exports dev.weft.internal.simulation to
             dev.weft.test;
     exports dev.weft.internal.util to

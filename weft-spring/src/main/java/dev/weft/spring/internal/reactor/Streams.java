@@ -1,0 +1,28 @@
+package dev.weft.spring.internal.reactor;
+
+import dev.weft.Source;
+import java.util.concurrent.Flow;
+import org.reactivestreams.FlowAdapters;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+
+/** Turns a {@code Source} into a {@code Flux}, and back. */
+public final class Streams {
+    private Streams() {}
+
+    /** The task that runs the source is the one that subscribes, so the context is its own. */
+    public static <T> Source<T> source(Publisher<? extends T> publisher) {
+        Flow.Publisher<T> inContext = subscriber ->
+                FlowAdapters.toFlowPublisher(Flux.<T>from(publisher).contextWrite(TaskContexts.current()))
+                        .subscribe(subscriber);
+        return Source.from(inContext);
+    }
+
+    public static <T> Flux<T> flux(Source<? extends T> source) {
+        return TaskContexts.flux(context -> FlowAdapters.toPublisher(Source.<T>of(out -> TaskContexts.with(context, () -> {
+                    out.yieldAll(source);
+                    return true;
+                }))
+                .toPublisher()));
+    }
+}

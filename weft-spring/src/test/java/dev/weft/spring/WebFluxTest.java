@@ -1,0 +1,124 @@
+package dev.weft.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weft.Source;
+import dev.weft.Suspends;
+import dev.weft.Weft;
+import org.springframework.web.server.WebFilter;
+import java.net.Socket;
+import java.net.http.HttpRequest.BodyPublishers;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
+import org.springframework.security.config.web.server.ServerHttpSecurity;
+import org.springframework.security.core.userdetails.MapReactiveUserDetailsService;
+import org.springframework.security.web.server.SecurityWebFilterChain;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+
+class WebFluxTest extends HandlerContract {
+    @Configuration(proxyBeanMethods = false)
+    @EnableAutoConfiguration(excludeName = "org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration")
+    @EnableMethodSecurity
+    @RestController
+    static class App {
+        @Bean
+        MapReactiveUserDetailsService accounts() {
+            return new MapReactiveUserDetailsService(users());
+        }
+
+        @Bean
+        SecurityWebFilterChain security(ServerHttpSecurity http) {
+            return http.csrf(csrf -> csrf.disable()).httpBasic(Customizer.withDefaults()).build();
+        }
+
+        @Bean
+        WebFilter tenant() {
+            return (exchange, chain) -> chain.filter(exchange).contextWrite(Context.of("tenant", "north"));
+        }
+
+        @GetMapping("/tenant")
+        @Suspends
+        String tenantOfRequest() {
+            TestController.pause();
+            return Reactive.await(Mono.deferContextual(context -> Mono.just(context.<String>get("tenant"))));
+        }
+
+        @GetMapping("/by-hand")
+        @Suspends
+        Mono<Void> byHand(ServerHttpResponse response) {
+            TestController.pause();
+            return response.writeWith(Mono.just(response.bufferFactory().wrap(new byte[] {'h', 'i'})));
+        }
+
+        @PostMapping("/sum")
+        @Suspends
+        int sum(@RequestBody Source<TestController.Item> items) {
+            return items.reduce(0, (total, item) -> total + item.count());
+        }
+    }
+
+    @Override
+    SpringApplicationBuilder application() {
+        return new SpringApplicationBuilder(App.class).web(WebApplicationType.REACTIVE);
+    }
+
+    @Test
+    void disconnectingCancelsTheTask() throws Exception {
+        try (Socket socket = open("/forever")) {
+            assertThat(nextEvent()).isEqualTo("waiting");
+            assertThat(socket.isConnected()).isTrue();
+            assertThat(Weft.dump().toString()).contains("TestController.forever");
+        }
+        assertThat(nextEvent()).isEqualTo("cancelled");
+    }
+
+    @Test
+    void handlerHasTheRequestsContext() throws Exception {
+        assertThat(answer(request("/tenant"))).isEqualTo("200 north");
+    }
+
+    @Test
+    void handlerMayWriteTheResponseItself() throws Exception {
+        assertThat(answer(request("/by-hand"))).isEqualTo("200 hi");
+    }
+
+    @Test
+    void bodyMayBeASource() throws Exception {
+        String lines = "{\"name\":\"a\",\"count\":1}\n{\"name\":\"b\",\"count\":2}\n";
+        assertThat(answer(request("/sum").header("Content-Type", "application/x-ndjson").POST(BodyPublishers.ofString(lines))))
+                .isEqualTo("200 3");
+    }
+
+    @RestControllerAdvice
+    static class WaitingAdvice {
+        @ExceptionHandler
+        @Suspends
+        String onFailure(IllegalStateException failure) {
+            return "never";
+        }
+    }
+
+    @Test
+    void suspendingExceptionHandlerIsRefusedAtStartUp() {
+        assertThatThrownBy(() -> new SpringApplicationBuilder(WaitingAdvice.class, App.class)
+                        .web(WebApplicationType.REACTIVE)
+                        .properties("logging.level.org.springframework.boot.SpringApplication=off")
+                        .run())
+                .hasStackTraceContaining("onFailure cannot be both @Suspends and @ExceptionHandler");
+    }
+}
