@@ -35,6 +35,7 @@
     <module>weft-console</module>
     <module>weft-spring</module>
     <module>examples</module>
+    <module>example-service</module>
     <module>integration</module>
   </modules>
 
@@ -230,6 +231,7 @@
       </activation>
       <modules>
         <module>benchmarks</module>
+        <module>benchmarks/spring</module>
       </modules>
     </profile>
 

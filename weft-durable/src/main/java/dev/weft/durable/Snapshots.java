@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a suspended generator or coroutine into bytes, and bytes into one that goes on from there, in any JVM and on
- * later versions of its {@link Durable} methods. An instance is immutable, and any thread may use it.
+ * later versions of its {@link Durable} methods. Any thread may use an instance.
  *
  * <p>The JDK's common values and collections can be stored as they are, and other classes once the builder has been told
  * of them. No class is loaded or instantiated because the bytes name it.
@@ -56,8 +56,10 @@ public final class Snapshots {
 
     final Rules rules;
     final VariableCheck variables;
+    private final Declarations declared;
 
-    private Snapshots(Rules rules) {
+    private Snapshots(Rules rules, Declarations declared) {
+        this.declared = declared;
         this.rules = rules;
         this.variables = new VariableCheck(rules, PORTS);
     }
@@ -66,6 +68,26 @@ public final class Snapshots {
     public static Builder builder() {
         return new Builder(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
                 .getCallerClass());
+    }
+
+    /**
+     * Names more {@linkplain Builder#service services}, for objects that can be made only after the engine that uses these
+     * snapshots. Call it before any workflow is registered. A name that is taken keeps its object, and an object that has
+     * several names is stored under the first.
+     *
+     * @throws IllegalArgumentException for a string or a boxed primitive, which is always stored by value
+     */
+    public void addServices(Map<String, ?> services) {
+        services.forEach(Snapshots::checkService);
+        declared.addServices(services);
+    }
+
+    private static void checkService(String name, Object instance) {
+        requireNonNull(name, "name");
+        if (GraphWriter.isScalar(requireNonNull(instance, "instance"))) {
+            throw new IllegalArgumentException("The service \"" + name + "\" is a "
+                    + instance.getClass().getSimpleName() + ", which is stored by value. Wrap it in an object");
+        }
     }
 
     /**
@@ -183,11 +205,8 @@ public final class Snapshots {
          * @throws IllegalArgumentException for a string or a boxed primitive, which is always stored by value
          */
         public Builder service(String name, Object instance) {
-            if (GraphWriter.isScalar(requireNonNull(instance, "instance"))) {
-                throw new IllegalArgumentException("The service \"" + name + "\" is a "
-                        + instance.getClass().getSimpleName() + ", which is stored by value. Wrap it in an object");
-            }
-            if (!services.add(requireNonNull(name, "name"))) {
+            checkService(name, instance);
+            if (!services.add(name)) {
                 throw new IllegalArgumentException("There is already a service named \"" + name + "\"");
             }
             entries.add(declared -> declared.service(name, instance));
@@ -292,7 +311,7 @@ public final class Snapshots {
             frameChanges.forEach(entry -> entry.accept(changes));
             Directory directory = new Directory();
             classes.forEach(directory::include);
-            return new Snapshots(new Rules(new Catalog(declared), directory, changes, maxBytes));
+            return new Snapshots(new Rules(new Catalog(declared), directory, changes, maxBytes), declared);
         }
 
         private static Member member(String method, String name) {

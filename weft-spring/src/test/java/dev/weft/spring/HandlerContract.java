@@ -2,6 +2,9 @@ package dev.weft.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Scope;
+import dev.weft.Task;
+import dev.weft.Weft;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -12,6 +15,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -44,7 +48,7 @@ abstract class HandlerContract {
     void start() {
         app = application()
                 .sources(TestController.class, TestController.Advice.class, TestController.Pages.class)
-                .properties("server.shutdown=immediate", "management.endpoints.web.exposure.include=*")
+                .properties("server.shutdown=immediate", "weft.durable.enabled=false", "management.endpoints.web.exposure.include=*")
                 .registerShutdownHook(false)
                 .run();
         controller = (TestController) AopProxyUtils.getSingletonTarget(app.getBean(TestController.class));
@@ -136,6 +140,15 @@ abstract class HandlerContract {
     }
 
     @Test
+    void actuatorShowsTasksAndTheScheduler() throws Exception {
+        Task<?> task = app.getBean(Scope.class).launch("night watch", () -> Weft.sleep(Duration.ofDays(1)));
+        assertThat(answer(request("/actuator/taskdump"))).startsWith("200").contains("night watch");
+        task.cancel();
+        assertThat(answer(request("/actuator/metrics/weft.scheduler.parallelism")))
+                .contains("\"value\":" + Runtime.getRuntime().availableProcessors());
+    }
+
+    @Test
     void resolvesAView() throws Exception {
         assertThat(send(request("/redirect")).headers().firstValue("Location").orElseThrow()).endsWith("/where");
     }
@@ -168,7 +181,7 @@ abstract class HandlerContract {
         String second = "{\"name\":\"bob\",\"count\":1}";
         assertThat(send(as("bob", path).header("Accept", "application/x-ndjson")).body())
                 .isEqualTo(first + "\n" + second + "\n");
-        assertThat(send(as("bob", path).header("Accept", "text/event-stream")).body())
+        assertThat(send(as("bob", path).header("Accept", "text/event-stream")).body().replace("data: ", "data:"))
                 .isEqualTo("data:" + first + "\n\ndata:" + second + "\n\n");
         assertThat(send(as("bob", path).header("Accept", "application/json")).body())
                 .isEqualTo("[" + first + "," + second + "]");

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weft.Source;
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import org.springframework.web.server.WebFilter;
 import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import org.junit.jupiter.api.Test;
@@ -27,6 +26,8 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.reactive.result.view.RedirectView;
+import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
@@ -43,7 +44,12 @@ class WebFluxTest extends HandlerContract {
 
         @Bean
         SecurityWebFilterChain security(ServerHttpSecurity http) {
-            return http.csrf(csrf -> csrf.disable()).httpBasic(Customizer.withDefaults()).build();
+            return http.csrf(csrf -> csrf.disable()).authorizeExchange(all -> all.anyExchange().permitAll()).httpBasic(Customizer.withDefaults()).build();
+        }
+
+        @Bean
+        org.springframework.web.reactive.result.view.ViewResolver redirects() {
+            return (name, locale) -> Mono.just(new RedirectView(name.replace("redirect:", "")));
         }
 
         @Bean
@@ -117,7 +123,7 @@ class WebFluxTest extends HandlerContract {
     void suspendingExceptionHandlerIsRefusedAtStartUp() {
         assertThatThrownBy(() -> new SpringApplicationBuilder(WaitingAdvice.class, App.class)
                         .web(WebApplicationType.REACTIVE)
-                        .properties("logging.level.org.springframework.boot.SpringApplication=off")
+                        .properties("weft.durable.enabled=false", "logging.level.org.springframework.boot.SpringApplication=off")
                         .run())
                 .hasStackTraceContaining("onFailure cannot be both @Suspends and @ExceptionHandler");
     }

@@ -5,20 +5,20 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which durable methods may call which. A call is taken to reach each overload and each override that may be stored. */
 final class CallGraph {
-    private final List<Class<?>> receivers;
+    private final Supplier<Stream<Class<?>>> receivers;
     private final Map<Place, Set<StoredMethod>> callees = new ConcurrentHashMap<>();
 
     /** {@code receivers} are the classes whose instances a stack can hold. */
-    CallGraph(List<Class<?>> receivers) {
+    CallGraph(Supplier<Stream<Class<?>>> receivers) {
         this.receivers = receivers;
     }
 
@@ -30,7 +30,7 @@ final class CallGraph {
     Set<StoredMethod> targets(Class<?> receiver, String name) {
         Set<StoredMethod> found = new LinkedHashSet<>();
         addInherited(receiver, name, found);
-        receivers.stream().filter(receiver::isAssignableFrom).forEach(type -> addInherited(type, name, found));
+        receivers.get().filter(receiver::isAssignableFrom).forEach(type -> addInherited(type, name, found));
         return found;
     }
 

@@ -29,7 +29,7 @@ public final class Rules {
         this.directory = directory;
         this.changes = changes;
         this.maxBytes = maxBytes;
-        this.calls = new CallGraph(catalog.receivers().toList());
+        this.calls = new CallGraph(catalog::receivers);
         new MigrationTargets(directory, changes).check();
     }
 

@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@code Snapshots} builder was told about values. One thread fills it, and after that it is only read. */
+/** What a {@code Snapshots} builder was told about values. One thread fills it, and then only services are added. */
 public final class Declarations {
     static final String CODEC = "codec ";
 
     final List<Class<?>> allowed = new ArrayList<>();
     final Map<Class<?>, Form> codecs = new LinkedHashMap<>();
-    final Map<String, Object> services = new HashMap<>();
-    final IdentityHashMap<Object, String> serviceNames = new IdentityHashMap<>();
+    volatile Map<String, Object> services = new HashMap<>();
+    volatile IdentityHashMap<Object, String> serviceNames = new IdentityHashMap<>();
     final ClassChanges changes = new ClassChanges();
 
     public void allow(Class<?> type) {
@@ -37,6 +37,19 @@ public final class Declarations {
     public void service(String name, Object instance) {
         services.put(name, instance);
         serviceNames.put(instance, name);
+    }
+
+    /** Adds the services whose names are new. Other threads may be reading, so it replaces the maps. */
+    public synchronized void addServices(Map<String, ?> more) {
+        Map<String, Object> byName = new HashMap<>(services);
+        IdentityHashMap<Object, String> names = new IdentityHashMap<>(serviceNames);
+        more.forEach((name, instance) -> {
+            if (byName.putIfAbsent(name, instance) == null) {
+                names.putIfAbsent(instance, name);
+            }
+        });
+        services = byName;
+        serviceNames = names;
     }
 
     public ClassChanges changes() {
