@@ -48,6 +48,20 @@
     </dependency>
     <dependency>
       <groupId>dev.weft</groupId>
+      <!-- Only so that it is built first. On the class path it would act on every test's tasks. -->
+      <artifactId>weft-spring</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.weft</groupId>
       <artifactId>weft-net</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -39,6 +39,7 @@ public class Shop {
 
     /** Any task of a request may ask. */
     static String user() {
-        return requireNonNull(SecurityContextHolder.getContext().getAuthentication()).getName();
+        return requireNonNull(SecurityContextHolder.getContext().getAuthentication())
+                .getName();
     }
 }

@@ -33,7 +33,7 @@ class JavadocExamplesTest {
     void examplesCompile(Path module) {
         List<String> sources = sourcesOfExamplesIn(module).toList();
         if (!sources.isEmpty()) {
-            Javac.withPlugin(sources);
+            Javac.withPlugin(sources, "-classpath", StructureTest.classPathOf(module));
         }
     }
 

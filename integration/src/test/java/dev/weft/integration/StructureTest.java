@@ -3,11 +3,14 @@ package dev.weft.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.runtime.AbiVersion;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +46,14 @@ class StructureTest {
 
     static Stream<Path> libraries() throws IOException {
         return modules().filter(module -> Files.exists(module.resolve("src/main/java/module-info.java")));
+    }
+
+    /** A module that is kept off the tests' class path lists its own. */
+    static String classPathOf(Path module) {
+        Path listed = module.resolve("target/classpath");
+        return Files.exists(listed)
+                ? module.resolve("target/classes") + File.pathSeparator + Subject.read(listed)
+                : Javac.CLASS_PATH;
     }
 
     @ParameterizedTest
@@ -99,13 +110,19 @@ class StructureTest {
     @MethodSource("libraries")
     void publicMethodsCanBeCalledByReflection(Path module) throws Exception {
         Path classes = module.resolve("target/classes");
-        for (Path file : publicClasses(classes)) {
-            String name = dotted(classes.relativize(file)).replaceFirst("\\.class$", "");
-            assertThat(Class.forName(name, false, getClass().getClassLoader()).getMethods())
-                    .as("Methods of %s that hidden classes declare", name)
-                    .filteredOn(method -> !method.isSynthetic())
-                    .allMatch(method ->
-                            Modifier.isPublic(method.getDeclaringClass().getModifiers()));
+        List<URL> urls = new ArrayList<>();
+        for (String entry : classPathOf(module).split(File.pathSeparator, -1)) {
+            urls.add(Path.of(entry).toUri().toURL());
+        }
+        try (var loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            for (Path file : publicClasses(classes)) {
+                String name = dotted(classes.relativize(file)).replaceFirst("\\.class$", "");
+                assertThat(Class.forName(name, false, loader).getMethods())
+                        .as("Methods of %s that hidden classes declare", name)
+                        .filteredOn(method -> !method.isSynthetic())
+                        .allMatch(method ->
+                                Modifier.isPublic(method.getDeclaringClass().getModifiers()));
+            }
         }
     }
 

@@ -76,7 +76,8 @@ class BeansTest {
     void cachesAndAspectsSeeTheRealResult() {
         try (var app = Apps.start(Advice.class, Prices.class)) {
             Prices prices = app.getBean(Prices.class);
-            assertThat(Weft.call(() -> List.of(prices.of("a"), prices.of("b"), prices.of("a")))).containsExactly(1, 2, 1);
+            assertThat(Weft.call(() -> List.of(prices.of("a"), prices.of("b"), prices.of("a"))))
+                    .containsExactly(1, 2, 1);
             assertThat(Weft.call(() -> prices.name())).isEqualTo("[prices]");
         }
     }
@@ -126,7 +127,9 @@ class BeansTest {
     @Test
     void scheduledMethodDelaysNoOtherAndEndsAtShutdown() throws Exception {
         Jobs jobs;
-        try (var app = Apps.builder(Jobs.class).properties("logging.level.org.springframework.scheduling=off").run()) {
+        try (var app = Apps.builder(Jobs.class)
+                .properties("logging.level.org.springframework.scheduling=off")
+                .run()) {
             jobs = app.getBean(Jobs.class);
             assertThat(jobs.plainRuns.await(20, TimeUnit.SECONDS)).isTrue();
             assertThat(jobs.failingRuns.await(20, TimeUnit.SECONDS)).isTrue();
@@ -162,7 +165,9 @@ class BeansTest {
             app.publishEvent(new Ping("thread"));
             Weft.run(scope -> app.publishEvent(new Ping("task")));
             assertThat(List.of(heard.remove(), heard.remove())).containsExactly("thread", "task");
-            Mono.fromRunnable(() -> app.publishEvent(new Ping("loop"))).subscribeOn(Schedulers.parallel()).block();
+            Mono.fromRunnable(() -> app.publishEvent(new Ping("loop")))
+                    .subscribeOn(Schedulers.parallel())
+                    .block();
             assertThat(heard.poll(20, TimeUnit.SECONDS)).isEqualTo("loop");
         }
     }
@@ -212,9 +217,11 @@ class BeansTest {
                 .hasStackTraceContaining("Use @EnableMethodSecurity");
         try (var app = Apps.start(ReactiveRules.class, ReactiveSecrets.class)) {
             Mono<String> read = app.getBean(ReactiveSecrets.class).read();
-            Context admin = ReactiveSecurityContextHolder.withAuthentication(new TestingAuthenticationToken("ada", "", "ROLE_ADMIN"));
+            Context admin = ReactiveSecurityContextHolder.withAuthentication(
+                    new TestingAuthenticationToken("ada", "", "ROLE_ADMIN"));
             assertThat(read.contextWrite(admin).block()).isEqualTo("ada");
-            assertThatThrownBy(read::block).isInstanceOf(org.springframework.security.access.AccessDeniedException.class);
+            assertThatThrownBy(read::block)
+                    .isInstanceOf(org.springframework.security.access.AccessDeniedException.class);
         }
     }
 }

@@ -105,8 +105,8 @@ class DurableTest {
             first = app.getBean(Bank.class);
             app.getBean(Orders.class).place("A");
             Apps.get(first.charging);
-            app.addApplicationListener((ContextClosedEvent closing) ->
-                    first.answer.completeOnTimeout(null, 100, TimeUnit.MILLISECONDS));
+            app.addApplicationListener(
+                    (ContextClosedEvent closing) -> first.answer.completeOnTimeout(null, 100, TimeUnit.MILLISECONDS));
         }
         assertThat(first.calls).containsExactly("charge");
         try (var app = start(Proxies.class)) {
@@ -128,9 +128,14 @@ class DurableTest {
             engine.start("order", "A", "tea");
             engine.signal("A", "delivered", "Ada");
             engine.result("A");
-            assertThat(meters.get("weft.runs").tag("status", "done").gauge().value()).isEqualTo(1);
+            assertThat(meters.get("weft.runs").tag("status", "done").gauge().value())
+                    .isEqualTo(1);
             engine.drain();
-            assertThat(meters.get("weft.run.events").tags("workflow", "order", "kind", "step").counter().count()).isEqualTo(2);
+            assertThat(meters.get("weft.run.events")
+                            .tags("workflow", "order", "kind", "step")
+                            .counter()
+                            .count())
+                    .isEqualTo(2);
 
             HealthIndicator health = app.getBean(HealthIndicator.class);
             assertThat(health.health().getStatus()).isEqualTo(Status.UP);

@@ -37,7 +37,8 @@ import org.springframework.security.core.userdetails.UserDetails;
 /** What holds for suspending handlers on either web stack, checked over loopback against a real server. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class HandlerContract {
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     ConfigurableApplicationContext app;
     TestController controller;
     private int port;
@@ -48,7 +49,10 @@ abstract class HandlerContract {
     void start() {
         app = application()
                 .sources(TestController.class, TestController.Advice.class, TestController.Pages.class)
-                .properties("server.shutdown=immediate", "weft.durable.enabled=false", "management.endpoints.web.exposure.include=*")
+                .properties(
+                        "server.shutdown=immediate",
+                        "weft.durable.enabled=false",
+                        "management.endpoints.web.exposure.include=*")
                 .registerShutdownHook(false)
                 .run();
         controller = (TestController) AopProxyUtils.getSingletonTarget(app.getBean(TestController.class));
@@ -78,7 +82,10 @@ abstract class HandlerContract {
     }
 
     private HttpRequest.Builder post(String path, String json) {
-        return request(path).header("Content-Type", "application/json").header("X-Tag", "t").POST(BodyPublishers.ofString(json));
+        return request(path)
+                .header("Content-Type", "application/json")
+                .header("X-Tag", "t")
+                .POST(BodyPublishers.ofString(json));
     }
 
     HttpResponse<String> send(HttpRequest.Builder request) throws Exception {
@@ -92,7 +99,8 @@ abstract class HandlerContract {
 
     Socket open(String path) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(StandardCharsets.UTF_8));
+        socket.getOutputStream()
+                .write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(StandardCharsets.UTF_8));
         return socket;
     }
 
@@ -101,9 +109,7 @@ abstract class HandlerContract {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             /where                       | 200 weft-cpu true
             /model?name=%20tea%20&count=2 | 200 tea2corner
             /double                      | 200 -2.5
@@ -150,7 +156,8 @@ abstract class HandlerContract {
 
     @Test
     void resolvesAView() throws Exception {
-        assertThat(send(request("/redirect")).headers().firstValue("Location").orElseThrow()).endsWith("/where");
+        assertThat(send(request("/redirect")).headers().firstValue("Location").orElseThrow())
+                .endsWith("/where");
     }
 
     @Test
@@ -179,9 +186,12 @@ abstract class HandlerContract {
     void streamsASourceAsItsUser(String path) throws Exception {
         String first = "{\"name\":\"bob\",\"count\":0}";
         String second = "{\"name\":\"bob\",\"count\":1}";
-        assertThat(send(as("bob", path).header("Accept", "application/x-ndjson")).body())
+        assertThat(send(as("bob", path).header("Accept", "application/x-ndjson"))
+                        .body())
                 .isEqualTo(first + "\n" + second + "\n");
-        assertThat(send(as("bob", path).header("Accept", "text/event-stream")).body().replace("data: ", "data:"))
+        assertThat(send(as("bob", path).header("Accept", "text/event-stream"))
+                        .body()
+                        .replace("data: ", "data:"))
                 .isEqualTo("data:" + first + "\n\ndata:" + second + "\n\n");
         assertThat(send(as("bob", path).header("Accept", "application/json")).body())
                 .isEqualTo("[" + first + "," + second + "]");

@@ -153,13 +153,15 @@ class JdbcTransactionsTest {
         insert("a");
         Weft.sleep(Duration.ofMillis(1));
         Weft.blocking(() -> insert("b"));
-        Weft.timeout(Duration.ofMinutes(1), () -> Weft.on(Dispatchers.io(), () -> {
-            if (kind.equals("jpa")) {
-                work.persist("c");
-            } else {
-                insert("c");
-            }
-        }));
+        Weft.timeout(
+                Duration.ofMinutes(1),
+                () -> Weft.on(Dispatchers.io(), () -> {
+                    if (kind.equals("jpa")) {
+                        work.persist("c");
+                    } else {
+                        insert("c");
+                    }
+                }));
     }
 
     @ParameterizedTest
@@ -230,10 +232,12 @@ class JdbcTransactionsTest {
     @ValueSource(strings = {"jdbc", "jpa", "template"})
     void childMayReadOrHaveItsOwnTransaction(String kind) {
         insert("old");
-        Weft.run(outer -> in(kind, () -> Weft.scope(scope -> scope.launch(() -> {
-            assertThat(notes()).containsExactly("old");
-            in(kind, () -> insert("own"));
-        }))));
+        Weft.run(outer -> in(
+                kind,
+                () -> Weft.scope(scope -> scope.launch(() -> {
+                    assertThat(notes()).containsExactly("old");
+                    in(kind, () -> insert("own"));
+                }))));
         assertThat(notes()).containsExactly("old", "own");
     }
 

@@ -41,7 +41,9 @@ class MvcTest extends HandlerContract {
 
         @Bean
         SecurityFilterChain security(HttpSecurity http) {
-            return http.csrf(csrf -> csrf.disable()).httpBasic(Customizer.withDefaults()).build();
+            return http.csrf(csrf -> csrf.disable())
+                    .httpBasic(Customizer.withDefaults())
+                    .build();
         }
 
         @Override
@@ -62,7 +64,8 @@ class MvcTest extends HandlerContract {
             TestController.pause();
             RequestAttributes attributes = RequestContextHolder.currentRequestAttributes();
             attributes.setAttribute("note", "kept", RequestAttributes.SCOPE_REQUEST);
-            return LocaleContextHolder.getLocale() + " " + attributes.getAttribute("note", RequestAttributes.SCOPE_REQUEST);
+            return LocaleContextHolder.getLocale() + " "
+                    + attributes.getAttribute("note", RequestAttributes.SCOPE_REQUEST);
         }
 
         @GetMapping("/by-hand")
@@ -83,7 +86,9 @@ class MvcTest extends HandlerContract {
 
     @Override
     SpringApplicationBuilder application() {
-        return new SpringApplicationBuilder(App.class).web(WebApplicationType.SERVLET).properties("server.tomcat.threads.max=20");
+        return new SpringApplicationBuilder(App.class)
+                .web(WebApplicationType.SERVLET)
+                .properties("server.tomcat.threads.max=20");
     }
 
     @Test

@@ -70,11 +70,14 @@ class R2dbcTransactionsTest {
     private final ConfigurableApplicationContext app = Apps.start(Database.class, Work.class);
     private final Work work = app.getBean(Work.class);
     private final DatabaseClient db = DatabaseClient.create(app.getBean(ConnectionFactory.class));
-    private final TransactionalOperator operator = TransactionalOperator.create(app.getBean(R2dbcTransactionManager.class));
+    private final TransactionalOperator operator =
+            TransactionalOperator.create(app.getBean(R2dbcTransactionManager.class));
 
     @BeforeEach
     void empty() {
-        db.sql("drop table if exists note; create table note(text varchar(20))").then().block();
+        db.sql("drop table if exists note; create table note(text varchar(20))")
+                .then()
+                .block();
     }
 
     @AfterAll
@@ -84,11 +87,16 @@ class R2dbcTransactionsTest {
 
     @Suspends
     private void insert(String text) {
-        Reactive.await(db.sql("insert into note values (:text)").bind("text", text).then());
+        Reactive.await(
+                db.sql("insert into note values (:text)").bind("text", text).then());
     }
 
     private List<String> notes() {
-        return db.sql("select text from note order by text").mapValue(String.class).all().collectList().block();
+        return db.sql("select text from note order by text")
+                .mapValue(String.class)
+                .all()
+                .collectList()
+                .block();
     }
 
     @Suspends
@@ -139,7 +147,10 @@ class R2dbcTransactionsTest {
             Weft.sleep(Duration.ofDays(1));
         }));
         assertThat(notes()).isEmpty();
-        assertThat(db.sql("select count(*) from information_schema.sessions where contains_uncommitted").mapValue(Long.class).one().block())
+        assertThat(db.sql("select count(*) from information_schema.sessions where contains_uncommitted")
+                        .mapValue(Long.class)
+                        .one()
+                        .block())
                 .isZero();
     }
 

@@ -19,12 +19,15 @@ import reactor.util.context.Context;
 
 @Blocking
 class ReactiveTest {
-    private static final Mono<String> TENANT = Mono.deferContextual(context -> Mono.just(context.<String>get("tenant")));
+    private static final Mono<String> TENANT =
+            Mono.deferContextual(context -> Mono.just(context.<String>get("tenant")));
 
     @Test
     void awaitGivesTheValueNullOrTheError() {
-        assertThat(Weft.call(() -> Reactive.await(Mono.just(1).delayElement(Duration.ofMillis(1))))).isEqualTo(1);
-        assertThat(Weft.<Object, RuntimeException>call(() -> Reactive.await(Mono.empty()))).isNull();
+        assertThat(Weft.call(() -> Reactive.await(Mono.just(1).delayElement(Duration.ofMillis(1)))))
+                .isEqualTo(1);
+        assertThat(Weft.<Object, RuntimeException>call(() -> Reactive.await(Mono.empty())))
+                .isNull();
         assertThatThrownBy(() -> Weft.call(() -> Reactive.await(Mono.error(new ArithmeticException()))))
                 .isInstanceOf(ArithmeticException.class);
         assertThatThrownBy(() -> Weft.call(() -> Reactive.await(Mono.error(new IOException()))))
@@ -45,7 +48,8 @@ class ReactiveTest {
     void cancellationGoesThroughATaskToWhatItAwaits() throws Exception {
         CompletableFuture<Void> subscribed = new CompletableFuture<>();
         CompletableFuture<Void> cancelled = new CompletableFuture<>();
-        Mono<Object> never = Mono.never().doOnRequest(count -> subscribed.complete(null)).doOnCancel(() -> cancelled.complete(null));
+        Mono<Object> never =
+                Mono.never().doOnRequest(count -> subscribed.complete(null)).doOnCancel(() -> cancelled.complete(null));
         Disposable subscription = Reactive.mono(() -> Reactive.await(never)).subscribe();
         Apps.get(subscribed);
         assertThat(cancelled).isNotDone();
@@ -55,21 +59,27 @@ class ReactiveTest {
 
     @Test
     void contextReachesChildTasks() {
-        Mono<String> inChild = Reactive.mono(() -> Weft.scoped(scope -> scope.async(() -> Reactive.await(TENANT)).await()));
+        Mono<String> inChild = Reactive.mono(() ->
+                Weft.scoped(scope -> scope.async(() -> Reactive.await(TENANT)).await()));
         assertThat(inChild.contextWrite(Context.of("tenant", "north")).block()).isEqualTo("north");
     }
 
     @Test
     void contextCrossesStreamsBothWays() {
         Source<String> tenants = Reactive.source(TENANT.repeat(1)).buffer(1).map(each -> each + Reactive.await(TENANT));
-        assertThat(Reactive.flux(tenants).contextWrite(Context.of("tenant", "n")).collectList().block()).containsExactly("nn", "nn");
+        assertThat(Reactive.flux(tenants)
+                        .contextWrite(Context.of("tenant", "n"))
+                        .collectList()
+                        .block())
+                .containsExactly("nn", "nn");
     }
 
     @Test
     void cancellationCrossesStreamsBothWays() throws Exception {
         CompletableFuture<Void> cancelled = new CompletableFuture<>();
         Flux<Integer> endless = Flux.range(0, Integer.MAX_VALUE).doOnCancel(() -> cancelled.complete(null));
-        assertThat(Reactive.flux(Reactive.source(endless)).take(3).collectList().block()).containsExactly(0, 1, 2);
+        assertThat(Reactive.flux(Reactive.source(endless)).take(3).collectList().block())
+                .containsExactly(0, 1, 2);
         Apps.get(cancelled);
     }
 

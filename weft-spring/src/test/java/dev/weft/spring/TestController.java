@@ -65,7 +65,8 @@ class TestController {
         for (int i = 0; i < 3; i++) {
             Weft.yieldNow();
         }
-        return StackWalker.getInstance().walk(stack -> stack.noneMatch(frame -> frame.getClassName().endsWith("MethodBridge")));
+        return StackWalker.getInstance()
+                .walk(stack -> stack.noneMatch(frame -> frame.getClassName().endsWith("MethodBridge")));
     }
 
     @GetMapping("/where")

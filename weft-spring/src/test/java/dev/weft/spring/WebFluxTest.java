@@ -33,7 +33,9 @@ import reactor.util.context.Context;
 
 class WebFluxTest extends HandlerContract {
     @Configuration(proxyBeanMethods = false)
-    @EnableAutoConfiguration(excludeName = "org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration")
+    @EnableAutoConfiguration(
+            excludeName =
+                    "org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration")
     @EnableMethodSecurity
     @RestController
     static class App {
@@ -44,7 +46,10 @@ class WebFluxTest extends HandlerContract {
 
         @Bean
         SecurityWebFilterChain security(ServerHttpSecurity http) {
-            return http.csrf(csrf -> csrf.disable()).authorizeExchange(all -> all.anyExchange().permitAll()).httpBasic(Customizer.withDefaults()).build();
+            return http.csrf(csrf -> csrf.disable())
+                    .authorizeExchange(all -> all.anyExchange().permitAll())
+                    .httpBasic(Customizer.withDefaults())
+                    .build();
         }
 
         @Bean
@@ -106,7 +111,9 @@ class WebFluxTest extends HandlerContract {
     @Test
     void bodyMayBeASource() throws Exception {
         String lines = "{\"name\":\"a\",\"count\":1}\n{\"name\":\"b\",\"count\":2}\n";
-        assertThat(answer(request("/sum").header("Content-Type", "application/x-ndjson").POST(BodyPublishers.ofString(lines))))
+        assertThat(answer(request("/sum")
+                        .header("Content-Type", "application/x-ndjson")
+                        .POST(BodyPublishers.ofString(lines))))
                 .isEqualTo("200 3");
     }
 
@@ -123,7 +130,9 @@ class WebFluxTest extends HandlerContract {
     void suspendingExceptionHandlerIsRefusedAtStartUp() {
         assertThatThrownBy(() -> new SpringApplicationBuilder(WaitingAdvice.class, App.class)
                         .web(WebApplicationType.REACTIVE)
-                        .properties("weft.durable.enabled=false", "logging.level.org.springframework.boot.SpringApplication=off")
+                        .properties(
+                                "weft.durable.enabled=false",
+                                "logging.level.org.springframework.boot.SpringApplication=off")
                         .run())
                 .hasStackTraceContaining("onFailure cannot be both @Suspends and @ExceptionHandler");
     }

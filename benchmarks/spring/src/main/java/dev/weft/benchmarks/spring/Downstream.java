@@ -13,8 +13,11 @@ public final class Downstream {
         long millis = Long.parseLong(args[0]);
         DisposableServer server = HttpServer.create()
                 .host("127.0.0.1")
-                .handle((request, response) -> response.sendString(Mono.create(sink -> request.withConnection(connection ->
-                        connection.channel().eventLoop().schedule(() -> sink.success("ok"), millis, TimeUnit.MILLISECONDS)))))
+                .handle((request, response) ->
+                        response.sendString(Mono.create(sink -> request.withConnection(connection -> connection
+                                .channel()
+                                .eventLoop()
+                                .schedule(() -> sink.success("ok"), millis, TimeUnit.MILLISECONDS)))))
                 .bindNow();
         System.out.println(server.port());
         server.onDispose().block();

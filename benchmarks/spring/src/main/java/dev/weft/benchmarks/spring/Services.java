@@ -1,6 +1,9 @@
 package dev.weft.benchmarks.spring;
 
 import java.util.function.Function;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -9,9 +12,6 @@ import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.reactive.function.client.WebClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
-import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -55,7 +55,10 @@ public final class Services {
 
     private static Function<String, Mono<String>> webClient(String address) {
         HttpClient http = HttpClient.create(ConnectionProvider.create("downstream", CONNECTIONS));
-        WebClient client = WebClient.builder().baseUrl(address).clientConnector(new ReactorClientHttpConnector(http)).build();
+        WebClient client = WebClient.builder()
+                .baseUrl(address)
+                .clientConnector(new ReactorClientHttpConnector(http))
+                .build();
         return path -> client.get().uri(path).retrieve().bodyToMono(String.class);
     }
 

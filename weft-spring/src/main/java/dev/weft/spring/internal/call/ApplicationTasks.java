@@ -5,6 +5,7 @@ import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.SuspendingRunnable;
 import dev.weft.SuspendingSupplier;
+import dev.weft.Suspends;
 import dev.weft.Task;
 import dev.weft.Weft;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,8 @@ import org.springframework.context.event.ContextClosedEvent;
  * Owns the application's tasks, and ends them at shutdown: after the web server has finished its requests, and before any bean
  * that they may use is destroyed.
  */
-public final class ApplicationTasks implements SmartLifecycle, ApplicationContextAware, ApplicationListener<ContextClosedEvent> {
+public final class ApplicationTasks
+        implements SmartLifecycle, ApplicationContextAware, ApplicationListener<ContextClosedEvent> {
     /** Boot's web servers stop 1,024 and 2,048 below the default phase, and higher phases stop first. */
     public static final int PHASE = SmartLifecycle.DEFAULT_PHASE - 4096;
 
@@ -48,24 +50,34 @@ public final class ApplicationTasks implements SmartLifecycle, ApplicationContex
     @SuppressWarnings("FutureReturnValueIgnored")
     public <T extends @Nullable Object> CompletableFuture<T> start(String name, SuspendingSupplier<T, ?> body) {
         CompletableFuture<T> outcome = new CompletableFuture<>();
-        Task<?> task = calls.launch(name, () -> {
-            try {
-                outcome.complete(body.get());
-            } catch (Cancelled cancelled) {
-                outcome.cancel(false);
-                throw cancelled;
-            } catch (Throwable failure) {
-                if (!outcome.completeExceptionally(failure)) {
-                    throw failure;
-                }
-            }
-        });
+        Task<?> task;
+        try {
+            task = calls.launch(name, () -> run(body, outcome));
+        } catch (IllegalStateException ended) {
+            outcome.cancel(false);
+            return outcome;
+        }
         outcome.whenComplete((result, failure) -> {
             if (outcome.isCancelled()) {
                 task.cancel();
             }
         });
         return outcome;
+    }
+
+    @Suspends
+    private static <T extends @Nullable Object> void run(SuspendingSupplier<T, ?> body, CompletableFuture<T> outcome)
+            throws Throwable {
+        try {
+            outcome.complete(body.get());
+        } catch (Cancelled cancelled) {
+            outcome.cancel(false);
+            throw cancelled;
+        } catch (Throwable failure) {
+            if (!outcome.completeExceptionally(failure)) {
+                throw failure;
+            }
+        }
     }
 
     /** Starts a task whose failure is logged. */

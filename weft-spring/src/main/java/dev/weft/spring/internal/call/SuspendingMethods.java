@@ -18,7 +18,8 @@ public final class SuspendingMethods {
 
     /** Whether the method is marked, or overrides one that is. */
     public static boolean suspends(Method method) {
-        return KNOWN.computeIfAbsent(method, unknown -> AnnotationUtils.findAnnotation(unknown, Suspends.class) != null);
+        return KNOWN.computeIfAbsent(
+                method, unknown -> AnnotationUtils.findAnnotation(unknown, Suspends.class) != null);
     }
 
     /** The suspending methods of a bean's own class, whatever proxy is around it. */

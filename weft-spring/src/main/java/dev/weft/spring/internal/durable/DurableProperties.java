@@ -9,7 +9,10 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 /** The properties under {@code weft.durable}. What is not set keeps the engine's default. */
 @ConfigurationProperties("weft.durable")
 record DurableProperties(
-        @Nullable String file, @Nullable Integer concurrency, @Nullable Duration lease, @Nullable Duration retention) {
+        @Nullable String file,
+        @Nullable Integer concurrency,
+        @Nullable Duration lease,
+        @Nullable Duration retention) {
     Engine.Options options() {
         Engine.Options defaults = Engine.Options.DEFAULT;
         return new Engine.Options(

@@ -27,7 +27,8 @@ final class EngineLifecycle implements SmartLifecycle {
     @Override
     public void start() {
         // These come first, since a lazy one is not a singleton until it is asked for.
-        List<Workflows> workflows = beans.getBeanProvider(Workflows.class).orderedStream().toList();
+        List<Workflows> workflows =
+                beans.getBeanProvider(Workflows.class).orderedStream().toList();
         beans.getBeanProvider(RunListener.class).orderedStream().forEach(engine::addListener);
         snapshots.addServices(BeanServices.of(beans));
         workflows.forEach(each -> each.register(engine));

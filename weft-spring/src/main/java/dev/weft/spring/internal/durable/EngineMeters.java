@@ -30,7 +30,8 @@ final class EngineMeters implements MeterBinder {
         engine.addListener(new RunListener() {
             @Override
             public void onEvent(String id, String workflow, RunEvent event) {
-                registry.counter("weft.run.events", "workflow", workflow, "kind", tagOf(event.kind())).increment();
+                registry.counter("weft.run.events", "workflow", workflow, "kind", tagOf(event.kind()))
+                        .increment();
             }
         });
     }

@@ -46,7 +46,8 @@ public final class WeftDurableAutoConfiguration {
         if (source != null && isPostgres(source)) {
             return Engine.postgres(GuardedDataSources.unguarded(source), snapshots, properties.options());
         }
-        Path file = Path.of(Objects.requireNonNullElse(properties.file(), DEFAULT_FILE)).toAbsolutePath();
+        Path file = Path.of(Objects.requireNonNullElse(properties.file(), DEFAULT_FILE))
+                .toAbsolutePath();
         LogFactory.getLog("dev.weft.spring").info("Durable runs are kept in " + file);
         return Engine.sqlite(file, snapshots, properties.options());
     }

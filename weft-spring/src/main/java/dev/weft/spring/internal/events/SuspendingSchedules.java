@@ -85,7 +85,10 @@ final class SuspendingSchedules implements TaskScheduler {
     @Override
     public ScheduledFuture<?> scheduleAtFixedRate(Runnable work, Instant start, Duration period) {
         return takes(work)
-                ? repeat(work, start, last -> requireNonNull(last.lastScheduledExecution()).plus(period))
+                ? repeat(
+                        work,
+                        start,
+                        last -> requireNonNull(last.lastScheduledExecution()).plus(period))
                 : others.scheduleAtFixedRate(work, start, period);
     }
 
@@ -99,7 +102,10 @@ final class SuspendingSchedules implements TaskScheduler {
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable work, Instant start, Duration delay) {
         return takes(work)
-                ? repeat(work, start, last -> requireNonNull(last.lastCompletion()).plus(delay))
+                ? repeat(
+                        work,
+                        start,
+                        last -> requireNonNull(last.lastCompletion()).plus(delay))
                 : others.scheduleWithFixedDelay(work, start, delay);
     }
 

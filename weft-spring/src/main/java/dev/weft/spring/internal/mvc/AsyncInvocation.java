@@ -6,12 +6,12 @@ import dev.weft.CoroutineLocal;
 import dev.weft.Suspends;
 import dev.weft.spring.internal.call.ApplicationTasks;
 import dev.weft.spring.internal.call.BeanMethod;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
-import jakarta.servlet.DispatcherType;
 import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.LocaleContextHolder;
 import org.springframework.core.MethodParameter;
@@ -76,7 +76,8 @@ final class AsyncInvocation extends ServletInvocableHandlerMethod {
         // The servlet's own attributes end with this dispatch.
         var attributes = new ServletRequestAttributes(request.getRequest(), request.getResponse());
         LocaleContext locale = LocaleContextHolder.getLocaleContext();
-        CompletableFuture<@Nullable Object> task = tasks.start(method.name(), () -> call(arguments, attributes, locale));
+        CompletableFuture<@Nullable Object> task =
+                tasks.start(method.name(), () -> call(arguments, attributes, locale));
         task.whenComplete((value, failure) -> {
             if (failure == null) {
                 result.setResult(new Outcome(new Returned(this, value, validator), handled));

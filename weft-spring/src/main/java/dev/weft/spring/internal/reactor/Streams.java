@@ -12,17 +12,18 @@ public final class Streams {
 
     /** The task that runs the source is the one that subscribes, so the context is its own. */
     public static <T> Source<T> source(Publisher<? extends T> publisher) {
-        Flow.Publisher<T> inContext = subscriber ->
-                FlowAdapters.toFlowPublisher(Flux.<T>from(publisher).contextWrite(TaskContexts.current()))
-                        .subscribe(subscriber);
+        Flow.Publisher<T> inContext = subscriber -> FlowAdapters.toFlowPublisher(
+                        Flux.<T>from(publisher).contextWrite(TaskContexts.current()))
+                .subscribe(subscriber);
         return Source.from(inContext);
     }
 
     public static <T> Flux<T> flux(Source<? extends T> source) {
-        return TaskContexts.flux(context -> FlowAdapters.toPublisher(Source.<T>of(out -> TaskContexts.with(context, () -> {
-                    out.yieldAll(source);
-                    return true;
-                }))
-                .toPublisher()));
+        return TaskContexts.flux(context ->
+                FlowAdapters.toPublisher(Source.<T>of(out -> TaskContexts.with(context, () -> {
+                            out.yieldAll(source);
+                            return true;
+                        }))
+                        .toPublisher()));
     }
 }

@@ -22,7 +22,8 @@ import reactor.util.context.ContextView;
 public final class TaskContexts {
     private static final CoroutineLocal<ContextView> CURRENT = CoroutineLocal.create();
 
-    private static final ContextSnapshotFactory ADDING = ContextSnapshotFactory.builder().build();
+    private static final ContextSnapshotFactory ADDING =
+            ContextSnapshotFactory.builder().build();
 
     private static final ContextSnapshotFactory REPLACING =
             ContextSnapshotFactory.builder().clearMissing(true).build();

@@ -41,8 +41,8 @@ final class GuardedConnection {
         return proxy(method.getReturnType(), (called, given) -> onStatement(statement, prepared, called, given));
     }
 
-    private @Nullable Object onStatement(Statement statement, @Nullable String prepared, Method method, Object[] arguments)
-            throws Throwable {
+    private @Nullable Object onStatement(
+            Statement statement, @Nullable String prepared, Method method, Object[] arguments) throws Throwable {
         String name = method.getName();
         if (name.equals("getConnection")) {
             return proxy;

@@ -28,7 +28,8 @@ final class OpenTransaction implements TransactionSynchronization {
         if (open.ended) {
             return null;
         }
-        open.resources = List.copyOf(TransactionSynchronizationManager.getResourceMap().keySet());
+        open.resources =
+                List.copyOf(TransactionSynchronizationManager.getResourceMap().keySet());
         return open;
     }
 

@@ -47,11 +47,12 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
                     if (advisor instanceof PointcutAdvisor transactional
                             && advisor.getAdvice().getClass() == TransactionInterceptor.class
                             && !SuspendingMethods.of(bean).isEmpty()) {
-                        var replacement =
-                                new SuspendingTransactionInterceptor((TransactionInterceptor) advisor.getAdvice(), beans);
+                        var replacement = new SuspendingTransactionInterceptor(
+                                (TransactionInterceptor) advisor.getAdvice(), beans);
                         Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
                         SuspendingMethods.of(type).forEach(method -> replacement.refuseLazyResult(method, type));
-                        proxy.replaceAdvisor(advisor, new DefaultPointcutAdvisor(transactional.getPointcut(), replacement));
+                        proxy.replaceAdvisor(
+                                advisor, new DefaultPointcutAdvisor(transactional.getPointcut(), replacement));
                     }
                 }
             }
@@ -66,7 +67,8 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
         TransactionAttribute attribute = attributeOf(method, targetClass);
         if (attribute == null
                 || !SuspendingMethods.suspends(AopUtils.getMostSpecificMethod(method, targetClass))
-                || !(determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager manager)) {
+                || !(determineTransactionManager(attribute, targetClass)
+                        instanceof ReactiveTransactionManager manager)) {
             return super.invokeWithinTransaction(method, targetClass, invocation);
         }
         return ReactiveTransactions.<@Nullable Object, Throwable>execute(
@@ -85,7 +87,8 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
                 && ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) != null
                 && determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager) {
             throw new IllegalStateException(SuspendingMethods.nameOf(method)
-                    + " is @Transactional and @Suspends, and returns a " + method.getReturnType().getSimpleName()
+                    + " is @Transactional and @Suspends, and returns a "
+                    + method.getReturnType().getSimpleName()
                     + ", which would run after the reactive transaction had ended. Take @Suspends off the method and"
                     + " wait inside what it returns, or return the values themselves");
         }

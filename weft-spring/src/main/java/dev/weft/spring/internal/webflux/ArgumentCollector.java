@@ -27,7 +27,8 @@ final class ArgumentCollector extends HandlerMethod {
 
     static HandlerMethod templateFor(HandlerMethod real) {
         MethodParameter[] parameters = real.getMethodParameters();
-        HandlerMethod template = new HandlerMethod(new Object(), define(real.getMethod().getName(), parameters.length));
+        HandlerMethod template =
+                new HandlerMethod(new Object(), define(real.getMethod().getName(), parameters.length));
         System.arraycopy(parameters, 0, template.getMethodParameters(), 0, parameters.length);
         return template;
     }
@@ -44,7 +45,9 @@ final class ArgumentCollector extends HandlerMethod {
         ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         String className = ArgumentCollector.class.getName().replace('.', '/') + "Method";
         type.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, className, null, "java/lang/Object", null);
-        String descriptor = MethodType.genericMethodType(count).changeReturnType(Object[].class).descriptorString();
+        String descriptor = MethodType.genericMethodType(count)
+                .changeReturnType(Object[].class)
+                .descriptorString();
         MethodVisitor code = type.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, name, descriptor, null, null);
         code.visitIntInsn(Opcodes.SIPUSH, count);
         code.visitTypeInsn(Opcodes.ANEWARRAY, "java/lang/Object");
@@ -57,13 +60,17 @@ final class ArgumentCollector extends HandlerMethod {
         code.visitInsn(Opcodes.ARETURN);
         code.visitMaxs(0, 0);
         try {
-            return MethodHandles.lookup().defineHiddenClass(type.toByteArray(), true).lookupClass().getDeclaredMethods()[0];
+            return MethodHandles.lookup()
+                    .defineHiddenClass(type.toByteArray(), true)
+                    .lookupClass()
+                    .getDeclaredMethods()[0];
         } catch (IllegalAccessException impossible) {
             throw new AssertionError(impossible);
         }
     }
 
-    // Spring asks these of the handler that it was given, to find the controller's binders, model and exception handlers.
+    // Spring asks these of the handler that it was given, to find the controller's binders, model and exception
+    // handlers.
 
     @Override
     public Object getBean() {

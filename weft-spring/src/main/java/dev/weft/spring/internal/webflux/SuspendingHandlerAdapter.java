@@ -49,7 +49,10 @@ import reactor.core.publisher.Mono;
 final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
     private record Key(Method method, Class<?> beanType) {}
 
-    private record Handler(BeanMethod method, HandlerMethod collector, @Nullable HttpStatusCode status) {
+    private record Handler(
+            BeanMethod method,
+            HandlerMethod collector,
+            @Nullable HttpStatusCode status) {
         static Handler of(HandlerMethod real) {
             ResponseStatus status = real.getMethodAnnotation(ResponseStatus.class);
             if (status == null) {
@@ -98,19 +101,21 @@ final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
     @Override
     public Mono<HandlerResult> handle(ServerWebExchange exchange, Object handlerMethod) {
         HandlerMethod real = (HandlerMethod) handlerMethod;
-        Handler handler = handlers.computeIfAbsent(new Key(real.getMethod(), real.getBeanType()), key -> Handler.of(real));
-        return spring.handle(exchange, new ArgumentCollector(handler.collector, real)).flatMap(prepared -> {
-            @Nullable Object[] arguments = ArgumentCollector.argumentsIn(prepared, handler.collector);
-            if (arguments == null) {
-                return Mono.just(prepared);
-            }
-            DispatchExceptionHandler onError = requireNonNull(prepared.getExceptionHandler());
-            return TaskContexts.<HandlerResult>mono(
-                            () -> call(handler, real, arguments, exchange, prepared),
-                            true,
-                            task -> tasks.start(handler.method.name(), task))
-                    .onErrorResume(failure -> onError.handleError(exchange, explained(failure)));
-        });
+        Handler handler =
+                handlers.computeIfAbsent(new Key(real.getMethod(), real.getBeanType()), key -> Handler.of(real));
+        return spring.handle(exchange, new ArgumentCollector(handler.collector, real))
+                .flatMap(prepared -> {
+                    @Nullable Object[] arguments = ArgumentCollector.argumentsIn(prepared, handler.collector);
+                    if (arguments == null) {
+                        return Mono.just(prepared);
+                    }
+                    DispatchExceptionHandler onError = requireNonNull(prepared.getExceptionHandler());
+                    return TaskContexts.<HandlerResult>mono(
+                                    () -> call(handler, real, arguments, exchange, prepared),
+                                    true,
+                                    task -> tasks.start(handler.method.name(), task))
+                            .onErrorResume(failure -> onError.handleError(exchange, explained(failure)));
+                });
     }
 
     private Throwable explained(Throwable failure) {
@@ -156,7 +161,11 @@ final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
         LocaleContextHolder.setLocaleContext(exchange.getLocaleContext());
         try {
             validator.applyArgumentValidation(
-                    bean, method, real.getMethodParameters(), arguments, validator.determineValidationGroups(bean, method));
+                    bean,
+                    method,
+                    real.getMethodParameters(),
+                    arguments,
+                    validator.determineValidationGroups(bean, method));
         } finally {
             LocaleContextHolder.setLocaleContext(before);
         }

@@ -97,11 +97,22 @@ class MethodBridgeTest {
         List<Object> results = new ArrayList<>();
         // A wait that had to keep this dispatcher's thread would throw.
         try (Dispatchers.Single single = Dispatchers.single("bridge")) {
-            for (String name : List.of("aBoolean", "aByte", "aChar", "aShort", "anInt", "aLong", "aFloat", "aDouble", "aString", "nothing")) {
+            for (String name : List.of(
+                    "aBoolean",
+                    "aByte",
+                    "aChar",
+                    "aShort",
+                    "anInt",
+                    "aLong",
+                    "aFloat",
+                    "aDouble",
+                    "aString",
+                    "nothing")) {
                 results.add(Weft.call(single, () -> bridge(name).call(new Echo(), new Object[] {waits})));
             }
         }
-        assertThat(results).containsExactly(true, (byte) -3, 'x', (short) -300, -70_000, 1L << 40, -1.5f, 2.25, "text", null);
+        assertThat(results)
+                .containsExactly(true, (byte) -3, 'x', (short) -300, -70_000, 1L << 40, -1.5f, 2.25, "text", null);
     }
 
     @Test
