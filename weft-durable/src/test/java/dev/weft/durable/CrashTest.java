@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -21,13 +23,15 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Workers in processes of their own are killed with SIGKILL while runs and signals keep arriving. On PostgreSQL there are
+ * Workers in processes of their own are killed with SIGKILL while runs, signals, children and ticks keep arriving. On PostgreSQL there are
  * three; one is also frozen past its lease, and the server is crashed if {@code WEFT_TEST_POSTGRES_RESTART} has a command
  * for that.
  */
 @Blocking
 @DisabledOnOs(OS.WINDOWS)
 class CrashTest {
+    private static final int RUNS_PER_FAMILY = 3;
+
     private final Random random = new Random(1);
     private final List<Process> workers = new ArrayList<>();
     private TestDatabase database;
@@ -71,6 +75,9 @@ class CrashTest {
         database = target;
         database.sql("CREATE TABLE ledger (entry TEXT, key TEXT)");
         Engine client = database.open(Snapshots.builder().build(), Engine.Options.DEFAULT);
+        ScheduleInfo.Options everyTick = ScheduleInfo.Options.DEFAULT.withCatchUp(Duration.ofDays(1));
+        client.schedule("tick", "* * * * * *", ZoneOffset.UTC, "entry", null, everyTick);
+        Instant firstTick = client.schedules().get(0).nextTick();
         while (workers.size() < workerCount) {
             workers.add(launch());
         }
@@ -102,6 +109,21 @@ class CrashTest {
                 expected.add("run" + run + " " + round + " " + (run + round));
             }
         }
+        for (int run = 0; run < runs; run += RUNS_PER_FAMILY) {
+            String id = "family" + run;
+            assertThat(client.<Integer>result(id)).isEqualTo(CrashWorker.hashOfNotes(id));
+            for (int round = 0; round < CrashWorker.ROUNDS; round++) {
+                expected.addAll(List.of(id + " " + round + " a", id + " " + round + " b"));
+            }
+        }
+        Instant handled = client.schedules().get(0).nextTick();
+        client.unschedule("tick");
+        assertThat(handled).isAfter(firstTick);
+        for (Instant tick = firstTick; tick.isBefore(handled) || client.find("tick@" + tick).isPresent(); tick = tick.plusSeconds(1)) {
+            expected.add(client.<String>result("tick@" + tick));
+        }
+        assertThat(count("status <> 'DONE'")).isZero();
+        assertThat(database.sql("SELECT run FROM weft_state UNION ALL SELECT run FROM weft_value")).isEmpty();
         assertThat(database.sql("SELECT entry FROM ledger").stream().sorted().toList())
                 .isEqualTo(expected.stream().sorted().toList());
         assertThat(database.sql("SELECT key FROM ledger")).doesNotHaveDuplicates();
@@ -114,6 +136,9 @@ class CrashTest {
     private void feed(Engine client, int run) {
         String id = "run" + run;
         insist(() -> client.start("ledger", id, 20 + random.nextInt(100)));
+        if (run % RUNS_PER_FAMILY == 0) {
+            insist(() -> client.start("family", "family" + run, 20 + random.nextInt(100)));
+        }
         for (int round = 0; round < CrashWorker.ROUNDS; round++) {
             int number = round;
             insist(() -> client.signal(id, "pay", run + number, "payment " + number));

@@ -15,8 +15,10 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -67,11 +69,57 @@ class UpgradeTest {
         assertThat(engine.list()).hasSize(8);
         assertThat(engine.signals("ready")).hasSize(2);
         assertThat(engine.<List<String>>result("done")).hasSize(1);
+        assertThat(engine.list(RunQuery.all()).runs()).hasSize(8);
+        assertThat(engine.list(RunQuery.all().childrenOf("done")).runs()).isEmpty();
+        assertThat(engine.counts()).containsEntry(Status.FAILED, 1L);
+        assertThat(engine.describe("waiting")).contains("answer");
+        assertThat(engine.history("done")).map(RunEvent::kind).containsExactly(RunEvent.Kind.CREATED);
+        assertThat(engine.published("done")).isEmpty();
+        assertThat(engine.schedules()).isEmpty();
+        assertThat(engine.limits()).isEmpty();
         assertThat(database.sql("SELECT version FROM weft_schema")).containsExactly("1");
     }
 
     @Test
     void everyRunFinishes() throws Exception {
+        finishEveryRun();
+        assertThatThrownBy(() -> engine.restart("done")).hasMessageContaining("did not keep its input");
+        engine.restart("ready");
+        engine.signal("ready", "number", 3);
+        engine.signal("ready", "number", 4);
+        assertThat(engine.<List<Integer>>result("ready")).containsExactly(3, 4);
+    }
+
+    /** Upgrades the tables, and says when it begins and when it has. */
+    static final class Upgrader {
+        @Blocking
+        public static void main(String[] args) {
+            Engine engine = new TestDatabase(args[0]).open(Snapshots.builder().build(), Engine.Options.DEFAULT);
+            System.out.println("upgrading");
+            engine.unschedule("none");
+            System.out.println("upgraded");
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    /** There are so many runs that building the indexes takes a while. Each process lives a little longer than the last. */
+    @Test
+    @Tag("stress")
+    void processesThatAreKilledWhileUpgradingLeaveTheTablesWhole() throws Exception {
+        database.sql("""
+                WITH RECURSIVE numbers (n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM numbers WHERE n < 200000)
+                INSERT INTO weft_run (id, workflow, nonce, status, created, updated, state)
+                SELECT 'old ' || n, workflow, nonce, status, n, n, state FROM weft_run, numbers WHERE id = 'done'""");
+        int interrupted = 0;
+        for (long millis = 20; database.sql("SELECT version FROM weft_schema").contains("1"); millis += millis / 2) {
+            assertThat(database.sql("SELECT count(epoch) FROM weft_run")).containsExactly("200008");
+            Process upgrader = Build.java(Build.CLASS_PATH, Upgrader.class.getName(), database.url).start();
+            assertThat(upgrader.inputReader().readLine()).isEqualTo("upgrading");
+            interrupted += upgrader.waitFor(millis, TimeUnit.MILLISECONDS) ? 0 : 1;
+            upgrader.destroyForcibly().waitFor();
+        }
+        assertThat(interrupted).isGreaterThan(2);
+        assertThat(engine.counts()).containsEntry(Status.DONE, 200_001L);
         finishEveryRun();
     }
 
