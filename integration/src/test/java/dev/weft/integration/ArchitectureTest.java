@@ -3,6 +3,7 @@ package dev.weft.integration;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -91,6 +92,13 @@ class ArchitectureTest {
             "dev.weft.internal.channel.SelectClause",
             "dev.weft.Clause");
 
+    /** The types of {@code dev.weft.durable} that the engine and the store may use, with those nested in them. */
+    private static final DescribedPredicate<JavaClass> DURABLE_VOCABULARY = DescribedPredicate.describe(
+            "durable vocabulary",
+            type -> type.getBaseComponentType()
+                    .getName()
+                    .matches("dev\\.weft\\.durable\\.(RunEvent|RunFailedException|RunListener)(\\$.*)?"));
+
     private static final JavaClasses CORE = classesOf(Path.of("../weft-core"));
 
     @Test
@@ -149,7 +157,18 @@ class ArchitectureTest {
         slices().matching("dev.weft.(**)")
                 .should()
                 .beFreeOfCycles()
+                .ignoreDependency(DescribedPredicate.alwaysTrue(), DURABLE_VOCABULARY)
                 .check(module.endsWith("weft-core") ? CORE : classesOf(module));
+    }
+
+    @Test
+    void durableVocabularyUsesNothingElseOfItsModule() {
+        assertThat(classesOf(Path.of("../weft-durable")).that(DURABLE_VOCABULARY).stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .map(Dependency::getTargetClass)
+                        .filter(used -> used.getPackageName().startsWith("dev.weft.durable")))
+                .isNotEmpty()
+                .allMatch(DURABLE_VOCABULARY);
     }
 
     @ParameterizedTest

@@ -2,7 +2,7 @@ package dev.weft.durable;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weft.durable.engine.Columns;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Request;
 import java.time.Duration;
 import java.util.function.Function;

@@ -3,7 +3,7 @@ package dev.weft.durable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
-import dev.weft.durable.engine.Columns;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Registration;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.engine.Worker;

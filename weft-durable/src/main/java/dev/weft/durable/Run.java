@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.RetryPolicy;
 import dev.weft.Suspends;
-import dev.weft.durable.engine.Columns;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Request;
 import dev.weft.durable.engine.RunLink;
 import dev.weft.durable.engine.RunStrand;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import dev.weft.durable.engine.Columns;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Endings;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.engine.Worker;

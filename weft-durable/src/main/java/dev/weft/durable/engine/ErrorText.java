@@ -1,6 +1,7 @@
 package dev.weft.durable.engine;
 
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.store.Columns;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.durable.RunEvent;
 import dev.weft.durable.RunEvent.Kind;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Effects;
 import dev.weft.durable.store.History;

@@ -6,6 +6,7 @@ import dev.weft.durable.runtime.Checkpoints;
 import dev.weft.durable.stack.Rules;
 import dev.weft.durable.stack.StackReader;
 import dev.weft.durable.stack.StackWriter;
+import dev.weft.durable.store.Columns;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;

@@ -11,6 +11,7 @@ import dev.weft.durable.RunEvent.Kind;
 import dev.weft.durable.RunListener;
 import dev.weft.durable.engine.Request.StepBody;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Rows.Wake;
 import dev.weft.durable.store.Values;
 import dev.weft.durable.store.Values.Value;

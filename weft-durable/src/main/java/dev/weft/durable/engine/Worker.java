@@ -6,6 +6,7 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.durable.RunEvent;
 import dev.weft.durable.engine.WorkLoop.Chore;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Logged;

@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.durable.store.Rows.Lease;
 import dev.weft.durable.store.Rows.Summary;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.Deflater;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Large states, which are written as what has changed. Such a run's row has an empty {@code state}. In {@code weft_state}
- * its part 0 is a whole state, and each later part is a {@link Delta} from the state before.
+ * its part 0 is a whole state, and each later part is a deflated {@link Delta} from the state before. Deflating matters
+ * when a change renumbers a snapshot's objects, and so touches a few bytes of each.
  *
  * <p>The chain starts afresh when it would have more than {@link #MAX_PARTS} parts, or twice the bytes of the state. So
  * a load reads at most twice the state's size, however long the run has lived.
@@ -27,6 +33,7 @@ public final class States {
               CASE WHEN sequence = 0 AND status <> 'DONE' THEN state END)""";
 
     private static final int MAX_PARTS = 256;
+    private static final int BUFFER = 8 << 10;
     private static final byte[] ELSEWHERE = {};
 
     /**
@@ -49,7 +56,7 @@ public final class States {
     @SuppressWarnings("ArrayRecordComponent") // It is carried, never compared.
     public record Plan(byte[] inline, Write write, Chain after) {}
 
-    /** A state as it is stored: in so many parts of so many bytes in all, or with no parts if it is in the row. */
+    /** A state as it is stored: in so many parts, of so many bytes in all before deflating, or with no parts if it is in the row. */
     @SuppressWarnings("ArrayRecordComponent") // It is carried, never compared.
     public record Chain(byte[] state, int parts, long bytes) {
         /** Plans to put a state in the row, whatever its size. That suits a result, which is written only once. */
@@ -67,7 +74,7 @@ public final class States {
                     ? new Plan(ELSEWHERE, new Write(parts > 0, 0, next), new Chain(next, 1, next.length))
                     : new Plan(
                             ELSEWHERE,
-                            new Write(false, parts, delta),
+                            new Write(false, parts, deflate(delta)),
                             new Chain(next, parts + 1, bytes + delta.length));
         }
     }
@@ -120,11 +127,35 @@ public final class States {
         }
         List<byte[]> bytes = parts.stream()
                 .sorted(Comparator.comparingLong(part -> requireNonNull(part.number)))
-                .map(Part::bytes)
+                .map(part -> requireNonNull(part.number) == 0 ? part.bytes : inflate(part.bytes))
                 .toList();
         return Optional.of(new Chain(
                 Delta.apply(bytes.get(0), bytes.subList(1, bytes.size())),
                 bytes.size(),
                 bytes.stream().mapToLong(part -> part.length).sum()));
+    }
+
+    private static byte[] deflate(byte[] delta) {
+        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+        try {
+            deflater.setInput(delta);
+            deflater.finish();
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            for (byte[] buffer = new byte[BUFFER]; !deflater.finished(); ) {
+                out.write(buffer, 0, deflater.deflate(buffer));
+            }
+            return out.toByteArray();
+        } finally {
+            deflater.end();
+        }
+    }
+
+    /** A part that is damaged gives an empty delta, and so an empty state, which no run can be loaded from. */
+    private static byte[] inflate(byte[] part) {
+        try (InflaterInputStream in = new InflaterInputStream(new ByteArrayInputStream(part))) {
+            return in.readAllBytes();
+        } catch (IOException damaged) {
+            return new byte[0];
+        }
     }
 }

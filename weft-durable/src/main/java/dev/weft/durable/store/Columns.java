@@ -1,4 +1,4 @@
-package dev.weft.durable.engine;
+package dev.weft.durable.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
