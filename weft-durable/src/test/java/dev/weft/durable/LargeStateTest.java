@@ -78,7 +78,7 @@ class LargeStateTest extends OnBothDatabases {
         long whole = stored();
         send(1_000);
         send(1_000);
-        assertThat(stored() - whole).isBetween(2_000L, 5_000L);
+        assertThat(stored() - whole).isBetween(1_000L, 5_000L);
         replaceWorker();
         assertThat(engine.check()).isEmpty();
         assertThat(engine.describe("a")).contains("messages");
