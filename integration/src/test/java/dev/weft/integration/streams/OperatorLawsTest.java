@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * closed, no task is left, and the source gets no further ahead than the operator states.
  */
 class OperatorLawsTest {
+    /** For a longer search, run with {@code -Dweft.streams.seeds=1000}. */
     private static final int SEEDS = Integer.getInteger("weft.streams.seeds", 25);
 
     /** An operator, set up so that it changes no element. One that skips elements has no bound on how far ahead it runs. */

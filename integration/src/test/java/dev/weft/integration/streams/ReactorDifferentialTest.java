@@ -28,6 +28,7 @@ import reactor.test.scheduler.VirtualTimeScheduler;
 
 /** Builds random pipelines in Weft and in Reactor, and compares what they give. */
 class ReactorDifferentialTest {
+    /** For a longer search, run with {@code -Dweft.streams.seeds=1000}. */
     private static final int SEEDS = 60 * Integer.getInteger("weft.streams.seeds", 25);
 
     /** One pipeline, written both ways. */
