@@ -38,6 +38,9 @@ public final class Code {
     private final List<String> points;
     private final Code origin;
 
+    /** A bit for each of the first 64 points. It is worked out early, since the exception may be that memory has run out. */
+    private final long outsideTry;
+
     /** Its field is final, so threads may race to fill the array below. */
     private record Shown(@Nullable StackTraceElement element) {}
 
@@ -62,6 +65,7 @@ public final class Code {
         this.descriptor = descriptor;
         this.sourceFile = sourceFile;
         this.points = points;
+        this.outsideTry = outsideTry(points);
         this.loops = Loops.of(points);
         this.deadReferences = deadReferences;
         this.origin = this;
@@ -75,9 +79,18 @@ public final class Code {
         this.descriptor = origin.descriptor;
         this.sourceFile = origin.sourceFile;
         this.points = origin.points;
+        this.outsideTry = origin.outsideTry;
         this.loops = origin.loops;
         this.deadReferences = origin.deadReferences;
         this.origin = origin;
+    }
+
+    private static long outsideTry(List<String> points) {
+        long bits = 0;
+        for (int i = 0; i < Math.min(points.size(), Long.SIZE); i++) {
+            bits |= points.get(i).charAt(0) == Point.OUTSIDE_TRY ? 1L << i : 0;
+        }
+        return bits;
     }
 
     /** Counts a resumption that found no {@link #resumer}, and returns the handle to make it with. */
@@ -159,6 +172,6 @@ public final class Code {
 
     /** Whether an exception at this point leaves the method, with no handler or {@code finally} block to run. */
     boolean isOutsideTry(int index) {
-        return Point.parseIsOutsideTry(points.get(index));
+        return index < Long.SIZE && (outsideTry >>> index & 1) != 0;
     }
 }

@@ -12,6 +12,8 @@ import java.util.List;
  * @param line the source line, or -1 if the class has no line numbers
  */
 public record Point(int line, String callee, List<Value> values) {
+    static final char OUTSIDE_TRY = '^';
+
     /** Why a value is in the frame. */
     public enum Role {
         /** A local variable or parameter. */
@@ -45,10 +47,6 @@ public record Point(int line, String callee, List<Value> values) {
     }
 
     static int parseLine(String text) {
-        return Integer.parseInt(text, parseIsOutsideTry(text) ? 1 : 0, text.indexOf('\n'), 10);
-    }
-
-    static boolean parseIsOutsideTry(String text) {
-        return text.charAt(0) == '^';
+        return Integer.parseInt(text, text.charAt(0) == OUTSIDE_TRY ? 1 : 0, text.indexOf('\n'), 10);
     }
 }

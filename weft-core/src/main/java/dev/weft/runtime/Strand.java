@@ -202,12 +202,15 @@ public abstract class Strand {
         Frame outermost = pushed;
         unwinding = false;
         pushed = null;
-        abandonSuspension();
         if (outermost == null) {
+            abandonSuspension();
             return;
         }
         Frame running = outermost.caller;
         outermost.caller = null;
+        // Dropping the frames that have nothing to run comes first, since taking a wait back may need their memory.
+        top = firstWithHandler(top);
+        abandonSuspension();
         for (int attempt = 0; attempt < MAX_REFUSED_SUSPENSIONS && top != null; attempt++) {
             value = null;
             failure = error;

@@ -32,6 +32,7 @@ final class HangWatch {
     private static final int PAUSE_PER_LOOK = 200;
 
     private static final AtomicBoolean ACTIVE = new AtomicBoolean();
+    private static final Timer STARTER = new Timer(HangWatch::startIfNeeded);
 
     /** It refers to nothing of the run, which may end at any time, and free much memory. */
     private static final class History {
@@ -46,20 +47,37 @@ final class HangWatch {
     /** A thread is opening a scope. */
     static void activate() {
         if (!ACTIVE.get() && ACTIVE.compareAndSet(false, true)) {
-            Environment.REAL.schedule(new Timer(HangWatch::startIfNeeded), PERIOD_NANOS);
+            Environment.REAL.schedule(STARTER, PERIOD_NANOS);
         }
     }
 
     private static void startIfNeeded() {
         if (isNeeded()) {
-            WeftThread.startDetached(new DispatcherThread.Constructor("weft-hang-watch", new HangWatch()::watch));
+            try {
+                WeftThread.startDetached(new DispatcherThread.Constructor("weft-hang-watch", new HangWatch()::watch));
+            } catch (OutOfMemoryError noRoom) {
+                Environment.REAL.schedule(STARTER, PERIOD_NANOS);
+            }
         }
     }
 
     /** A run that starts meanwhile either is found here, or finds the watch inactive and activates it. */
     private static boolean isNeeded() {
         ACTIVE.set(false);
-        return RootScopes.list().stream().anyMatch(HangWatch::isRun) && ACTIVE.compareAndSet(false, true);
+        return mayBeAnyRun() && ACTIVE.compareAndSet(false, true);
+    }
+
+    private static boolean mayBeAnyRun() {
+        try {
+            for (ScopeState scope : RootScopes.list()) {
+                if (isRun(scope)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (OutOfMemoryError noRoom) {
+            return true;
+        }
     }
 
     static boolean isRun(ScopeState scope) {

@@ -144,7 +144,7 @@ public final class Submissions {
         }
 
         void drop() {
-            var reason = new RejectedExecutionException("The executor terminated without running " + work);
+            var reason = new RejectedExecutionException("The executor terminated without running a task that it had accepted");
             if (remove(this)) {
                 work.reject(reason);
             }
