@@ -100,8 +100,9 @@ public final class Agent {
         }
         for (String folder : folders) {
             ToolCall delete = new ToolCall("delete", folder);
-            if (GIGABYTES.get(folder) > 10 && transcript.stream().noneMatch(line -> line.startsWith(delete + ":"))) {
-                return new Reply("May I delete " + folder + " (" + GIGABYTES.get(folder) + " GB)?", List.of(delete));
+            int size = GIGABYTES.getOrDefault(folder, 0);
+            if (size > 10 && transcript.stream().noneMatch(line -> line.startsWith(delete + ":"))) {
+                return new Reply("May I delete " + folder + " (" + size + " GB)?", List.of(delete));
             }
         }
         return new Reply(

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the type of the select's result
  */
-@SuppressWarnings({"unchecked", "NullAway"}) // The engine gives a handler what its choice asked for.
+// The engine gives a handler what its choice asked for, and R gives the type of what a select returns.
+@SuppressWarnings({"unchecked", "NullAway", "UnusedTypeParameter"})
 public final class Choice<R extends @Nullable Object> {
     final Request.Option option;
 

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The worker's lock guards it.
  */
+@SuppressWarnings("EnumOrdinal") // It indexes arrays that never leave this class.
 final class Claimer {
     /** How soon to look again when a run is due but could not be claimed, because another worker has its row locked. */
     private static final long CONTENDED_MILLIS = 10;

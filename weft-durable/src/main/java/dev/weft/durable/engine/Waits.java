@@ -142,7 +142,7 @@ final class Waits {
     }
 
     private static boolean isBefore(Arrival one, Arrival other) {
-        return one.signal != null && other.signal != null
+        return (one.signal != null && other.signal != null)
                 ? one.signal.sequence() < other.signal.sequence()
                 : one.time < other.time;
     }
@@ -174,7 +174,8 @@ final class Waits {
     @Suspends
     private boolean join(List<Summary> ended, Function<List<?>, @Nullable Object> answer) {
         boolean failed = !ended.isEmpty() && ended.get(0).status() != Status.DONE;
-        if (!(state == null && failed ? journal.refresh() : commit())) {
+        boolean held = (state == null && failed) ? journal.refresh() : commit();
+        if (!held) {
             return false;
         }
         if (failed && journal.isCancelling()) {

@@ -45,7 +45,8 @@ public final class Columns {
 
     /** Milliseconds since 1970, rounded up, and no more than a million years either way. */
     public static long millis(Instant time, String parameter) {
-        Duration since = Duration.ofSeconds(requireNonNull(time, parameter).getEpochSecond(), time.getNano());
+        requireNonNull(time, parameter);
+        Duration since = Duration.ofSeconds(time.getEpochSecond(), time.getNano());
         return since.isNegative() ? -millis(since.negated(), parameter) : millis(since, parameter);
     }
 
