@@ -96,7 +96,9 @@ public final class Agent {
         if (transcript.size() == 1) {
             return new Reply(
                     "I will measure the folders.",
-                    folders.stream().map(folder -> new ToolCall("measure", folder)).toList());
+                    folders.stream()
+                            .map(folder -> new ToolCall("measure", folder))
+                            .toList());
         }
         for (String folder : folders) {
             ToolCall delete = new ToolCall("delete", folder);
@@ -106,11 +108,17 @@ public final class Agent {
             }
         }
         return new Reply(
-                "Finished. " + transcript.stream().filter(line -> line.startsWith("delete")).toList(), List.of());
+                "Finished. "
+                        + transcript.stream()
+                                .filter(line -> line.startsWith("delete"))
+                                .toList(),
+                List.of());
     }
 
     static Snapshots snapshots() {
-        return Snapshots.builder().allow(ToolCall.class, Reply.class, Question.class).build();
+        return Snapshots.builder()
+                .allow(ToolCall.class, Reply.class, Question.class)
+                .build();
     }
 
     @Blocking
@@ -130,7 +138,9 @@ public final class Agent {
             engine.register("agent", Agent::agent);
             engine.register("tool", Agent::tool);
             engine.start("agent", ID, "Free some disk space.");
-            for (Question question = nextQuestion(engine, 0); question != null; question = nextQuestion(engine, question.number())) {
+            for (Question question = nextQuestion(engine, 0);
+                    question != null;
+                    question = nextQuestion(engine, question.number())) {
                 out.println(question.text() + " [y/n]");
                 String answer = in.readLine();
                 if (answer == null) {

@@ -32,9 +32,11 @@ class AgentTest {
 
     @Test
     void aSecondSessionGoesOnAtTheOpenQuestion() throws IOException {
-        assertThat(converse("y\n")).containsExactly("May I delete cache (41 GB)? [y/n]", "May I delete logs (17 GB)? [y/n]");
+        assertThat(converse("y\n"))
+                .containsExactly("May I delete cache (41 GB)? [y/n]", "May I delete logs (17 GB)? [y/n]");
         assertThat(converse("n\n"))
-                .containsExactly("May I delete logs (17 GB)? [y/n]", "Finished. [delete cache: 41 GB, delete logs: refused]");
+                .containsExactly(
+                        "May I delete logs (17 GB)? [y/n]", "Finished. [delete cache: 41 GB, delete logs: refused]");
         try (Engine engine = Engine.sqlite(folder.resolve("agent.db"))) {
             assertThat(engine.list(RunQuery.all().workflow("tool")).runs()).hasSize(4);
         }

@@ -2,8 +2,8 @@ package dev.weft.durable;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Request;
+import dev.weft.durable.store.Columns;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;

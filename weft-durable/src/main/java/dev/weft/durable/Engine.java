@@ -3,12 +3,12 @@ package dev.weft.durable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
-import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Registration;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.engine.Worker;
 import dev.weft.durable.jdbc.Postgres;
 import dev.weft.durable.jdbc.Sqlite;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Database;
 import dev.weft.internal.env.Environment;
 import java.nio.file.Path;

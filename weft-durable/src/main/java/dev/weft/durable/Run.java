@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.RetryPolicy;
 import dev.weft.Suspends;
-import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Request;
 import dev.weft.durable.engine.RunLink;
 import dev.weft.durable.engine.RunStrand;
+import dev.weft.durable.store.Columns;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;

@@ -3,9 +3,9 @@ package dev.weft.durable;
 import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
-import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Cron;
 import dev.weft.durable.engine.Worker;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Quotas.Quota;
 import dev.weft.durable.store.Rows.NewRun;
 import dev.weft.durable.store.Rows.Summary;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.Suspends;
 import dev.weft.Weft;
-import dev.weft.durable.store.Columns;
 import dev.weft.durable.engine.Endings;
 import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.engine.Worker;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
+import dev.weft.durable.store.Columns;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Store;

@@ -119,11 +119,14 @@ class CrashTest {
         Instant handled = client.schedules().get(0).nextTick();
         client.unschedule("tick");
         assertThat(handled).isAfter(firstTick);
-        for (Instant tick = firstTick; tick.isBefore(handled) || client.find("tick@" + tick).isPresent(); tick = tick.plusSeconds(1)) {
+        for (Instant tick = firstTick;
+                tick.isBefore(handled) || client.find("tick@" + tick).isPresent();
+                tick = tick.plusSeconds(1)) {
             expected.add(client.<String>result("tick@" + tick));
         }
         assertThat(count("status <> 'DONE'")).isZero();
-        assertThat(database.sql("SELECT run FROM weft_state UNION ALL SELECT run FROM weft_value")).isEmpty();
+        assertThat(database.sql("SELECT run FROM weft_state UNION ALL SELECT run FROM weft_value"))
+                .isEmpty();
         assertThat(database.sql("SELECT entry FROM ledger").stream().sorted().toList())
                 .isEqualTo(expected.stream().sorted().toList());
         assertThat(database.sql("SELECT key FROM ledger")).doesNotHaveDuplicates();

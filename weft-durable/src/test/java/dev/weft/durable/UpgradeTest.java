@@ -113,7 +113,8 @@ class UpgradeTest {
         int interrupted = 0;
         for (long millis = 20; database.sql("SELECT version FROM weft_schema").contains("1"); millis += millis / 2) {
             assertThat(database.sql("SELECT count(epoch) FROM weft_run")).containsExactly("200008");
-            Process upgrader = Build.java(Build.CLASS_PATH, Upgrader.class.getName(), database.url).start();
+            Process upgrader = Build.java(Build.CLASS_PATH, Upgrader.class.getName(), database.url)
+                    .start();
             assertThat(upgrader.inputReader().readLine()).isEqualTo("upgrading");
             interrupted += upgrader.waitFor(millis, TimeUnit.MILLISECONDS) ? 0 : 1;
             upgrader.destroyForcibly().waitFor();

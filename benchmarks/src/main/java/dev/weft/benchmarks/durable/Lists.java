@@ -39,7 +39,10 @@ public final class Lists {
                 String halfway = (System.currentTimeMillis() - RUNS / 2) + ":order";
                 time(target, "first page", () -> engine.list(all));
                 time(target, "a page halfway", () -> engine.list(all.after(halfway)));
-                time(target, "failed runs of one workflow", () -> engine.list(all.workflow("flow 7").status(Status.FAILED)));
+                time(
+                        target,
+                        "failed runs of one workflow",
+                        () -> engine.list(all.workflow("flow 7").status(Status.FAILED)));
                 time(target, "older than ten minutes", () -> engine.list(all.olderThan(Duration.ofMinutes(10))));
                 time(target, "overdue, of which there are none", () -> engine.list(all.status(Status.OVERDUE)));
                 time(target, "a page of children", () -> engine.list(all.childrenOf("parent")));
