@@ -33,6 +33,7 @@ class LargeMethodsTest {
         WITH_INNER_SCOPES(n -> each(n, "long v%1$d = %1$d;")
                 + each(n, "try { double d = v%1$d; v%1$d = step(2, out) + (long) d; } catch (Error e) { v%1$d = 0; }"));
 
+        @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
         private final IntFunction<String> body;
 
         Shape(IntFunction<String> body) {

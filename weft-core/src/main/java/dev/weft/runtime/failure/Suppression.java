@@ -33,6 +33,8 @@ public final class Suppression {
         }
 
         @Override
+        @SuppressWarnings(
+                "OverrideThrowableToString") // It is to be printed as the original, without this class's name.
         public String toString() {
             return String.valueOf(getMessage());
         }
