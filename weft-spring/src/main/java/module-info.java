@@ -1,7 +1,5 @@
-/**
- * Weft in Spring Boot. It configures itself, and each part is active only if the application has the library that it serves.
- * The module is open, because Spring makes and proxies its beans by reflection.
- */
+// Weft in Spring Boot. The module is open, because Spring makes and proxies its beans by reflection.
+@SuppressWarnings("requires-transitive-automatic") // Reactor's types are in the API, and it has no descriptor.
 open module dev.weft.spring {
     requires transitive dev.weft;
     requires transitive org.reactivestreams;

@@ -5,6 +5,7 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -58,7 +59,7 @@ class OrderBook {
     private List<Order> pageAfter(String id) {
         return jdbc.sql("select * from orders where customer = ? and id > ? order by id limit ?")
                 .params(Shop.user(), id, PAGE)
-                .query(Order.class)
+                .query(new DataClassRowMapper<>(Order.class))
                 .list();
     }
 }

@@ -15,8 +15,6 @@ public final class OpenTransactions implements ThreadContext<OpenTransactions.In
 
     private static final ThreadLocal<@Nullable Inherited> INHERITED = new ThreadLocal<>();
 
-    private static final Runnable NOTHING_TO_RESTORE = () -> {};
-
     /** A list of transactions, innermost first. */
     record Inherited(OpenTransaction transaction, @Nullable Inherited outer) {}
 
@@ -52,7 +50,7 @@ public final class OpenTransactions implements ThreadContext<OpenTransactions.In
     public Runnable install(@Nullable Inherited state) {
         Inherited before = INHERITED.get();
         if (state == before) {
-            return NOTHING_TO_RESTORE;
+            return () -> {};
         }
         INHERITED.set(state);
         return () -> INHERITED.set(before);

@@ -153,6 +153,7 @@ final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
                 .setExceptionHandler(requireNonNull(prepared.getExceptionHandler()));
     }
 
+    @SuppressWarnings("removal") // Spring 6 has no other way to find the groups.
     private static void validate(
             MethodValidator validator, HandlerMethod real, @Nullable Object[] arguments, ServerWebExchange exchange) {
         Object bean = real.getBean();
