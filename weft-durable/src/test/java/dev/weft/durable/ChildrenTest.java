@@ -2,6 +2,7 @@ package dev.weft.durable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.Blocking;
 import dev.weft.Cancelled;
@@ -285,6 +286,27 @@ class ChildrenTest extends OnBothDatabases {
         engine.signal("dividing", "number", 0);
         engine.signal("dividing", "go", true);
         assertThatThrownBy(() -> engine.result("dividing")).hasMessageContaining("ArithmeticException");
+    }
+
+    @Test
+    void aChildThatIsRestartedAsItIsJoinedDoesNotBringTheTimeoutForward() throws Exception {
+        assumeTrue(database.isSqlite());
+        engine.start("race", "a", LONG);
+        String child = waitingChildrenOf("a").get(0);
+        engine.signal(child, "answer", "first");
+        engine.result(child);
+        // The parent's checkpoint comes between its look at the child's status and its look at the result.
+        database.sql("""
+                CREATE TRIGGER restart AFTER UPDATE OF place ON weft_run
+                WHEN new.place LIKE '%next' AND old.place <> new.place
+                BEGIN UPDATE weft_run SET status = 'WAITING' WHERE parent = new.id; END""");
+        engine.signal("a", "go", true);
+        until(
+                "a",
+                run -> run.status() == Status.DONE
+                        || (run.status() == Status.WAITING && run.place().endsWith("next")));
+        engine.terminate(child, "enough");
+        assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("was terminated: enough");
     }
 
     @Test

@@ -190,7 +190,8 @@ final class Waits {
         List<String> ids = ended.stream().map(Summary::id).toList();
         Map<String, Summary> done = children(ids, true);
         if (done == null || done.values().stream().anyMatch(child -> child.status() != Status.DONE)) {
-            journal.park(null, Wake.until(null, 0L), null); // One has just been restarted, so the run looks again.
+            // One has just been restarted, so the run looks again. A checkpoint would replace the wait's deadline.
+            journal.abandon(Status.READY, 0, null);
             return false;
         }
         List<?> results;

@@ -70,7 +70,10 @@ public final class Quotas {
 
     /** Other workers may use it up before this one claims. */
     public Allowance allowance(String workflow) throws SQLException {
-        return database.readAsWorker(connection -> allowance(connection, workflow, usage(connection, workflow)));
+        // A run whose lease has lapsed needs a place to be taken over.
+        String live = " AND (due IS NULL OR due > " + database.now() + ")";
+        return database.readAsWorker(connection ->
+                allowance(connection, usage(connection, workflow), same -> countRunning(same, workflow, live)));
     }
 
     /** Claims as many of these runs, which are all of one workflow, as its limits allow. */
@@ -83,7 +86,10 @@ public final class Quotas {
                     row -> 1,
                     workflow);
             Usage usage = usage(connection, workflow);
-            Allowance allowance = allowance(connection, workflow, usage);
+            Allowance allowance = allowance(connection, usage, same -> {
+                int ended = endLapsedLeases(same, workflow);
+                return countRunning(same, workflow, "") - ended;
+            });
             List<Claim> claims = new ArrayList<>();
             for (Take take : takes) {
                 int count = Math.min(take.count(), allowance.places - claims.size());
@@ -123,13 +129,24 @@ public final class Quotas {
         return new Quota(row.getInt("concurrency"), row.getInt("starts"), row.getLong("period"));
     }
 
-    private Allowance allowance(Connection connection, String workflow, Usage usage) throws SQLException {
+    /** Their places are about to go to other runs, so a worker that was only late must not renew them. */
+    private int endLapsedLeases(Connection connection, String workflow) throws SQLException {
+        String sql = "UPDATE weft_run SET lease_epoch = lease_epoch + 1 WHERE id IN (SELECT id FROM weft_run"
+                + " WHERE workflow = ? AND status = 'RUNNING' AND due <= " + database.now() + database.skipLocked()
+                + ")";
+        return Sql.update(connection, sql, workflow);
+    }
+
+    private static int countRunning(Connection connection, String workflow, String condition) throws SQLException {
+        String sql = "SELECT count(*) FROM weft_run WHERE workflow = ? AND status = 'RUNNING'" + condition;
+        return Sql.query(connection, sql, row -> row.getInt(1), workflow).get(0);
+    }
+
+    private static Allowance allowance(Connection connection, Usage usage, Database.Work<Integer> executing)
+            throws SQLException {
         int places = usage.quota.concurrency;
         if (places < Integer.MAX_VALUE) {
-            // A run whose lease has lapsed is not executing, and needs a place to be taken over.
-            String sql = "SELECT count(*) FROM weft_run WHERE workflow = ? AND status = 'RUNNING'"
-                    + " AND (due IS NULL OR due > " + database.now() + ")";
-            places -= Sql.query(connection, sql, row -> row.getInt(1), workflow).get(0);
+            places -= executing.run(connection);
         }
         int starts = usage.quota.starts
                 - usage.recent.stream().mapToInt(Starts::count).sum();

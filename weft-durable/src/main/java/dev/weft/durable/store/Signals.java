@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The signals that runs have been sent. A signal stays here until a checkpoint consumes it, or its run is purged. */
 public final class Signals {
     private static final String SELECT = "SELECT sequence, name, payload, sent, refused_as FROM ";
+    private static final String HAS_ENDED = "SELECT status IN " + Runs.FINAL + " FROM weft_run WHERE id = ?";
 
     /** What became of a signal that was sent. */
     public enum Delivery {
@@ -36,14 +37,26 @@ public final class Signals {
         String count = Notices.wake(now, "signals_sent = signals_sent + 1", "awaits IS NOT NULL")
                 + " RETURNING status IN " + Runs.FINAL;
         database.upgrade();
-        return database.write(connection -> store(connection, count, now, id, name, payload, once));
+        if (once == null || !database.isShared()) {
+            return database.write(connection -> store(connection, count, now, id, name, payload, once));
+        }
+        // A caller's open transaction may hold the key. To wait for it with the run's row locked would hold up a
+        // worker.
+        return database.write(connection -> {
+            Delivery delivery = store(connection, HAS_ENDED + " FOR KEY SHARE", now, id, name, payload, once);
+            Sql.query(connection, count, row -> 1, id);
+            return delivery;
+        });
     }
 
     /** Stores a signal in the caller's transaction. That may be long, so the run's row is left to a notice. */
     public Delivery send(Connection connection, String id, String name, byte[] payload, @Nullable String once)
             throws SQLException {
         database.upgrade();
-        String look = "SELECT status IN " + Runs.FINAL + " FROM weft_run WHERE id = ?";
+        // On SQLite, a transaction that begins by reading cannot wait for the worker's write, and fails at once.
+        String look = database.isShared()
+                ? HAS_ENDED
+                : "UPDATE weft_run SET signals_sent = signals_sent WHERE id = ? RETURNING status IN " + Runs.FINAL;
         Delivery delivery = store(connection, look, database.nowElsewhere(), id, name, payload, once);
         if (delivery == Delivery.STORED || delivery == Delivery.REPEATED) {
             Notices.post(connection, id, Notices.Kind.SIGNAL);

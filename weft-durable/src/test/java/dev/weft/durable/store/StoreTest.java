@@ -1,6 +1,8 @@
 package dev.weft.durable.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.durable.RunEvent;
 import dev.weft.durable.TestDatabase;
@@ -16,15 +18,19 @@ import dev.weft.durable.store.Rows.Progress;
 import dev.weft.durable.store.Rows.Status;
 import dev.weft.durable.store.Rows.Wake;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sqlite.BusyHandler;
 
 /** The interleavings that an engine meets only by chance, one statement at a time. */
 @ParameterizedClass(name = "{0}")
@@ -139,6 +145,65 @@ class StoreTest {
                 .isEmpty();
         assertThat(signals.oldest("a", "go", "type", null, null)).isPresent();
         assertThat(runs.find("a").orElseThrow().status()).isEqualTo(Status.RUNNING);
+    }
+
+    @Test
+    void aLapsedLeaseEndsWhenItsPlaceUnderALimitGoesToAnotherRun() throws SQLException {
+        Quotas quotas = new Quotas(database, leases);
+        quotas.set("flow", new Quotas.Quota(1, Integer.MAX_VALUE, 0));
+        runs.start(new NewRun("b", "flow", BYTES, 0));
+        List<Take> fresh = List.of(new Take("flow", Queue.NEW, 9));
+        List<Take> begun = List.of(new Take("flow", Queue.BEGUN, 9));
+        assertThat(quotas.claim("flow", fresh)).isEmpty();
+        server.sql("UPDATE weft_run SET due = 0");
+        Claim other = quotas.claim("flow", fresh).get(0);
+        assertThat(write(Status.RUNNING, Wake.NONE, null)).isFalse();
+        assertThat(quotas.claim("flow", begun)).isEmpty();
+        leases.abandon(other.lease(), new Exit(Status.FAILED, 0, "why", "", false));
+        assertThat(quotas.claim("flow", begun)).singleElement().matches(Claim::takenOver);
+    }
+
+    @Test
+    void aSignalInACallersTransactionWaitsForSqlitesWriter() throws SQLException {
+        assumeTrue(sqlite);
+        try (Connection writer = DriverManager.getConnection(server.url);
+                Connection caller = DriverManager.getConnection(server.url)) {
+            writer.setAutoCommit(false);
+            Sql.execute(writer, "UPDATE weft_run SET updated = updated + 1");
+            BusyHandler.setHandler(caller, new BusyHandler() {
+                @Override
+                protected int callback(int calls) throws SQLException {
+                    writer.commit();
+                    return 1;
+                }
+            });
+            caller.setAutoCommit(false);
+            assertThat(signals.send(caller, "a", "go", BYTES, null)).isEqualTo(Signals.Delivery.STORED);
+            caller.commit();
+        }
+        assertThat(signals.oldest("a", "go", "type", null, null)).isPresent();
+    }
+
+    @Test
+    void aSignalThatWaitsForItsKeyLeavesTheRunUnlocked() throws Exception {
+        assumeFalse(sqlite);
+        write(Status.WAITING, new Wake(null, null, "go", 0, null), null);
+        FutureTask<Signals.Delivery> second = new FutureTask<>(() -> signals.send("a", "go", BYTES, "key"));
+        try (Connection caller = DriverManager.getConnection(server.url)) {
+            caller.setAutoCommit(false);
+            signals.send(caller, "a", "go", BYTES, "key");
+            new Thread(second).start();
+            String blocked =
+                    "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+            while (Sql.query(caller, blocked, row -> 1).isEmpty()) {
+                assertThat(second).isNotDone();
+            }
+            assertThat(server.sql("SELECT id FROM weft_run" + database.skipLocked()))
+                    .containsExactly("a");
+            caller.rollback();
+        }
+        assertThat(second.get()).isEqualTo(Signals.Delivery.STORED);
+        assertThat(claim(leases, 9)).hasSize(1);
     }
 
     @Test
