@@ -27,6 +27,20 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
+    <!-- These two are for the command alone. An application that embeds the console has its own pool and logging. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>dev.weft</groupId>

@@ -4,6 +4,7 @@ module dev.weft.console {
     requires com.samskivert.jmustache;
     requires info.picocli;
     requires jdk.httpserver;
+    requires static com.zaxxer.hikari;
     requires static org.jspecify;
 
     exports dev.weft.console;

@@ -3,10 +3,9 @@ package dev.weft.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.weft.Blocking;
 import dev.weft.durable.Engine;
-import dev.weft.durable.Snapshots;
-import dev.weft.durable.cli.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,9 +17,8 @@ import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.postgresql.ds.PGSimpleDataSource;
 
-/** Checks the pages over a million runs, opened as the command opens them, and prints how long each took. */
+/** Checks the pages over a million runs, and prints how long each took. */
 @Blocking
 @Tag("stress")
 class MillionRunsTest {
@@ -30,7 +28,7 @@ class MillionRunsTest {
     private static final String FILL = """
             WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 999999)
             INSERT INTO weft_run (id, workflow, nonce, status, created, updated, error, state, parent)
-            SELECT 'run-' || (1000000 + n), 'flow-' || n % 10, nonce,
+            SELECT 'run-' || (1000000 + n), 'flow-' || (n % 10), nonce,
               CASE WHEN n % 1000 = 0 THEN 'FAILED' WHEN n % 20 = 1 THEN 'WAITING' ELSE 'DONE' END,
               created - 1000 * (1000000 - n), created, CASE WHEN n % 1000 = 0 THEN 'Card declined' END, state,
               CASE WHEN n <= 10000 THEN id END
@@ -39,8 +37,10 @@ class MillionRunsTest {
     @Test
     void sqlite(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("runs.db");
-        fill(Engine.sqlite(file), "jdbc:sqlite:" + file);
-        visit("SQLite", file.toString());
+        try (Engine engine = Engine.sqlite(file)) {
+            fill(engine, "jdbc:sqlite:" + file);
+            visit("SQLite", engine);
+        }
     }
 
     @Test
@@ -50,27 +50,25 @@ class MillionRunsTest {
         String schema = "test_" + UUID.randomUUID().toString().replace('-', '_');
         String url = server + (server.contains("?") ? "&" : "?") + "currentSchema=" + schema;
         execute(url, "CREATE SCHEMA " + schema);
-        try {
-            PGSimpleDataSource source = new PGSimpleDataSource();
-            source.setUrl(url);
-            fill(Engine.postgres(source), url);
-            execute(url, "VACUUM ANALYZE weft_run");
-            visit("PostgreSQL", url);
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl(url);
+            try (Engine engine = Engine.postgres(pool)) {
+                fill(engine, url);
+                execute(url, "VACUUM ANALYZE weft_run");
+                visit("PostgreSQL", engine);
+            }
         } finally {
             execute(url, "DROP SCHEMA " + schema + " CASCADE");
         }
     }
 
     private static void fill(Engine engine, String url) throws SQLException {
-        try (engine) {
-            engine.start("flow-0", "first", "input");
-        }
+        engine.start("flow-0", "first", "input");
         execute(url, FILL);
     }
 
-    private static void visit(String name, String database) throws IOException {
-        try (Engine engine = Target.of(database).open(Snapshots.builder().build());
-                RunConsole console = RunConsole.builder(engine).start()) {
+    private static void visit(String name, Engine engine) throws IOException {
+        try (RunConsole console = RunConsole.builder(engine).start()) {
             Visitor operator = new Visitor(console.uri()).signIn();
             System.out.println(name + ": first and median of " + REQUESTS + " requests, in ms");
             time(operator, "/", "1,000,000");

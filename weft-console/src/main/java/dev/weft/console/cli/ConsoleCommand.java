@@ -1,5 +1,6 @@
 package dev.weft.console.cli;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.weft.console.RunConsole;
 import dev.weft.durable.Engine;
 import dev.weft.durable.cli.Program;
@@ -10,6 +11,7 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import javax.sql.DataSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -62,7 +64,8 @@ final class ConsoleCommand implements Callable<Integer> {
                 classes.add(loaded.load(name));
             }
             List<ValueType> types = classes.stream().map(ValueType::of).toList();
-            try (Engine engine = target.open(loaded.snapshots(types));
+            try (HikariDataSource pool = new HikariDataSource();
+                    Engine engine = target.open(loaded.snapshots(types), server -> pooled(pool, server));
                     RunConsole console = start(
                             RunConsole.builder(engine).title(target.name()).types(classes.toArray(Class<?>[]::new)))) {
                 boolean json = spec.findOption("--json").getValue();
@@ -72,6 +75,14 @@ final class ConsoleCommand implements Callable<Integer> {
                 return 0;
             }
         }
+    }
+
+    /** A run's page makes a dozen queries, and to connect for each would take far longer than they do. */
+    private static DataSource pooled(HikariDataSource pool, DataSource server) {
+        pool.setDataSource(server);
+        pool.setMinimumIdle(0);
+        pool.setConnectionTimeout(5_000);
+        return pool;
     }
 
     private RunConsole start(RunConsole.Builder builder) {

@@ -9,8 +9,9 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.sqlite.SQLiteDataSource;
 
@@ -20,12 +21,16 @@ public final class Target {
 
     private final String name;
     private final int version;
-    private final Function<Snapshots, Engine> opener;
+    private final DataSource source;
+
+    /** Null for PostgreSQL. */
+    private final @Nullable Path file;
 
     /** Opening an engine would create the tables, and a check of the wrong database would then pass. */
-    private Target(String name, DataSource source, Function<Snapshots, Engine> opener) {
+    private Target(String name, DataSource source, @Nullable Path file) {
         this.name = name;
-        this.opener = opener;
+        this.source = source;
+        this.file = file;
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery("SELECT max(version) FROM weft_schema")) {
@@ -42,7 +47,7 @@ public final class Target {
             PGSimpleDataSource source = new PGSimpleDataSource();
             source.setUrl(database);
             String name = source.getServerNames()[0] + "/" + source.getDatabaseName();
-            return new Target(name, source, snapshots -> Engine.postgres(source, snapshots));
+            return new Target(name, source, null);
         }
         Path file = Path.of(database);
         if (!Files.isRegularFile(file)) {
@@ -50,7 +55,7 @@ public final class Target {
         }
         SQLiteDataSource source = new SQLiteDataSource();
         source.setUrl("jdbc:sqlite:" + file.toUri());
-        return new Target(database, source, snapshots -> Engine.sqlite(file, snapshots));
+        return new Target(database, source, file);
     }
 
     /** What to call it. That is never its URL, which may hold a password. */
@@ -59,7 +64,12 @@ public final class Target {
     }
 
     public Engine open(Snapshots snapshots) {
-        return opener.apply(snapshots);
+        return open(snapshots, UnaryOperator.identity());
+    }
+
+    /** {@code pool} is put in front of a PostgreSQL server. A SQLite engine keeps its own connections. */
+    public Engine open(Snapshots snapshots, UnaryOperator<DataSource> pool) {
+        return file == null ? Engine.postgres(pool.apply(source), snapshots) : Engine.sqlite(file, snapshots);
     }
 
     /** Refuses older tables. An engine upgrades them at its first write, which would stop the workers that use them. */
