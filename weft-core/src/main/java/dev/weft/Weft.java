@@ -14,6 +14,7 @@ import dev.weft.internal.task.ClassInitialisers;
 import dev.weft.internal.task.DispatcherSwitch;
 import dev.weft.internal.task.Futures;
 import dev.weft.internal.task.Regions;
+import dev.weft.internal.task.TaskFuture;
 import dev.weft.internal.util.Bodies;
 import dev.weft.internal.util.Durations;
 import dev.weft.internal.wait.AwaitableWait;
@@ -163,7 +164,7 @@ public final class Weft {
      */
     public static <T extends @Nullable Object> CompletableFuture<T> future(
             Executor executor, SuspendingSupplier<T, ?> body) {
-        return Futures.start(executor, body);
+        return Futures.<T>start(executor, body, true);
     }
 
     /**
@@ -179,7 +180,7 @@ public final class Weft {
      * cancels the body; if it then fails, the exception goes to the thread's uncaught-exception handler.
      */
     public static CompletableFuture<@Nullable Void> future(Executor executor, SuspendingRunnable<?> body) {
-        return Futures.<@Nullable Void>start(executor, Bodies.returningNull(body));
+        return Futures.<@Nullable Void>start(executor, body, false);
     }
 
     /**
@@ -216,7 +217,7 @@ public final class Weft {
         Objects.requireNonNull(future, "future");
         Job job = Job.checkpoint(Strand.current());
         // Subclasses need not support these methods.
-        if (future.getClass() == CompletableFuture.class
+        if ((future.getClass() == CompletableFuture.class || future instanceof TaskFuture)
                 && future instanceof CompletableFuture<T> plain
                 && plain.isDone()
                 && !plain.isCompletedExceptionally()) {

@@ -1,10 +1,10 @@
 package dev.weft;
 
-import dev.weft.internal.job.Context;
+import dev.weft.internal.task.ScopeState;
 import dev.weft.internal.task.WorkerSlots;
-import dev.weft.internal.task.WorkerSlots.Ticket;
 import dev.weft.internal.util.Bodies;
 import dev.weft.internal.util.Durations;
+import dev.weft.runtime.Direct;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each job is a task of the pool's {@link Scope}, which therefore waits for it, deals with its failure, and can cancel
  * it. An idle pool holds no task, thread or timer, so it never keeps that scope from ending.
  */
+@Direct
 public final class WorkerPool {
     /** What {@link #submit} does when the pool is full. */
     public enum WhenFull {
@@ -70,23 +71,8 @@ public final class WorkerPool {
      */
     @Suspends
     public <T extends @Nullable Object> Task<T> submit(SuspendingSupplier<T, ?> body) {
-        Bodies.requireWoven(body);
-        Weft.checkpoint();
-        Ticket ticket = slots.enter(whenFull);
-        if (ticket == null) {
-            return overflow(body);
-        }
-        try {
-            if (!Weft.await(ticket.accepted)) {
-                throw WorkerSlots.refusal();
-            }
-            Task<T> task = scope.async(() -> work(ticket, body));
-            leaveAtEnd(task, ticket);
-            return task;
-        } catch (Throwable notSubmitted) {
-            slots.leave(ticket);
-            throw notSubmitted;
-        }
+        Task<T> task = slots.<T>submit(body, true);
+        return task != null ? task : overflow(body);
     }
 
     /**
@@ -99,31 +85,8 @@ public final class WorkerPool {
      */
     @Suspends
     public Task<@Nullable Void> submit(SuspendingRunnable<?> body) {
-        return this.<@Nullable Void>submit(Bodies.returningNull(body));
-    }
-
-    /** A task that its dispatcher refuses never gets as far as {@link #work}. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void leaveAtEnd(Task<?> task, Ticket ticket) {
-        task.toFuture().whenComplete((result, failure) -> {
-            if (failure != null) {
-                slots.leave(ticket);
-            }
-        });
-    }
-
-    @Suspends
-    private <T extends @Nullable Object> T work(Ticket ticket, SuspendingSupplier<T, ?> body) throws Throwable {
-        try {
-            if (!Weft.await(ticket.mayRun)) {
-                throw new Cancelled();
-            }
-            Weft.checkpoint();
-            ticket.task = Weft.self();
-            return body.get();
-        } finally {
-            slots.leave(ticket);
-        }
+        Task<@Nullable Void> task = slots.<@Nullable Void>submit(body, false);
+        return task != null ? task : this.<@Nullable Void>overflow(Bodies.returningNull(body));
     }
 
     @Suspends
@@ -164,7 +127,7 @@ public final class WorkerPool {
             throw new IllegalStateException(self + " cannot drain the pool that runs it; call shutdown");
         }
         shutdown();
-        Weft.await(slots.drained);
+        Weft.await(slots.new Drained());
     }
 
     /** How many workers there are, busy or idle. */
@@ -218,9 +181,9 @@ public final class WorkerPool {
 
         /** Makes a pool whose jobs are tasks of this scope. */
         public WorkerPool build(Scope scope) {
-            Context context = Objects.requireNonNull(scope, "scope").state.context;
+            ScopeState state = Objects.requireNonNull(scope, "scope").state;
             return new WorkerPool(
-                    scope, whenFull, new WorkerSlots(coreSize, maxSize, queueBound, idleNanos, context.environment()));
+                    scope, whenFull, new WorkerSlots(state, whenFull, coreSize, maxSize, queueBound, idleNanos));
         }
     }
 }

@@ -122,6 +122,14 @@ class StackOverflowTest {
                         assertThat(runs).hasValue(1);
                     });
                 }),
+                trial("submit", scope -> {
+                    AtomicInteger runs = new AtomicInteger();
+                    WorkerPool pool = WorkerPool.builder(1, 1).build(scope);
+                    return new Trial(() -> pool.submit(() -> runs.incrementAndGet()), () -> {
+                        assertThat(Weft.future(() -> pool.drain())).succeedsWithin(PATIENCE);
+                        assertThat(runs).hasValue(1);
+                    });
+                }),
                 trial("future", scope -> {
                     AtomicInteger runs = new AtomicInteger();
                     CompletableFuture<?>[] future = {null};
@@ -189,6 +197,7 @@ class StackOverflowTest {
     }
 
     @Suspends
+    @SuppressWarnings("InfiniteRecursion")
     private static void descend(SuspendingRunnable<RuntimeException> operation) {
         try {
             descend(operation);

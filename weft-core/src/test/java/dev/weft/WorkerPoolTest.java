@@ -8,7 +8,9 @@ import dev.weft.sync.Latch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -65,6 +67,76 @@ class WorkerPoolTest {
         assertThat(submit(pool, 4).isDone()).isFalse();
         open();
         assertThat(log).containsExactly(1, 2, 4);
+    }
+
+    @Test
+    void queuedJobThatIsCancelledNeverRunsAndMakesRoom() {
+        WorkerPool pool = WorkerPool.builder(1, 1).queueBound(1).build(tasks);
+        submit(pool, 1);
+        Task<?> queued = pool.submit(() -> log.add("cancelled"));
+        Task<?> blocked = submit(pool, 3);
+        assertThat(Weft.dump().toString()).contains("a worker of a worker pool", "room in a worker pool");
+        queued.cancel();
+        manual.drain();
+        assertThat(List.of(queued.isDone(), blocked.isDone())).containsOnly(true);
+        open();
+        assertThat(log).containsExactly(1, 3);
+    }
+
+    @Test
+    void jobThatIsDoneHasMadeRoom() {
+        Weft.run(scope -> {
+            WorkerPool pool = WorkerPool.builder(1, 1).whenFull(WhenFull.REJECT).build(scope);
+            for (int i = 0; i < 2_000; i++) {
+                Task<?> job = pool.submit(() -> {});
+                while (!job.isDone()) {
+                    Weft.yieldNow();
+                }
+            }
+        });
+    }
+
+    @Test
+    void placeIsGivenBackIfTheScopeHasEnded() {
+        WorkerPool pool = WorkerPool.builder(1, 1).whenFull(WhenFull.REJECT).build(tasks);
+        tasks.close();
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> pool.submit(() -> 1)).hasMessageContaining("scope that has ended");
+        }
+    }
+
+    @Test
+    void submittersAndCancellersLeaveThePoolEmpty() {
+        AtomicInteger running = new AtomicInteger();
+        Weft.run(scope -> {
+            WorkerPool pool = WorkerPool.builder(1, 3).queueBound(2).build(scope);
+            Weft.scope(submitters -> {
+                for (int seed = 0; seed < 8; seed++) {
+                    Random random = new Random(seed);
+                    submitters.launch(() -> {
+                        for (int i = 0; i < 1_000; i++) {
+                            Duration patience = random.nextInt(8) == 0 ? Duration.ofNanos(1) : Manual.FOREVER;
+                            Task<?> job = Weft.timeoutOrNull(patience, () -> pool.submit(() -> occupy(running)));
+                            if (job != null && random.nextInt(4) == 0) {
+                                job.cancel();
+                            }
+                        }
+                    });
+                }
+            });
+            pool.drain();
+            assertThat(List.of(pool.size(), pool.queued())).containsOnly(0);
+        });
+    }
+
+    @Suspends
+    private static void occupy(AtomicInteger running) {
+        try {
+            assertThat(running.incrementAndGet()).isLessThanOrEqualTo(3);
+            Weft.yieldNow();
+        } finally {
+            running.decrementAndGet();
+        }
     }
 
     @Test

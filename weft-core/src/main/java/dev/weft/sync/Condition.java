@@ -55,8 +55,11 @@ public final class Condition {
     public void signal() {
         Headroom.toSignal();
         Waiter oldest;
-        synchronized (queue) {
+        queue.lock();
+        try {
             oldest = queue.poll();
+        } finally {
+            queue.unlock();
         }
         if (oldest != null) {
             oldest.resume();

@@ -18,7 +18,7 @@ import dev.weft.internal.util.Headroom;
 public final class Latch {
     private final WaitQueue queue = new WaitQueue();
 
-    /** Under the queue's monitor. */
+    /** Under the queue's lock. */
     private int count;
 
     /** Makes a latch that opens after this many calls to {@link #countDown}; with zero, it is open. */
@@ -53,18 +53,24 @@ public final class Latch {
     /** Lowers the count by one, unless it is zero. Any code may call it. */
     public void countDown() {
         Headroom.toSignal();
-        synchronized (queue) {
+        queue.lock();
+        try {
             if (count == 0 || --count > 0) {
                 return;
             }
+        } finally {
+            queue.unlock();
         }
         queue.resumeAll();
     }
 
     /** How many calls to {@link #countDown} are still needed. */
     public int count() {
-        synchronized (queue) {
+        queue.lock();
+        try {
             return count;
+        } finally {
+            queue.unlock();
         }
     }
 

@@ -36,9 +36,6 @@ public final class Mutex {
     private static final int HELD = 1;
     private static final int CONTENDED = 2;
 
-    private static final int SPIN_ATTEMPTS = Runtime.getRuntime().availableProcessors() > 1 ? 4 : 0;
-    private static final int PAUSES = 64;
-
     private final AtomicInteger state = new AtomicInteger();
     private final WaitQueue queue = new WaitQueue();
     private final String description;
@@ -71,12 +68,10 @@ public final class Mutex {
         holder = self;
     }
 
-    /** A holder on another core is usually about to unlock. Long pauses let it keep the cache line meanwhile. */
+    /** A holder on another core is usually about to unlock. */
     private boolean takeBySpinning() {
-        for (int attempt = 0; attempt < SPIN_ATTEMPTS && state.get() != CONTENDED; attempt++) {
-            for (int i = 0; i < PAUSES; i++) {
-                Thread.onSpinWait();
-            }
+        for (int attempt = 0; attempt < WaitQueue.SPIN_ATTEMPTS && state.get() != CONTENDED; attempt++) {
+            WaitQueue.pause();
             if (state.compareAndSet(FREE, HELD)) {
                 return true;
             }
@@ -134,7 +129,8 @@ public final class Mutex {
 
     private void passOn() {
         Locker next;
-        synchronized (queue) {
+        queue.lock();
+        try {
             next = (Locker) queue.poll();
             if (next != null && next.overtaken) {
                 next.holds = true;
@@ -142,6 +138,8 @@ public final class Mutex {
             } else {
                 state.set(FREE);
             }
+        } finally {
+            queue.unlock();
         }
         if (next != null) {
             next.resume();

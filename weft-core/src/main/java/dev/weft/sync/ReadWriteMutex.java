@@ -33,7 +33,7 @@ public final class ReadWriteMutex {
 
     /**
      * The holders and the waiters, by task. A waiter is here already so that admitting it takes no memory. Like the next
-     * two fields, it is under the queue's monitor. Whoever removes a holder or a waiter then calls admitWaiters.
+     * two fields, it is under the queue's lock. Whoever removes a holder or a waiter then calls admitWaiters.
      */
     private final Map<Object, Entrant> entrants = new LinkedHashMap<>();
 
@@ -117,23 +117,29 @@ public final class ReadWriteMutex {
     }
 
     private void leave(Entrant entrant) {
-        synchronized (queue) {
+        queue.lock();
+        try {
             entrants.remove(entrant.self, entrant);
             if (entrant.holds) {
                 holders--;
             }
+        } finally {
+            queue.unlock();
         }
         admitWaiters();
     }
 
     private void admitWaiters() {
         Waiter admitted;
-        synchronized (queue) {
+        queue.lock();
+        try {
             Waiter end = queue.first();
             while (end instanceof Entrant next && next.tryEnter()) {
                 end = next.next;
             }
             admitted = queue.detachBefore(end);
+        } finally {
+            queue.unlock();
         }
         WaitQueue.resumeEach(admitted);
     }
@@ -141,7 +147,8 @@ public final class ReadWriteMutex {
     /** Says who holds it. */
     @Override
     public String toString() {
-        synchronized (queue) {
+        queue.lock();
+        try {
             if (holders == 0) {
                 return description;
             }
@@ -153,6 +160,8 @@ public final class ReadWriteMutex {
                             .map(entrant -> entrant.self.toString())
                             .collect(Collectors.joining(", "))
                     + (holders > NAMED_HOLDERS ? " and " + (holders - NAMED_HOLDERS) + " more" : "");
+        } finally {
+            queue.unlock();
         }
     }
 
@@ -169,13 +178,16 @@ public final class ReadWriteMutex {
 
         /** Returns true if it has the lock at once. */
         boolean arrive() {
-            synchronized (queue) {
-                if (entrants.putIfAbsent(self, this) != null) {
-                    throw new IllegalStateException("Cannot lock " + ReadWriteMutex.this + ": " + self
-                            + " is the caller, and a ReadWriteMutex is not reentrant");
+            queue.lock();
+            try {
+                if (entrants.putIfAbsent(self, this) == null) {
+                    return tryPass();
                 }
-                return tryPass();
+            } finally {
+                queue.unlock();
             }
+            throw new IllegalStateException("Cannot lock " + ReadWriteMutex.this + ": " + self
+                    + " is the caller, and a ReadWriteMutex is not reentrant");
         }
 
         @Override

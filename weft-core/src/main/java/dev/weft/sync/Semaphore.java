@@ -5,6 +5,7 @@ import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.internal.util.Headroom;
+import dev.weft.runtime.Direct;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * });
  * }</pre>
  */
+@Direct
 public final class Semaphore {
     /** There is no permit, and the queue may have waiters. */
     private static final int CONTENDED = -1;
@@ -29,7 +31,7 @@ public final class Semaphore {
     private final WaitQueue queue = new WaitQueue();
 
     /**
-     * The number of free permits, or CONTENDED. It changes to and from that only under the queue's monitor. No permit is
+     * The number of free permits, or CONTENDED. It changes to and from that only under the queue's lock. No permit is
      * free while anyone waits, since a released one goes straight to the oldest waiter.
      */
     private final AtomicInteger state;
@@ -46,9 +48,23 @@ public final class Semaphore {
     @Suspends
     public void acquire() {
         Weft.checkpoint();
-        if (!take()) {
+        if (!take() && !takeBySpinning()) {
             Weft.await(new Acquirer());
         }
+    }
+
+    /**
+     * Once anyone waits, every release must switch tasks, and a queue of tasks that come straight back never ends. So the
+     * first to find no permit waits a moment, since a holder on another core is often about to release one.
+     */
+    private boolean takeBySpinning() {
+        for (int attempt = 0; attempt < WaitQueue.SPIN_ATTEMPTS && state.get() != CONTENDED; attempt++) {
+            WaitQueue.pause();
+            if (take()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Takes a permit if there is one. Any code may call it. */
@@ -83,11 +99,14 @@ public final class Semaphore {
     private boolean passOn() {
         Headroom.toSignal();
         Waiter oldest;
-        synchronized (queue) {
+        queue.lock();
+        try {
             oldest = queue.poll();
             if (queue.first() == null) {
                 state.compareAndSet(CONTENDED, 0);
             }
+        } finally {
+            queue.unlock();
         }
         if (oldest != null) {
             oldest.resume();

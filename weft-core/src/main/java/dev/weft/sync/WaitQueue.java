@@ -1,14 +1,27 @@
 package dev.weft.sync;
 
+import dev.weft.internal.util.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The waiters of one lock, oldest first. Its monitor guards the links, and whatever state of the lock decides who waits.
- * Nobody is resumed under the monitor, since a dispatcher may run the resumed task on the spot.
+ * The waiters of one lock, oldest first. Its own lock guards the links, and whatever state of the lock decides who waits.
+ * Nobody is resumed under it, since a dispatcher may run the resumed task on the spot.
  */
-final class WaitQueue {
+final class WaitQueue extends SpinLock {
+    /** How often a lock may try again, after a {@link #pause}, before it joins the queue. */
+    static final int SPIN_ATTEMPTS = Runtime.getRuntime().availableProcessors() > 1 ? 4 : 0;
+
+    private static final int PAUSES = 64;
+
     private @Nullable Waiter first;
     private @Nullable Waiter last;
+
+    /** It is long, so that a holder on another core keeps the cache line meanwhile. */
+    static void pause() {
+        for (int i = 0; i < PAUSES; i++) {
+            Thread.onSpinWait();
+        }
+    }
 
     @Nullable
     Waiter first() {
@@ -58,11 +71,14 @@ final class WaitQueue {
         }
     }
 
-    /** Resumes those who are waiting now, and none who come later. The caller does not hold the monitor. */
+    /** Resumes those who are waiting now, and none who come later. The caller does not hold the lock. */
     void resumeAll() {
         Waiter all;
-        synchronized (this) {
+        lock();
+        try {
             all = detachBefore(null);
+        } finally {
+            unlock();
         }
         resumeEach(all);
     }

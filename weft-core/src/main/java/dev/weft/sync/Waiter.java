@@ -23,17 +23,20 @@ abstract class Waiter implements BuiltInAwaitable<@Nullable Void> {
         this.queue = queue;
     }
 
-    /** Under the monitor: takes what this waits for, if it can be had now. */
+    /** Under the queue's lock: takes what this waits for, if it can be had now. */
     abstract boolean tryPass();
 
-    /** Under the monitor: joins the queue. */
+    /** Under the queue's lock: joins the queue. */
     void enqueue() {
         queue.addLast(this);
     }
 
     final boolean tryPassNow() {
-        synchronized (queue) {
+        queue.lock();
+        try {
             return tryPass();
+        } finally {
+            queue.unlock();
         }
     }
 
@@ -48,20 +51,26 @@ abstract class Waiter implements BuiltInAwaitable<@Nullable Void> {
 
     @Override
     public void onSuspend(Handle suspended) {
-        synchronized (queue) {
+        queue.lock();
+        try {
             if (!tryPass()) {
                 handle = suspended;
                 enqueue();
                 return;
             }
+        } finally {
+            queue.unlock();
         }
         suspended.resume();
     }
 
     @Override
     public boolean onCancel() {
-        synchronized (queue) {
+        queue.lock();
+        try {
             return queue.remove(this);
+        } finally {
+            queue.unlock();
         }
     }
 

@@ -6,6 +6,7 @@ import dev.weft.runtime.Frame;
 import dev.weft.runtime.Traces;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * dumps treat the two alike. The one difference is {@link Job#wake}, which finds this object in the job and unparks the
  * thread, where it would otherwise give the job to its dispatcher.
  */
-public final class KeptThread {
+public final class KeptThread implements BooleanSupplier {
     /** A hand-off from another core often comes sooner than a thread could park and wake. */
     private static final int SPINS = Runtime.getRuntime().availableProcessors() > 1 ? 128 : 0;
 
@@ -25,7 +26,10 @@ public final class KeptThread {
     private final Job job;
     private final Wait<?> wait;
     private final Environment environment;
+
+    // Each side sets its flag before it reads the other's, so a thread that is still spinning is spared the unpark.
     private volatile boolean woken;
+    private volatile boolean parks;
 
     /** Why the wait was cut short although the job is not cancelled, if it was. */
     private @Nullable RuntimeException reason;
@@ -46,13 +50,30 @@ public final class KeptThread {
         } else if (wait instanceof InPlaceWait<?> work) {
             runInPlace(work);
         } else if (!(wait instanceof Pause) && job.registerWait(wait) && !job.settle()) {
-            for (int i = 0; i < SPINS && !woken; i++) {
-                Thread.onSpinWait();
-            }
+            spin();
             if (!woken) {
                 parkAside();
             }
         }
+    }
+
+    private void spin() {
+        for (int i = 0; i < SPINS && !woken; i++) {
+            Thread.onSpinWait();
+        }
+        try {
+            if (!woken && wait.isPassive()) {
+                state.spinForTask(this);
+            }
+        } catch (VirtualMachineError exhausted) {
+            // Others know of the wait by now, so it must go on.
+        }
+    }
+
+    /** Whether the wait is over. */
+    @Override
+    public boolean getAsBoolean() {
+        return woken;
     }
 
     /** A plain thread has nobody to give way to. Nor can a task at the limit, which simply goes on. */
@@ -117,6 +138,7 @@ public final class KeptThread {
     /** An interrupt cancels a thread's job. A task may outlive the call that was interrupted, so it loses only this wait. */
     private void parkUntilWoken() {
         boolean interrupted = false;
+        parks = true;
         while (!woken) {
             if (!Thread.interrupted()) {
                 environment.park(wait);
@@ -161,7 +183,9 @@ public final class KeptThread {
 
     void wake() {
         woken = true;
-        environment.unpark(thread);
+        if (parks || environment != Environment.REAL) {
+            environment.unpark(thread);
+        }
     }
 
     /** The job's calls, innermost first: those on the thread's stack, and then those that are suspended. */

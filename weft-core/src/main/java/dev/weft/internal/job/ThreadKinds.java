@@ -44,7 +44,7 @@ final class ThreadKinds {
     }
 
     /** This goes by the name of the class, since {@code Thread.isVirtual} is not in Java 17. */
-    private static boolean isVirtual(Thread thread) {
+    static boolean isVirtual(Thread thread) {
         return thread.getClass().getName().equals("java.lang.VirtualThread");
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.internal.job;
 
+import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.env.WeftThread;
 import dev.weft.internal.loader.ThreadSlots;
@@ -8,16 +9,20 @@ import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.KeptThreads;
 import dev.weft.internal.pool.LimitedExecutor;
+import dev.weft.internal.util.Patience;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread knows of the jobs that it is running. There are several when an executor runs one inside another. */
 public final class ThreadState {
     /** Jobs that an executor would nest deeper than this wait for the stack to unwind. */
     private static final int MAX_NESTING = 16;
+
+    private static final long TASK_PATIENCE_NANOS = 40_000;
 
     private static final ThreadLocal<ThreadState> CURRENT = ThreadSlots.withInitial(ThreadState::new);
 
@@ -61,6 +66,8 @@ public final class ThreadState {
     /** The task whose {@code Weft.blocking} this thread is running. */
     public @Nullable Job lender;
 
+    private @Nullable Patience patience;
+
     private ThreadState() {}
 
     public static ThreadState current() {
@@ -71,6 +78,21 @@ public final class ThreadState {
             own.state = new ThreadState();
         }
         return (ThreadState) own.state;
+    }
+
+    /**
+     * Spins for a while, as a plain thread that waits for a task, unless that has lately been in vain. A small task ends
+     * sooner than the thread could park and wake, even if a worker has to be woken for it. Returns true if it has ended.
+     */
+    public boolean spinForTask(BooleanSupplier ended) {
+        Thread thread = Thread.currentThread();
+        if (turns > 0 || ThreadKinds.isVirtual(thread) || Environment.current() != Environment.REAL) {
+            return false;
+        }
+        if (patience == null) {
+            patience = new Patience(TASK_PATIENCE_NANOS, true);
+        }
+        return patience.isWorthTrying() && patience.spinUntil(ended);
     }
 
     /** Whether plain code is forbidden to wait on this thread. A turn inside another would hold up that one too. */

@@ -2,6 +2,7 @@ package dev.weft.internal.pool;
 
 import dev.weft.internal.env.Environment;
 import dev.weft.internal.env.WeftThread;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 
@@ -13,11 +14,12 @@ final class IoPool implements Executor {
     private final Executor threads = Runtime.version().feature() >= 21
             ? virtualThreads()
             : new ElasticPool("weft-io", IoThread::new, USUAL_THREADS, MAX_THREADS, WeftThread.KEEP_ALIVE_NANOS);
+    private final Executor lingering = new LingeringExecutor(threads);
 
     @Override
     public void execute(Runnable task) {
         if (!Environment.divert(this, task)) {
-            threads.execute(task);
+            lingering.execute(Objects.requireNonNull(task, "task"));
         }
     }
 
@@ -31,11 +33,7 @@ final class IoPool implements Executor {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
             type.getMethod("inheritInheritableThreadLocals", boolean.class).invoke(builder, false);
             ThreadFactory factory = (ThreadFactory) type.getMethod("factory").invoke(builder);
-            return task -> {
-                Thread thread = factory.newThread(task);
-                thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-                thread.start();
-            };
+            return task -> factory.newThread(task).start();
         } catch (ReflectiveOperationException impossible) {
             throw new LinkageError("This JDK has no builder of virtual threads", impossible);
         }

@@ -25,8 +25,14 @@ final class StallMonitor implements Runnable {
     private static final long SLOW_TICK_NANOS = 500_000_000;
     private static final long RUNNABLE_NANOS = 10_000_000;
 
+    /** After this long it replaces a worker even if no task is waiting, so that it can stop ticking. */
+    private static final long LONG_STALL_NANOS = 1_000_000_000;
+
     /** It keeps ticking for this long after a worker has gone to sleep, so that a busy pool seldom has to wake it. */
     private static final int CALM_TICKS = 10;
+
+    /** Stands for the turns of a worker that is new. */
+    private static final int REPLACED = -1;
 
     private final WorkStealingPool pool;
     private final int maxDisplaced;
@@ -39,6 +45,8 @@ final class StallMonitor implements Runnable {
 
     private volatile boolean close;
     private volatile boolean outOfThreads;
+
+    private volatile int ticks;
 
     // The rest belongs to the thread.
     private final RunnableSpares runnable;
@@ -54,6 +62,11 @@ final class StallMonitor implements Runnable {
         turnsSeen = new int[pool.size()];
         stalledNanos = new long[pool.size()];
         wasParked = new boolean[pool.size()];
+    }
+
+    /** A clock that is cheap to read. It advances about every millisecond while all workers are awake. */
+    int ticks() {
+        return ticks;
     }
 
     /** Whether tasks are waiting for a thread that the pool may not, or cannot, start. */
@@ -98,6 +111,9 @@ final class StallMonitor implements Runnable {
                 // Nothing has changed, and the next tick tries again.
             }
             close = false;
+            int limit = pool.throttle.limit();
+            pool.throttle.lift();
+            wakeRested(limit);
             // A waker that found the flag still set has not woken this thread, so look once more.
             pause(pool.idle.asleepCount() == 0 ? TICK_NANOS : slowTick);
             idleNanos = busy ? 0 : idleNanos + slowTick;
@@ -127,14 +143,38 @@ final class StallMonitor implements Runnable {
         for (int calm = 0; calm < CALM_TICKS; calm = pool.idle.asleepCount() == 0 ? 0 : calm + 1) {
             long now = System.nanoTime();
             // A long gap is more likely a pause of the whole JVM, in which no worker could have moved.
+            adjustThrottle(now - last);
             boolean displaced = tick(Math.min(now - last, 4 * TICK_NANOS));
             last = now;
             pause(displaced ? SHORT_TICK_NANOS : TICK_NANOS);
         }
     }
 
+    /** It compares with the turns that the last tick saw. */
+    private void adjustThrottle(long elapsedNanos) {
+        int limit = pool.throttle.limit();
+        Worker[] workers = pool.workers;
+        long all = 0;
+        long fewest = Long.MAX_VALUE;
+        for (int i = 0; i < limit; i++) {
+            int turns = turnsSeen[i] == REPLACED ? 0 : workers[i].turns() - turnsSeen[i];
+            all += turns;
+            fewest = Math.min(fewest, turns);
+        }
+        pool.throttle.observe(all, fewest, elapsedNanos);
+        wakeRested(limit);
+    }
+
+    private void wakeRested(int limitBefore) {
+        for (int i = limitBefore; i < pool.throttle.limit(); i++) {
+            LockSupport.unpark(pool.workers[i].thread);
+        }
+    }
+
     /** Returns true if it displaced a thread. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes it.
     private boolean tick(long elapsedNanos) {
+        ticks++;
         boolean anyAsleep = pool.idle.asleepCount() > 0;
         boolean starved = !anyAsleep && hasWork();
         if (anyAsleep && pool.hasQueuedWork()) {
@@ -146,11 +186,11 @@ final class StallMonitor implements Runnable {
         for (Worker worker : pool.workers) {
             boolean parked = observe(worker, elapsedNanos);
             long stalled = stalledNanos[worker.index];
-            if (starved
+            if ((starved || (!anyAsleep && stalled >= LONG_STALL_NANOS))
                     && pool.idle.displacedCount() < maxDisplaced
                     && (parked || (stalled >= RUNNABLE_NANOS && runnable.admit(worker, stalled)))) {
                 displaced |= pool.displace(worker);
-                turnsSeen[worker.index] = -1;
+                turnsSeen[worker.index] = REPLACED;
             }
         }
         return displaced;
@@ -162,7 +202,7 @@ final class StallMonitor implements Runnable {
         Thread owner = worker.thread;
         boolean parked = owner != null && isParkedByTask(owner);
         int turns = worker.turns();
-        boolean stalled = owner != null && turns == turnsSeen[index];
+        boolean stalled = owner != null && turns == turnsSeen[index] && !worker.resting;
         boolean stillParked = stalled && parked && wasParked[index];
         turnsSeen[index] = turns;
         stalledNanos[index] = stalled ? stalledNanos[index] + elapsedNanos : 0;

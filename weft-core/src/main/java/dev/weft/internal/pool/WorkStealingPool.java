@@ -24,6 +24,7 @@ public final class WorkStealingPool implements Executor {
     final AbandonedWorkers abandoned = new AbandonedWorkers();
     final IdleWorkers idle;
     final StallMonitor monitor;
+    final Throttle throttle;
 
     /** The array is never changed, only replaced. */
     volatile Worker[] workers;
@@ -50,6 +51,7 @@ public final class WorkStealingPool implements Executor {
         }
         workers = first;
         idle = new IdleWorkers(this, first);
+        throttle = new Throttle(size);
         monitor = new StallMonitor(this, maxDisplaced);
     }
 

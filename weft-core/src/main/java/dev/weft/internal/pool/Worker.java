@@ -2,6 +2,7 @@ package dev.weft.internal.pool;
 
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,10 @@ final class Worker {
 
     private static final int MAX_RUN_NEXT_STREAK = 3;
     private static final int FAIRNESS_TURNS = 61;
-    private static final long FAIRNESS_NANOS = 500_000;
+    private static final int MAX_TO_GIVE_AWAY = 256;
+
+    /** The monitor ends a rest, unless it has retired the worker just as that began. */
+    private static final long MAX_REST_NANOS = 50_000_000;
 
     final WorkStealingPool pool;
     final int index;
@@ -35,6 +39,9 @@ final class Worker {
 
     @Nullable
     Worker nextAsleep;
+
+    /** Whether its thread is parked for the {@link Throttle}. */
+    volatile boolean resting;
 
     // These two are under the lock of AbandonedWorkers.
     @Nullable
@@ -50,7 +57,7 @@ final class Worker {
 
     private int streak;
     private int untilFairness = FAIRNESS_TURNS;
-    private long lastFairness;
+    private int lastFairness;
     private boolean preferSpawned;
 
     Worker(WorkStealingPool pool, int index) {
@@ -169,6 +176,9 @@ final class Worker {
         Runnable task = null;
         if (--untilFairness == 0) {
             untilFairness = FAIRNESS_TURNS;
+            if (index >= pool.throttle.limit()) {
+                rest();
+            }
             adoptNeglected();
             task = pool.shared.poll();
             if (task != null && !ready.isEmpty()) {
@@ -185,6 +195,32 @@ final class Worker {
             task = takeQueued();
         }
         return task != null ? task : pool.pollShared();
+    }
+
+    /**
+     * Gives this worker's tasks to the others, and parks until the {@link Throttle} lets it run again. It still counts as
+     * awake, so nobody is woken in its place, and the monitor keeps ticking. A worker with a long queue has work of
+     * its own, and does not rest.
+     */
+    private void rest() {
+        if (queuedCount() > MAX_TO_GIVE_AWAY) {
+            return;
+        }
+        for (Runnable task = giveAny(); task != null; task = giveAny()) {
+            try {
+                pool.shared.add(task);
+            } catch (OutOfMemoryError full) {
+                runNext(task); // The slot was emptied first.
+                return;
+            }
+        }
+        pool.signalLeftovers();
+        resting = true;
+        while (index >= pool.throttle.limit() && !retired) {
+            Thread.interrupted();
+            LockSupport.parkNanos(pool, MAX_REST_NANOS);
+        }
+        resting = false;
     }
 
     @Nullable
@@ -217,10 +253,13 @@ final class Worker {
         return task != null ? task : spawned.poll();
     }
 
-    /** Now and then, queues this worker's oldest new task, one from a stuck worker, and one from a retired worker. */
+    /**
+     * Once for each tick of the monitor, queues this worker's oldest new task, one from a stuck worker, and one from a
+     * retired worker. While the monitor is not ticking, some worker is asleep, and that one is woken for them.
+     */
     private void adoptNeglected() {
-        long now = System.nanoTime();
-        if (now - lastFairness >= FAIRNESS_NANOS) {
+        int now = pool.monitor.ticks();
+        if (now != lastFairness) {
             lastFairness = now;
             if (hasRoom()) {
                 adopt(spawned.poll());

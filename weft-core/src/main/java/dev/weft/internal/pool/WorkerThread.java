@@ -32,6 +32,12 @@ final class WorkerThread extends DispatcherThread implements KeptThreads.Pooled 
         this.pool = pool;
     }
 
+    /** Whether the current thread is a pool's, and has tasks waiting for it. */
+    static boolean currentHasMoreWork() {
+        Worker mine = currentThread() instanceof WorkerThread thread ? thread.worker : null;
+        return mine != null && !(mine.hasNothingWaiting() && mine.pool.shared.isEmpty());
+    }
+
     @Override
     public void run() {
         // The starter holds this lock until it has given the thread a worker, or failed to.

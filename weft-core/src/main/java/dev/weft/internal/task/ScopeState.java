@@ -89,14 +89,18 @@ public final class ScopeState extends ParentRegion {
             @Nullable String name, @Nullable Executor executor, Object body, boolean hasResult) {
         Headroom.toAcquire();
         TaskJob<T> task = newTask(name, executor, body, hasResult, false);
-        if (!children.adopt(task, false)) {
-            throw new IllegalStateException("Cannot start a task in a scope that has ended");
-        }
+        adopt(task);
         task.spawn();
         return task;
     }
 
-    private <T extends @Nullable Object> TaskJob<T> newTask(
+    void adopt(TaskJob<?> task) {
+        if (!children.adopt(task, false)) {
+            throw new IllegalStateException("Cannot start a task in a scope that has ended");
+        }
+    }
+
+    <T extends @Nullable Object> TaskJob<T> newTask(
             @Nullable String name, @Nullable Executor executor, Object body, boolean hasResult, boolean lazy) {
         // A scope that an object owns may be older than the simulation that uses it, or outlive it.
         Context base = owner == null ? context.in(Environment.current()) : context;

@@ -136,8 +136,8 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
     public void takeTurn(ThreadState thread) {
         refill();
         boolean ended;
+        collect();
         if (begun) {
-            collect();
             ended = proceed();
         } else {
             begun = true;
@@ -192,6 +192,20 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             submit();
         }
         return false;
+    }
+
+    /** Has a task that nobody knows of yet wait before its first turn. The ticket's result is the body. */
+    void prepareToWaitOn(Ticket ticket) {
+        value = null;
+        joiners = ticket.appendTo(null);
+        beginWait(ticket);
+    }
+
+    /** Lets go of such a task, once it has been adopted. */
+    void parkOrSpawn() {
+        if (settle()) {
+            spawn();
+        }
     }
 
     void spawn() {
@@ -253,6 +267,9 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
             real = settleOutcome();
         } catch (VirtualMachineError exhausted) {
             real = failure = failure == null || failure instanceof Cancelled ? exhausted : failure;
+        }
+        if (joiners instanceof Ticket ticket) { // It is first from the start, so no lock is needed to see it.
+            ticket.slots.leave(ticket);
         }
         parent().childEnded(this, real, failure instanceof Cancelled);
     }

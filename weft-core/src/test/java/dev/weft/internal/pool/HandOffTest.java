@@ -8,6 +8,7 @@ import dev.weft.NoLeaks;
 import dev.weft.Scope;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import dev.weft.sync.Semaphore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -202,6 +203,44 @@ class HandOffTest {
         until(pool.monitor::isOutOfThreads);
         refusing.set(false);
         assertThat(result).succeedsWithin(PATIENCE).isEqualTo("ran");
+    }
+
+    @Test
+    void monitorStopsWhileEveryWorkerIsBlockedAndNothingWaits() throws Exception {
+        WorkStealingPool pool = pool(1);
+        CompletableFuture<?> blocked = Weft.future(pool, () -> released.await());
+        Thread stallMonitor = threads.stream()
+                .filter(thread -> !(thread instanceof WorkerThread))
+                .findFirst()
+                .orElseThrow();
+        stallMonitor.join();
+        assertThat(blocked).isNotDone();
+        assertThat(Weft.call(pool, () -> "ran")).isEqualTo("ran");
+        released.countDown();
+    }
+
+    @Test
+    void workersThatRestedRunTasksAgain() {
+        WorkStealingPool pool = pool(2);
+        for (int round = 0; round < 3; round++) {
+            long start = System.nanoTime();
+            Weft.run(pool, scope -> {
+                Semaphore permits = new Semaphore(4);
+                for (int i = 0; i < 16; i++) {
+                    scope.launch(() -> {
+                        while (System.nanoTime() - start < 100_000_000) {
+                            permits.withPermit(() -> Weft.yieldNow());
+                        }
+                    });
+                }
+            });
+            assertThat(Weft.future(pool, () -> {
+                        while (pool.throttle.limit() < 2 || pool.workers[1].resting) {
+                            Weft.sleep(Duration.ofMillis(1));
+                        }
+                    }))
+                    .succeedsWithin(PATIENCE);
+        }
     }
 
     @Test
