@@ -34,13 +34,25 @@ final class SharedFutureListener {
         }
         Key key = new Key(stage, COLLECTED);
         SharedFutureListener listener = new SharedFutureListener();
-        if (OPEN.putIfAbsent(key, new WeakReference<>(listener)) == null) {
-            Uncaught.run(() -> stage.handle((result, failure) -> {
-                OPEN.remove(key);
-                listener.close().forEach(wait -> wait.complete(result, failure));
-                return listener;
-            }));
+        if (OPEN.putIfAbsent(key, new WeakReference<>(listener)) != null) {
+            return;
         }
+        try {
+            stage.handle((result, failure) -> listener.end(key, result, failure));
+        } catch (Throwable notListening) {
+            listener.end(key, null, notListening);
+            if (!(notListening instanceof VirtualMachineError)) {
+                Uncaught.report(notListening);
+            }
+        }
+    }
+
+    private SharedFutureListener end(Key key, @Nullable Object result, @Nullable Throwable failure) {
+        OPEN.remove(key);
+        for (FutureWait<?> wait : close()) {
+            wait.complete(result, failure);
+        }
+        return this;
     }
 
     /** Returns the listener that will complete the wait, or null if the future has none. */
