@@ -1,5 +1,6 @@
 package dev.weft.integration;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.runtime.AbiVersion;
@@ -74,6 +75,9 @@ class StructureTest {
         List<String> lines = new ArrayList<>(List.of("version " + AbiVersion.CURRENT));
         for (Path module : libraries().toList()) {
             for (Path file : publicClasses(module.resolve("target/classes"))) {
+                if (!isAbi(file) && !Files.readString(file, ISO_8859_1).contains("$weft")) {
+                    continue; // It has no gateway, and javap is slow to start.
+                }
                 List<String> all = signatures(List.of(file)).toList();
                 List<String> linked = all.stream()
                         .filter(line -> isAbi(file) || !line.startsWith(" ") || line.contains("$weft"))

@@ -7,6 +7,7 @@ import dev.weft.runtime.Code;
 import dev.weft.runtime.Forwards;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Values;
+import java.lang.annotation.IncompleteAnnotationException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -66,10 +67,15 @@ final class StoredMethod {
 
     private StoredMethod(Class<?> owner, String codeGetter, Resumable description) {
         this.name = description.name();
-        this.version = description.version();
         this.owner = owner;
-        this.javaName = description.method();
         this.codeGetter = codeGetter;
+        try {
+            this.version = description.version();
+        } catch (IncompleteAnnotationException ofAnotherAbi) {
+            link(); // This refuses the class, and says to rebuild it.
+            throw ofAnotherAbi;
+        }
+        this.javaName = description.method();
         this.places =
                 Stream.of(description.points()).map(at -> new Place(this, at)).toList();
         this.retries =
