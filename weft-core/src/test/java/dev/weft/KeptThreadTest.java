@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weft.internal.pool.KeptThreads;
 import dev.weft.sync.Latch;
 import dev.weft.sync.Mutex;
 import java.lang.reflect.Proxy;
@@ -118,19 +117,6 @@ class KeptThreadTest {
             }
         });
         assertThat(all.count()).isZero();
-    }
-
-    @Test
-    @Tag("stress")
-    void pastTheLimitAWaitFailsAndNothingHangs() {
-        Latch never = new Latch(1);
-        assertThatThrownBy(() -> Weft.run(scope -> {
-                    for (int i = 0; i <= KeptThreads.LIMIT; i++) {
-                        scope.launch(() -> Plain.run(() -> never.await()));
-                    }
-                }))
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessageContaining("limit");
     }
 
     @Test

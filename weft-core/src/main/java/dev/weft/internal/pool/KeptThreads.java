@@ -20,7 +20,7 @@ public final class KeptThreads {
     /** How many threads of Weft's pools may be between the two calls at once. */
     public static final int LIMIT = 16_384;
 
-    private static final AtomicInteger KEPT = new AtomicInteger();
+    static final AtomicInteger KEPT = new AtomicInteger();
 
     /** A thread that counts against the size of its pool. */
     interface Pooled {

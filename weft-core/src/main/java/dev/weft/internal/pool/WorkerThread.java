@@ -144,9 +144,10 @@ final class WorkerThread extends DispatcherThread implements KeptThreads.Pooled 
     /** Gives up if the pool has run out of threads, since all its workers may be blocked on a lock that this one holds. */
     private void awaitHandOver() {
         boolean interrupted = false;
-        while (wantsWorker && !pool.monitor.isOutOfThreads()) {
+        // The pauses grow, since thousands of threads that each wake every second would take all the processors.
+        for (long rechecks = 1; wantsWorker && !pool.monitor.isOutOfThreads(); rechecks++) {
             interrupted |= Thread.interrupted();
-            LockSupport.parkNanos(pool, RECHECK_NANOS);
+            LockSupport.parkNanos(pool, RECHECK_NANOS << Math.min(rechecks - 1, 5));
         }
         if (interrupted) {
             interrupt();
