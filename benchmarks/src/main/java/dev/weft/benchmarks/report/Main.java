@@ -44,6 +44,7 @@ public final class Main {
         System.out.println();
         System.out.println(Tables.scores(scores));
         System.out.println(Tables.verdicts(verdicts));
+        System.out.println(Tables.summary(verdicts));
         System.out.println("The chart is in " + chart.toAbsolutePath());
     }
 
@@ -64,7 +65,7 @@ public final class Main {
                 .measurementTime(given.getMeasurementTime().orElse(TimeValue.milliseconds(300)))
                 .jvmArgsPrepend(flags.toArray(String[]::new))
                 .addProfiler(GCProfiler.class)
-                .shouldFailOnError(true);
+                .shouldFailOnError(given.shouldFailOnError().orElse(true));
         var silent = OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT);
         for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
             if (JDK < 21 && needsVirtualThreads(Score.method(entry.getUsername()))) {

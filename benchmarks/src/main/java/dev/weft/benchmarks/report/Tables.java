@@ -2,6 +2,7 @@ package dev.weft.benchmarks.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -29,6 +30,24 @@ final class Tables {
         lines.add(List.of("Work", "Weft", "Compared with", "Ratio", "Target", "Met"));
         verdicts.stream().map(Tables::line).forEach(lines::add);
         return table(lines);
+    }
+
+    /** The geometric mean and the worst of the rows that are compared with their best peer. */
+    static String summary(List<Verdict> verdicts) {
+        List<Verdict> races = verdicts.stream().filter(Verdict::isAgainstBestPeer).toList();
+        double meanLog = races.stream().mapToDouble(race -> Math.log(race.ratio())).average().orElse(0);
+        long behind = races.stream().filter(race -> race.ratio() < 1).count();
+        return races.stream()
+                .min(Comparator.comparingDouble(Verdict::ratio))
+                .map(worst -> String.format(
+                        Locale.ROOT,
+                        "Against the best peer in %d rows: geometric mean %.2f×, behind in %d, worst %.2f× (%s).",
+                        races.size(),
+                        Math.exp(meanLog),
+                        behind,
+                        worst.ratio(),
+                        worst.work()))
+                .orElse("No row had a peer.");
     }
 
     private static List<String> line(Verdict verdict) {

@@ -38,6 +38,11 @@ record Verdict(Goal goal, Score weft, @Nullable Score peer) {
         return peer == null ? Double.NaN : peer.value() / weft.value();
     }
 
+    /** Whether its goal is a ratio to the fastest of its peers, and not to one chosen method. */
+    boolean isAgainstBestPeer() {
+        return isJudged() && !isAbsolute() && goal.over().isEmpty();
+    }
+
     /** Whether the goal limits the score itself, not the ratio. */
     boolean isAbsolute() {
         return Double.isFinite(goal.atMost());

@@ -15,7 +15,7 @@ public class CpuBound extends Row {
 
     @Benchmark
     @Fork(jvmArgsAppend = "-XX:ActiveProcessorCount=2")
-    @Goal(value = "CPU-bound tasks, two workers against one", times = 1.8)
+    @Goal(value = "CPU-bound tasks, two workers against one", times = 1.8, over = "oneWorker")
     public void twoWorkers() {
         compute();
     }
