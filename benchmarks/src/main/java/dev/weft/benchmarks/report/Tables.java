@@ -34,8 +34,12 @@ final class Tables {
 
     /** The geometric mean and the worst of the rows that are compared with their best peer. */
     static String summary(List<Verdict> verdicts) {
-        List<Verdict> races = verdicts.stream().filter(Verdict::isAgainstBestPeer).toList();
-        double meanLog = races.stream().mapToDouble(race -> Math.log(race.ratio())).average().orElse(0);
+        List<Verdict> races =
+                verdicts.stream().filter(Verdict::isAgainstBestPeer).toList();
+        double meanLog = races.stream()
+                .mapToDouble(race -> Math.log(race.ratio()))
+                .average()
+                .orElse(0);
         long behind = races.stream().filter(race -> race.ratio() < 1).count();
         return races.stream()
                 .min(Comparator.comparingDouble(Verdict::ratio))

@@ -144,7 +144,8 @@ public final class Submissions {
         }
 
         void drop() {
-            var reason = new RejectedExecutionException("The executor terminated without running a task that it had accepted");
+            var reason = new RejectedExecutionException(
+                    "The executor terminated without running a task that it had accepted");
             if (remove(this)) {
                 work.reject(reason);
             }
