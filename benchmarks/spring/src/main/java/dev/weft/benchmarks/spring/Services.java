@@ -68,9 +68,16 @@ public final class Services {
                 .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
                 .setMaxConnPerRoute(CONNECTIONS)
                 .build();
+        var http = HttpClients.custom()
+                .setConnectionManager(pool)
+                .disableAuthCaching()
+                .disableContentCompression()
+                .disableCookieManagement()
+                .disableRedirectHandling()
+                .build();
         return RestClient.builder()
                 .baseUrl(address)
-                .requestFactory(new HttpComponentsClientHttpRequestFactory(HttpClients.createMinimal(pool)))
+                .requestFactory(new HttpComponentsClientHttpRequestFactory(http))
                 .build();
     }
 }
