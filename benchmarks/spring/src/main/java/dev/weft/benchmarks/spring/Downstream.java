@@ -9,6 +9,7 @@ import reactor.netty.http.server.HttpServer;
 public final class Downstream {
     private Downstream() {}
 
+    @SuppressWarnings("FutureReturnValueIgnored")
     public static void main(String[] args) {
         long millis = Long.parseLong(args[0]);
         DisposableServer server = HttpServer.create()
