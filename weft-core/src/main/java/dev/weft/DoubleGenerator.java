@@ -58,7 +58,7 @@ public final class DoubleGenerator extends Steppable implements Iterable<Double>
         @Suspends
         @Frameless
         public void yield(double element) {
-            Stepper.yielding(Strand.current(), this).yieldDouble(element);
+            Stepper.yielding(Strand.current(), this).yieldBits(Double.doubleToRawLongBits(element));
         }
 
         /** Yields each element in turn. Closing this generator closes that one too. */
@@ -194,7 +194,7 @@ public final class DoubleGenerator extends Steppable implements Iterable<Double>
 
         @Override
         public void forEachRemaining(DoubleConsumer action) {
-            Pusher pusher = Pusher.ofDoubles(stepper, Objects.requireNonNull(action, "action"));
+            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
             while (pusher.advance(unshared)) {
                 action.accept(nextDouble());
             }

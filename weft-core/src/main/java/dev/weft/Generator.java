@@ -65,7 +65,7 @@ public final class Generator<T extends @Nullable Object> extends Steppable imple
         @Suspends
         @Frameless
         public void yield(T element) {
-            Stepper.yielding(Strand.current(), this).yieldObject(element);
+            Stepper.yielding(Strand.current(), this).yieldValue(element);
         }
 
         /** Yields each element in turn. A close throws {@link Cancelled}, and closes them too if they are a generator. */
@@ -222,7 +222,7 @@ public final class Generator<T extends @Nullable Object> extends Steppable imple
 
         @Override
         public void forEachRemaining(Consumer<? super T> action) {
-            Pusher pusher = Pusher.ofObjects(stepper, Objects.requireNonNull(action, "action"));
+            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
             while (pusher.advance(unshared)) {
                 action.accept(next());
             }

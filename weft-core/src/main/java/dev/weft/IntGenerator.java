@@ -57,7 +57,7 @@ public final class IntGenerator extends Steppable implements Iterable<Integer>, 
         @Suspends
         @Frameless
         public void yield(int element) {
-            Stepper.yielding(Strand.current(), this).yieldInt(element);
+            Stepper.yielding(Strand.current(), this).yieldBits(element);
         }
 
         /** Yields each element in turn. Closing this generator closes that one too. */
@@ -192,7 +192,7 @@ public final class IntGenerator extends Steppable implements Iterable<Integer>, 
 
         @Override
         public void forEachRemaining(IntConsumer action) {
-            Pusher pusher = Pusher.ofInts(stepper, Objects.requireNonNull(action, "action"));
+            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
             while (pusher.advance(unshared)) {
                 action.accept(nextInt());
             }

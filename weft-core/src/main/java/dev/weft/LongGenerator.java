@@ -57,7 +57,7 @@ public final class LongGenerator extends Steppable implements Iterable<Long>, Au
         @Suspends
         @Frameless
         public void yield(long element) {
-            Stepper.yielding(Strand.current(), this).yieldLong(element);
+            Stepper.yielding(Strand.current(), this).yieldBits(element);
         }
 
         /** Yields each element in turn. Closing this generator closes that one too. */
@@ -192,7 +192,7 @@ public final class LongGenerator extends Steppable implements Iterable<Long>, Au
 
         @Override
         public void forEachRemaining(LongConsumer action) {
-            Pusher pusher = Pusher.ofLongs(stepper, Objects.requireNonNull(action, "action"));
+            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
             while (pusher.advance(unshared)) {
                 action.accept(nextLong());
             }

@@ -18,6 +18,11 @@ class PushTest {
     private final List<Object> log = new ArrayList<>();
     private Generator<Integer> kept;
 
+    private Generator<Integer> keep(Generator<Integer> generator) {
+        kept = generator;
+        return generator;
+    }
+
     /** Runs a body that its seed chooses, for a consumer that may throw. */
     private final class Script {
         private final Random random;
@@ -51,7 +56,7 @@ class PushTest {
         @Suspends
         void delegate(Generator.Out<Integer> out, int depth) {
             if (share) {
-                out.yieldAll(kept = generator(depth));
+                out.yieldAll(keep(generator(depth)));
             } else {
                 out.yieldAll(generator(depth));
             }
@@ -119,7 +124,7 @@ class PushTest {
         }
 
         void consumeShared(Consumer<Integer> consumer) {
-            try (Generator<Integer> all = kept = generator(5)) {
+            try (Generator<Integer> all = keep(generator(5))) {
                 try {
                     all.forEach(consumer);
                 } catch (UnsupportedOperationException stopped) {
@@ -158,7 +163,7 @@ class PushTest {
 
     private void logWhetherPushed(Object element) {
         log.add(StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("yield"))));
+                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("push"))));
     }
 
     @Test
@@ -173,6 +178,10 @@ class PushTest {
         DoubleGenerator.of(out -> out.yield(1)).stream().forEach(this::logWhetherPushed);
 
         assertThat(log).hasSize(12).containsOnly(true);
+
+        log.clear();
+        keep(numbers()).forEach(this::logWhetherPushed);
+        assertThat(log).containsExactly(false, false, false);
     }
 
     @Test
@@ -213,7 +222,7 @@ class PushTest {
         Factory keeping = new Factory() {
             @Override
             Generator<Integer> make(long unused) {
-                return kept = super.make(unused);
+                return keep(super.make(unused));
             }
         };
         keeping.make(0).forEach(this::skipOne);
@@ -265,7 +274,7 @@ class PushTest {
 
         assertThat(Arrays.toString(thrown.getStackTrace()))
                 .contains("Generator.forEach")
-                .doesNotContain("yield");
+                .doesNotContain("yield", "push");
     }
 
     @Test

@@ -59,17 +59,15 @@ final class RandomJdkCalls {
 
     /** A kind of stream, and how to make one of its elements from an {@code int}. */
     private enum Shape {
-        OBJ("", "Obj", "Integer.valueOf(%s)"),
-        INT("Int", "Int", "%s"),
-        LONG("Long", "Long", "(%s - 3) * 5_000_000_000L"),
-        DOUBLE("Double", "Double", "(%s - 3) * -0.1");
+        OBJ("Obj", "Integer.valueOf(%s)"),
+        INT("Int", "%s"),
+        LONG("Long", "(%s - 3) * 5_000_000_000L"),
+        DOUBLE("Double", "(%s - 3) * -0.1");
 
-        final String prefix;
         final String suffix;
         final String fromInt;
 
-        Shape(String prefix, String suffix, String fromInt) {
-            this.prefix = prefix;
+        Shape(String suffix, String fromInt) {
             this.suffix = suffix;
             this.fromInt = fromInt;
         }

@@ -88,23 +88,16 @@ public abstract class Strand {
         return true;
     }
 
-    /** The same, for a caller that has the {@link #topResumer}. The JIT can inline it where it knows its class. */
-    protected final boolean proceedBy(Code.Resumer known) {
-        for (Frame frame = top; frame != null && frame.code.resumer == known; frame = top) {
-            if (!reenter(frame, known)) {
-                return false;
-            }
-        }
-        return proceed();
-    }
-
     /** What resumes the innermost frame, if it has been resumed often. */
     protected final Code.@Nullable Resumer topResumer() {
         return top == null ? null : top.code.resumer;
     }
 
-    /** Runs the innermost frame. Returns true if it ended, and false if the strand suspended again. */
-    private boolean reenter(Frame frame, Code.@Nullable Resumer resumer) {
+    /**
+     * Runs the innermost frame. Returns false if the strand suspended again. Otherwise that frame has ended, and the
+     * caller must go on with the next, or {@link #proceed}.
+     */
+    protected final boolean reenter(Frame frame, Code.@Nullable Resumer resumer) {
         Throwable delivered = failure;
         try {
             // Both calls are made from here, because Traces expects the resumed method directly above this one.

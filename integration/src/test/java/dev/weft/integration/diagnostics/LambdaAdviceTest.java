@@ -19,7 +19,11 @@ class LambdaAdviceTest {
      *
      * @param advice a part of the message, and the source once that is followed, in turn
      */
-    private record Case(String refused, String... advice) {}
+    private record Case(String refused, List<String> advice) {
+        Case(String refused, String... advice) {
+            this(refused, List.of(advice));
+        }
+    }
 
     private static final String RUN = "@Suspends static Object run() ";
 
@@ -153,8 +157,8 @@ class LambdaAdviceTest {
     }
 
     private static List<String> everyOther(Case each, int first) {
-        return IntStream.range(0, each.advice().length / 2)
-                .mapToObj(i -> each.advice()[2 * i + first])
+        return IntStream.range(0, each.advice().size() / 2)
+                .mapToObj(i -> each.advice().get(2 * i + first))
                 .toList();
     }
 

@@ -42,11 +42,9 @@ final class StandardPolicy implements WeavingPolicy {
     public void prepare(ClassNode owner, CallLinker calls) {
         DeepWeaver.check(owner, calls);
         owner.methods.forEach(method -> LoopCloser.closeAll(owner, method));
-        List<MethodNode> tunable =
-                owner.methods.stream().filter(StandardPolicy::isTunable).toList();
-        tunable.forEach(method -> OwnershipMarker.markAll(owner, method, calls));
+        tunableMethods(owner).forEach(method -> OwnershipMarker.markAll(owner, method, calls));
         JdkRedirector.redirectAll(owner, calls);
-        tunable.forEach(method -> StepProfiler.profileAll(owner, method));
+        tunableMethods(owner).forEach(method -> StepProfiler.profileAll(owner, method, calls));
         CloseShielder.shieldAll(owner, calls);
         ThreadBoundCalls.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);
@@ -55,8 +53,10 @@ final class StandardPolicy implements WeavingPolicy {
     }
 
     /** The later stages of a durable or a deep method depend on the shape of its code as it was written. */
-    private static boolean isTunable(MethodNode method) {
-        return !ClassFiles.has(method, DurableMethod.ANNOTATION) && !DeepCalls.isDeep(method);
+    private static List<MethodNode> tunableMethods(ClassNode owner) {
+        return owner.methods.stream()
+                .filter(method -> !ClassFiles.has(method, DurableMethod.ANNOTATION) && !DeepCalls.isDeep(method))
+                .toList();
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets {@code yield} call the consumer and go on, so that no frame is built. It is for a generator that the consumer
+ * Lets woven code call the consumer in place of a {@code yield}, so that no frame is built. It is for a generator that the consumer
  * cannot reach, and that is to be consumed to its end:
  *
  * <pre>
@@ -28,45 +28,18 @@ public final class Pusher {
     private static final int MAX_FRAMES = 128;
 
     private final Stepper stepper;
-    private final Consumer<@Nullable Object> objects;
-    private final IntConsumer ints;
-    private final LongConsumer longs;
-    private final DoubleConsumer doubles;
+
+    /** A {@link Consumer}, or its kin for the generator's primitive type. */
+    private final Object consumer;
 
     /** How many yields in a row may call the consumer. */
     private int run = FIRST_RUN;
 
     private int left;
 
-    /** Only the consumer of the generator's own element type is called. */
-    @SuppressWarnings({"unchecked", "NullAway"})
-    private Pusher(
-            Stepper stepper,
-            @Nullable Consumer<?> objects,
-            @Nullable IntConsumer ints,
-            @Nullable LongConsumer longs,
-            @Nullable DoubleConsumer doubles) {
+    public Pusher(Stepper stepper, Object consumer) {
         this.stepper = stepper;
-        this.objects = (Consumer<@Nullable Object>) objects;
-        this.ints = ints;
-        this.longs = longs;
-        this.doubles = doubles;
-    }
-
-    public static Pusher ofObjects(Stepper stepper, Consumer<?> consumer) {
-        return new Pusher(stepper, consumer, null, null, null);
-    }
-
-    public static Pusher ofInts(Stepper stepper, IntConsumer consumer) {
-        return new Pusher(stepper, null, consumer, null, null);
-    }
-
-    public static Pusher ofLongs(Stepper stepper, LongConsumer consumer) {
-        return new Pusher(stepper, null, null, consumer, null);
-    }
-
-    public static Pusher ofDoubles(Stepper stepper, DoubleConsumer consumer) {
-        return new Pusher(stepper, null, null, null, consumer);
+        this.consumer = consumer;
     }
 
     /** Runs the body until a yield suspends, and returns true; or until it ends. It pushes only if it is allowed to. */
@@ -95,63 +68,64 @@ public final class Pusher {
         return frame != null;
     }
 
-    // Each of these returns false if the yield must suspend with its element after all.
+    /** The consumer, if this is the port that may yield; otherwise null. */
+    public @Nullable Object consumerFor(@Nullable Object port) {
+        return stepper.port == port ? consumer : null;
+    }
 
-    boolean push(@Nullable Object element) {
-        if (--left < 0) {
-            return false;
-        }
+    // Each of these is given the consumer again. It returns false if the yield must suspend after all.
+
+    public boolean push(@Nullable Object element, Consumer<@Nullable Object> action) {
         try {
-            objects.accept(element);
+            action.accept(element);
+            return count();
         } catch (Throwable thrown) {
-            fail(thrown);
+            return fail(thrown);
+        }
+    }
+
+    public boolean push(int element, IntConsumer action) {
+        try {
+            action.accept(element);
+            return count();
+        } catch (Throwable thrown) {
+            return fail(thrown);
+        }
+    }
+
+    public boolean push(long element, LongConsumer action) {
+        try {
+            action.accept(element);
+            return count();
+        } catch (Throwable thrown) {
+            return fail(thrown);
+        }
+    }
+
+    public boolean push(double element, DoubleConsumer action) {
+        try {
+            action.accept(element);
+            return count();
+        } catch (Throwable thrown) {
+            return fail(thrown);
+        }
+    }
+
+    private boolean count() {
+        if (--left == 0) {
+            stepper.pusher = null;
         }
         return true;
     }
 
-    boolean push(int element) {
-        if (--left < 0) {
-            return false;
-        }
-        try {
-            ints.accept(element);
-        } catch (Throwable thrown) {
-            fail(thrown);
-        }
-        return true;
-    }
-
-    boolean push(long element) {
-        if (--left < 0) {
-            return false;
-        }
-        try {
-            longs.accept(element);
-        } catch (Throwable thrown) {
-            fail(thrown);
-        }
-        return true;
-    }
-
-    boolean push(double element) {
-        if (--left < 0) {
-            return false;
-        }
-        try {
-            doubles.accept(element);
-        } catch (Throwable thrown) {
-            fail(thrown);
-        }
-        return true;
-    }
-
-    private void fail(Throwable thrown) {
-        stepper.yieldFailure(thrown);
+    private boolean fail(Throwable thrown) {
+        stepper.failElement(thrown);
         try {
             removeBodyFromTrace(thrown);
         } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
             // The exception matters more than its trace.
         }
+        return false;
     }
 
     /** The body is not the consumer's caller, so its frames go: those from a {@code push} down to {@code advance}. */

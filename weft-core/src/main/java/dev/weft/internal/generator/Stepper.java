@@ -2,6 +2,7 @@ package dev.weft.internal.generator;
 
 import dev.weft.Cancelled;
 import dev.weft.internal.job.Failures;
+import dev.weft.runtime.Code;
 import dev.weft.runtime.Code.Resumer;
 import dev.weft.runtime.Copies;
 import dev.weft.runtime.Frame;
@@ -112,36 +113,14 @@ public abstract class Stepper extends Strand {
         unwinding = true;
     }
 
-    // A generator's yields.
-
-    public final void yieldObject(@Nullable Object element) {
-        if (pusher == null || !pusher.push(element)) {
-            yieldValue(element);
-        }
+    /** The pusher of a running strand, if its yields may now call the consumer. */
+    public static @Nullable Pusher pusherOf(Strand running) {
+        return running instanceof Stepper stepper ? stepper.pusher : null;
     }
 
-    public final void yieldInt(int element) {
-        if (pusher == null || !pusher.push(element)) {
-            yieldBits(element);
-        }
-    }
-
-    public final void yieldLong(long element) {
-        if (pusher == null || !pusher.push(element)) {
-            yieldBits(element);
-        }
-    }
-
-    public final void yieldDouble(double element) {
-        if (pusher == null || !pusher.push(element)) {
-            yieldBits(Double.doubleToRawLongBits(element));
-        }
-    }
-
-    /** Suspends with a failure in place of an element, so that taking the element throws it. */
-    final void yieldFailure(Throwable thrown) {
+    /** Makes the element that is about to be yielded throw when it is taken. */
+    final void failElement(Throwable thrown) {
         failure = thrown;
-        unwinding = true;
     }
 
     /** Suspends in favour of {@code next}, which is to be resumed with {@code passed}. */
@@ -173,12 +152,20 @@ public abstract class Stepper extends Strand {
         return !ended;
     }
 
-    /** Runs a body that is SUSPENDED, by its {@link #nextResumer}. It is apart from {@link #step} so that it stays small. */
+    /**
+     * Runs a body that is SUSPENDED, by its {@link #nextResumer}. It is apart from {@link #step}, and has its own loop over
+     * the frames of one method, because the JIT inlines only small methods, and only fifteen deep.
+     */
+    @SuppressWarnings("NullAway") // A suspended body has a frame.
     public final boolean stepBy(Resumer resumer, byte ifYielded) {
         state = RUNNING;
         boolean ended = true;
         try {
-            ended = proceedBy(resumer);
+            Code code = top().code();
+            do {
+                ended = reenter(top(), resumer);
+            } while (ended && top() != null && top().code() == code);
+            ended = ended && proceed();
         } finally {
             state = ended ? DONE : ifYielded;
         }
@@ -209,7 +196,7 @@ public abstract class Stepper extends Strand {
         return state == SUSPENDED ? topResumer() : null;
     }
 
-    /** Does the step of a coroutine's {@code resume}. Unless that was a plain yield, {@code resume} must do the rest. */
+    /** Does the step of a {@link CoroutineState#resume}. Unless that was a plain yield, that method must do the rest. */
     public final boolean runAhead(Resumer resumer, @Nullable Object passed) {
         value = passed;
         if (stepBy(resumer, SUSPENDED) && transferee == null) {

@@ -1,9 +1,16 @@
 package dev.weft.runtime.generator;
 
+import dev.weft.internal.generator.Pusher;
 import dev.weft.internal.generator.Stepper;
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.runtime.Code.Resumer;
+import dev.weft.runtime.Strand;
 import java.util.Iterator;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If the cast has met one class, the JIT knows the resumer. Only a plain yield is dealt with here. A first step, the
  * body's end, a mock and null are all left to the call as it was written.
+ *
+ * <p>In the same way, each {@code yield} first tries to {@code push} its element, with a cast of the consumer.
  */
 public final class Steps {
     private Steps() {}
@@ -46,5 +55,29 @@ public final class Steps {
 
     public static @Nullable Object take(Steppable coroutine) {
         return coroutine.stepper.takeObject();
+    }
+
+    /** What a yield on {@code out} may call in place of suspending; or null. */
+    public static @Nullable Object consumerOf(@Nullable Object out, Strand strand) {
+        Pusher pusher = Stepper.pusherOf(strand);
+        return pusher == null ? null : pusher.consumerFor(out);
+    }
+
+    // Each of these follows a consumerOf that was not null, and returns false if the yield must be made after all.
+
+    public static boolean push(@Nullable Object element, Consumer<@Nullable Object> consumer, Strand strand) {
+        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+    }
+
+    public static boolean push(int element, IntConsumer consumer, Strand strand) {
+        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+    }
+
+    public static boolean push(long element, LongConsumer consumer, Strand strand) {
+        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+    }
+
+    public static boolean push(double element, DoubleConsumer consumer, Strand strand) {
+        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
     }
 }

@@ -19,6 +19,7 @@ interface ModificationCheck extends Runnable {
     @Override
     void run();
 
+    @SuppressWarnings("ReturnValueIgnored") // Asking a view for its size compares the count.
     static ModificationCheck ofArrayList(List<?> list) {
         return list.subList(0, 0)::size;
     }

@@ -92,6 +92,7 @@ final class Operation extends ClassValue<Integer> {
 
     /** The answer is kept as a number: an object of Weft's, held by a JDK class, would pin Weft's class loader. */
     @Override
+    @SuppressWarnings("EnumOrdinal")
     protected Integer computeValue(Class<?> type) {
         return decide(type).ordinal();
     }

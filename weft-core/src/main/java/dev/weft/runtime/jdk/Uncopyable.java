@@ -8,6 +8,7 @@ import java.util.List;
  * something other than a collection.
  */
 final class Uncopyable {
+    @SuppressWarnings("UnnecessaryMethodReference") // It must not be a collection.
     static final Iterable<Boolean> ONCE = List.of(true)::iterator;
 
     private Uncopyable() {}

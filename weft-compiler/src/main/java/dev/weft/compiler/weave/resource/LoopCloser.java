@@ -83,10 +83,15 @@ public final class LoopCloser {
     /** Whether the value on the stack is the result of a call on every way here. An accessor stands for a field. */
     private static boolean followsCall(AbstractInsnNode node, ControlFlow flow) {
         return flow.predecessorsOf(node).stream()
-                .allMatch(before ->
-                        before.getOpcode() < 0 || before.getOpcode() == GOTO || before.getOpcode() == CHECKCAST
-                                ? followsCall(before, flow)
-                                : before instanceof MethodInsnNode call && !Accessors.isAccessor(call.name));
+                .allMatch(before -> leavesValueAlone(before) ? followsCall(before, flow) : isCall(before));
+    }
+
+    private static boolean leavesValueAlone(AbstractInsnNode node) {
+        return node.getOpcode() < 0 || node.getOpcode() == GOTO || node.getOpcode() == CHECKCAST;
+    }
+
+    private static boolean isCall(AbstractInsnNode node) {
+        return node instanceof MethodInsnNode call && !Accessors.isAccessor(call.name);
     }
 
     private void rewrite() {
