@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Param;
 
 /** Starts tasks that all wait at once under a plain frame, and then releases them. An operation is the whole batch. */
 public class KeptAtOnce extends Row {
-    @Param({"100", "10000"})
+    @Param({"100", "2000"})
     public int size;
 
     @Benchmark

@@ -58,6 +58,7 @@ public class LocalReads extends Row {
     }
 
     @Suspends
+    @SuppressWarnings("NullAway") // All four are bound, and a check would be timed too.
     private long readAll() {
         long length = 0;
         for (int n = 0; n < ROUNDS; n++) {

@@ -17,6 +17,7 @@ import org.openjdk.jmh.annotations.Param;
  * Kotlin's trace lacks the suspended callers, which it recovers only in its debug mode.
  */
 @OperationsPerInvocation(ThrowThroughFrames.CALLS)
+@SuppressWarnings("InfiniteRecursion") // The recursion ends by throwing.
 public class ThrowThroughFrames extends Row {
     static final int CALLS = 2_000;
 

@@ -1,5 +1,6 @@
 package dev.weft.internal.util;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
@@ -17,6 +18,12 @@ public class SpinLock {
     private static final int MAX_PAUSES = 256;
     private static final long MIN_PARK_NANOS = 10_000;
     private static final long MAX_PARK_NANOS = 1_000_000;
+
+    /** Thousands of waiters that each woke every millisecond would leave the holder no core, so each adds this much. */
+    private static final long PARK_NANOS_PER_WAITER = 100_000;
+
+    /** How many threads are parked on any of these locks. */
+    private static final AtomicInteger PARKED = new AtomicInteger();
 
     private volatile int held;
 
@@ -49,8 +56,13 @@ public class SpinLock {
             } else if (Thread.currentThread().isInterrupted()) {
                 Thread.yield(); // Parking would return at once.
             } else {
-                LockSupport.parkNanos(this, parkNanos);
-                parkNanos = Math.min(2 * parkNanos, MAX_PARK_NANOS);
+                long longest = Math.max(MAX_PARK_NANOS, PARKED.incrementAndGet() * PARK_NANOS_PER_WAITER);
+                try {
+                    LockSupport.parkNanos(this, parkNanos);
+                } finally {
+                    PARKED.decrementAndGet();
+                }
+                parkNanos = Math.min(2 * parkNanos, longest);
             }
         } while (held != 0 || !HELD.compareAndSet(this, 0, 1));
     }
