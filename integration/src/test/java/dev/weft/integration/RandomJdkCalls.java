@@ -9,7 +9,10 @@ import java.util.Random;
  * suspending, and at a chosen call one may throw or modify the collection.
  */
 final class RandomJdkCalls {
-    /** Before 25, the JDK reads a nested {@code flatMap} or {@code sorted} ahead. Weft follows 25. */
+    /**
+     * Before 25, the JDK reads a nested {@code flatMap} or {@code sorted} ahead, and stops a {@code flatMap} that
+     * follows a {@code mapMulti} one element sooner. Weft follows 25.
+     */
     private static final boolean LAZY_JDK = Runtime.version().feature() >= 25;
 
     private static final String SUPPORT = """
@@ -205,7 +208,7 @@ final class RandomJdkCalls {
                                 ? ".sorted(Comparator.reverseOrder())"
                                 : ".sorted()";
             case 6 -> widen();
-            case 7, 8 -> depth > (LAZY_JDK ? 1 : 0) ? "" : flatMap(depth);
+            case 7, 8 -> (LAZY_JDK ? depth <= 1 : depth == 0 && maySuspend) ? flatMap(depth) : "";
             case 9 -> depth > 0 ? pick(".unordered()", ".sequential()") : mapMulti();
             default -> mapTo(pick(Shape.values()));
         };
