@@ -242,6 +242,7 @@ public final class Run {
      * Makes a copy of a value readable through {@link RunReader#query}, in place of the last under this key. It is committed
      * with the next checkpoint, or when the run ends. In a step's body it is committed at once, and this blocks until then.
      *
+     * @throws IllegalStateException in a step that has timed out, which must not replace what the run has published since
      * @throws SnapshotException if the value cannot be stored
      */
     public void publish(String key, Object value) {

@@ -139,6 +139,7 @@ public abstract sealed class RunClient extends RunReader permits Engine {
      *
      * @return false if the run is done, cancelled or terminated
      * @throws NoSuchElementException if there is no such run
+     * @throws IllegalArgumentException if the connection is in auto-commit mode
      */
     public boolean signal(Connection connection, String id, String name, Object payload) {
         return send(connection, id, name, payload, null);
@@ -150,6 +151,7 @@ public abstract sealed class RunClient extends RunReader permits Engine {
      *
      * @return false if the key is new, and the run is done, cancelled or terminated
      * @throws NoSuchElementException if there is no such run
+     * @throws IllegalArgumentException if the connection is in auto-commit mode
      */
     public boolean signal(Connection connection, String id, String name, Object payload, String key) {
         return send(connection, id, name, payload, Columns.name(key, "key"));

@@ -235,6 +235,18 @@ class ChildrenTest extends OnBothDatabases {
     }
 
     @Test
+    void aFailedChildThatIsRetriedSeesThatItsParentWasCancelled() {
+        engine.start("race", "a", LONG);
+        String child = waitingChildrenOf("a").get(0);
+        engine.signal(child, "answer", "fail");
+        until(child, Status.FAILED);
+        engine.cancel("a");
+        until(child, run -> kinds(child).contains(Kind.CANCEL_REQUESTED));
+        engine.retry(child);
+        assertThatThrownBy(() -> engine.result(child)).isInstanceOf(CancellationException.class);
+    }
+
+    @Test
     void terminatingReachesDescendantsWithNoWorkerUp() {
         engine.start("family", "a", 3);
         waitingChildrenOf(waitingChildrenOf(waitingChildrenOf("a").get(0)).get(0));

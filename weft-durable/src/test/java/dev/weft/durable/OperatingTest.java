@@ -213,6 +213,8 @@ class OperatingTest extends OnBothDatabases {
         engine.start("collect", "old", 1);
         until("old", Status.WAITING);
         try (Connection connection = DriverManager.getConnection(database.url)) {
+            assertThatThrownBy(() -> engine.signal(connection, "old", "number", 1))
+                    .hasMessageContaining("auto-commit");
             connection.setAutoCommit(false);
             assertThat(engine.start(connection, "collect", "lost", 1)).isTrue();
             assertThat(engine.signal(connection, "old", "number", 1)).isTrue();

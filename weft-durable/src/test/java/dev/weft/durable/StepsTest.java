@@ -2,6 +2,7 @@ package dev.weft.durable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weft.Blocking;
 import dev.weft.RetryPolicy;
@@ -18,6 +19,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Steps that are taken together, timeouts, heartbeats, and what a run publishes. */
@@ -35,6 +37,8 @@ class StepsTest extends OnBothDatabases {
         worker.register("too slow", this::tooSlow);
         worker.register("copy", this::copy);
         worker.registerDo("report", this::report);
+        worker.registerDo("late news", this::lateNews);
+        worker.registerDo("bad inputs", this::badInputs);
     }
 
     @Durable
@@ -111,6 +115,48 @@ class StepsTest extends OnBothDatabases {
             run.publish("stages", List.of("one", "two"));
         }
         throw new IllegalStateException("the end");
+    }
+
+    @Durable
+    @Suspends
+    void lateNews(Run run, Object unused) throws InterruptedException {
+        try {
+            run.stepDo("hang", StepOptions.DEFAULT.withTimeout(Duration.ofMillis(500)), key -> {
+                flows.gate.acquireUninterruptibly();
+                calls.add(String.valueOf(catchThrowable(() -> run.publish("news", "stale"))));
+            });
+        } catch (TimedOutException late) {
+            run.publish("news", "fresh");
+            String outcome = run.step("let it go on", key -> {
+                flows.gate.release();
+                return calls.poll(10, TimeUnit.SECONDS);
+            });
+            run.publish("outcome", String.valueOf(outcome));
+        }
+    }
+
+    @Test
+    void aStepThatHasTimedOutCannotReplaceWhatWasPublishedSince() {
+        engine.start("late news", "a", null);
+        engine.result("a");
+        assertThat(engine.<String>query("a", "news")).isEqualTo("fresh");
+        assertThat(engine.<String>query("a", "outcome")).contains("no step in progress");
+    }
+
+    @Durable
+    @Suspends
+    void badInputs(Run run, Object unused) {
+        run.stepDo("first", key -> calls.add("first"));
+        run.stepAll("each", StepOptions.DEFAULT, List.of(new Thread()), (thread, key) -> key);
+    }
+
+    @Test
+    void aRetryAfterUnstorableInputsDoesNotTakeTheStepBeforeAgain() {
+        engine.start("bad inputs", "a", null);
+        assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("the inputs");
+        engine.retry("a");
+        assertThatThrownBy(() -> engine.result("a")).hasMessageContaining("the inputs");
+        assertThat(calls).containsExactly("first");
     }
 
     private List<String> wordsCalled() {

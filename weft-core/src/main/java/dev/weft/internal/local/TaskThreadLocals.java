@@ -70,6 +70,11 @@ public final class TaskThreadLocals {
         }
     }
 
+    /** Whether any has a value other than null. These must be in the current thread. */
+    public boolean anyIsSet() {
+        return slots.entrySet().stream().anyMatch(entry -> !entry.getValue().removed && read(entry.getKey()) != null);
+    }
+
     /** What a new task inherits, or null if nothing. These must be in the current thread. */
     public @Nullable TaskThreadLocals forChild() {
         TaskThreadLocals child = null;

@@ -2,6 +2,8 @@ package dev.weft.durable.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weft.CoroutineLocal;
+import dev.weft.Suspends;
 import dev.weft.durable.store.Values.Kind;
 import dev.weft.durable.store.Values.Value;
 import java.sql.SQLException;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * loaded only to be looked at has no journal, and writes nothing.
  */
 public final class RunLink {
+    /** In a step with a timeout, its key. Such a step may still be running after the run has gone on without it. */
+    private static final CoroutineLocal<String> ABANDONABLE = CoroutineLocal.create();
+
     private final String id;
     private final RunCodec codec;
 
@@ -42,13 +47,20 @@ public final class RunLink {
         steps.remove(key);
     }
 
+    @Suspends
+    @Nullable
+    Object runAbandonable(String key, Request.StepBody body) throws Throwable {
+        return ABANDONABLE.<@Nullable Object, Throwable>with(key, () -> body.run(key));
+    }
+
     public String id() {
         return id;
     }
 
     public void publish(String key, Object value) {
         Value published = new Value(Kind.PUBLISHED, key, codec.saveResult(value));
-        Journal writer = journal;
+        String step = ABANDONABLE.get();
+        Journal writer = step == null ? journal : journalOfStep(step);
         if (writer != null && steps.isEmpty()) {
             writer.put(published);
         } else if (writer != null) {

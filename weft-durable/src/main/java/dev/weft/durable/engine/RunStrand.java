@@ -11,6 +11,7 @@ import dev.weft.runtime.Frame;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import dev.weft.runtime.thread.Locks;
+import dev.weft.runtime.thread.ThreadLocals;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,11 @@ public final class RunStrand extends Strand implements Checkpoints.Taker {
             throw new IllegalStateException(handle + " was called while holding the lock that was taken at " + lock
                     + ". A run may go on in another process, without it. Take and release the lock inside one step");
         }
+        if (ThreadLocals.anyIsSet()) {
+            throw new IllegalStateException(
+                    handle + " was called while its code had a ThreadLocal set. A run may go on in"
+                            + " another process, without it. Keep the value in a variable, and set the ThreadLocal inside each step");
+        }
         strand.request = request;
         strand.unwinding = true;
     }
@@ -70,6 +76,9 @@ public final class RunStrand extends Strand implements Checkpoints.Taker {
     /** Runs on. Returns null at the end, after which {@link #takeObject} returns or throws the outcome. */
     @Nullable
     Request advance(Registration workflow) {
+        if (!(request instanceof Request.Checkpoint)) {
+            ThreadLocals.removeAll(); // What a step has left behind would not be there after a load.
+        }
         request = CHECKPOINT;
         if (owesCheckpoint) {
             owesCheckpoint = false;

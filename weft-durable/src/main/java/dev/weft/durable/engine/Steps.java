@@ -124,8 +124,8 @@ final class Steps {
     /** The body gets a thread, which can be interrupted. It is not waited for once the time is up, since it may ignore that. */
     @Suspends
     private Outcome withTimeout(String key, Duration timeout, StepBody body) {
-        Task<Outcome> task =
-                run.worker.places.detach(() -> observe(key, given -> Weft.blocking(() -> body.run(given))));
+        Task<Outcome> task = run.worker.places.detach(() ->
+                observe(key, given -> Weft.blocking(() -> run.link.runAbandonable(given, body))));
         try {
             return Weft.timeout(timeout, () -> task.await());
         } catch (TimedOutException late) {
@@ -158,7 +158,13 @@ final class Steps {
 
     @Suspends
     boolean takeAll(Request.StepAll steps) {
-        Value inputs = new Value(Values.Kind.STEP, "inputs " + journal.key(), save(steps.inputs(), "the inputs"));
+        Value inputs;
+        try {
+            inputs = new Value(Values.Kind.STEP, "inputs " + journal.key(), save(steps.inputs(), "the inputs"));
+        } catch (RuntimeException | Error unsaved) {
+            journal.commitIdle(run.before); // So that a retry begins here, and not at the step before.
+            throw unsaved;
+        }
         if (run.before != null) {
             journal.put(inputs);
             journal.hasStepValues = true;

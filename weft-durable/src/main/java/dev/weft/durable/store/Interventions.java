@@ -60,12 +60,12 @@ public final class Interventions {
     /** Returns false if the run has ended, or there is none. Its children are cancelled by notice. */
     public boolean cancel(String id) throws SQLException {
         String unfinished = "SELECT 1 FROM weft_run WHERE id = ? AND status NOT IN " + Runs.ENDED;
-        return write((connection, log) -> cancel(connection, id, log)
+        return write((connection, log) -> cancel(connection, id, Runs.ENDED, log)
                 || !Sql.query(connection, unfinished, row -> 1, id).isEmpty());
     }
 
     /** Only the first request counts, so a second does not reach the children that the run has spawned to clean up. */
-    private boolean cancel(Connection connection, String id, List<Logged> log) throws SQLException {
+    private boolean cancel(Connection connection, String id, String exempt, List<Logged> log) throws SQLException {
         boolean cancelled = change(
                 connection,
                 log,
@@ -73,7 +73,7 @@ public final class Interventions {
                 Kind.CANCEL_REQUESTED,
                 "",
                 "cancels = 1, due = CASE WHEN status = 'WAITING' THEN " + now + " ELSE due END",
-                "cancels = 0 AND status NOT IN " + Runs.ENDED);
+                "cancels = 0 AND status NOT IN " + exempt);
         if (cancelled) {
             Notices.tellChildren(connection, id, Notices.Kind.CANCEL);
         }
@@ -194,7 +194,8 @@ public final class Interventions {
                 switch (notice.kind()) {
                     case SIGNAL -> signalled.add(notice.run());
                     case CHILD_DONE -> childrenDone.merge(notice.run(), 1, Integer::sum);
-                    case CANCEL -> cancel(connection, notice.run(), log);
+                    // A failed child may be retried, and must then see that its parent was cancelled.
+                    case CANCEL -> cancel(connection, notice.run(), Runs.FINAL, log);
                     case TERMINATE -> terminate(connection, notice.run(), PARENT_TERMINATED, log);
                 }
             }

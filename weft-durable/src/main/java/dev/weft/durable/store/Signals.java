@@ -52,6 +52,11 @@ public final class Signals {
     /** Stores a signal in the caller's transaction. That may be long, so the run's row is left to a notice. */
     public Delivery send(Connection connection, String id, String name, byte[] payload, @Nullable String once)
             throws SQLException {
+        if (connection.getAutoCommit()) { // A crash could then store the signal, and not the notice that wakes the run.
+            throw new IllegalArgumentException(
+                    "The connection is in auto-commit mode, and so has no transaction for the"
+                            + " signal to join. Begin one, or call signal without a connection");
+        }
         database.upgrade();
         // On SQLite, a transaction that begins by reading cannot wait for the worker's write, and fails at once.
         String look = database.isShared()

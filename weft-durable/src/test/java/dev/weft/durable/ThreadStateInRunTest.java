@@ -11,7 +11,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JdkLockInRunTest {
+class ThreadStateInRunTest {
+    private static final ThreadLocal<String> TENANT = new ThreadLocal<>();
     private static final Lock LOCK = new ReentrantLock();
 
     @Durable("locking")
@@ -36,16 +37,42 @@ class JdkLockInRunTest {
         }
     }
 
+    @Durable("tenant")
+    @Suspends
+    static String tenant(Run run, String input) {
+        run.stepDo("inside", key -> TENANT.set(input));
+        String afterStep = TENANT.get();
+        TENANT.set(input);
+        TENANT.remove();
+        run.stepDo("removed", key -> {});
+        TENANT.set(input);
+        try {
+            return run.step("across", key -> "it stepped");
+        } catch (IllegalStateException refusal) {
+            return afterStep + ": " + refusal.getMessage();
+        }
+    }
+
+    @Test
+    @Blocking
+    void threadLocalEndsWithItsStepAndMayNotBeSetAcrossOne(@TempDir Path folder) {
+        try (Engine engine = Engine.sqlite(folder.resolve("runs.db"))) {
+            engine.register("tenant", ThreadStateInRunTest::tenant);
+            engine.start("tenant", "a", "acme");
+            assertThat(engine.<String>result("a")).startsWith("null: ").contains("had a ThreadLocal set");
+        }
+    }
+
     @Test
     @Blocking
     void lockMayBeHeldInsideAStepButNotAcrossOne(@TempDir Path folder) {
         try (Engine engine =
                 Engine.sqlite(folder.resolve("runs.db"), Snapshots.builder().build())) {
-            engine.register("locking", JdkLockInRunTest::locking);
+            engine.register("locking", ThreadStateInRunTest::locking);
             engine.start("locking", "a", "stepped");
             assertThat(engine.<String>result("a"))
                     .startsWith("stepped: ")
-                    .contains("while holding the lock that was taken at", "JdkLockInRunTest.java:");
+                    .contains("while holding the lock that was taken at", "ThreadStateInRunTest.java:");
         }
     }
 }
