@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import javax.management.JMX;
 import javax.management.MBeanServer;
@@ -37,7 +38,9 @@ class MonitoringTest {
         try (Recording recording = new Recording()) {
             settings.accept(recording);
             recording.start();
-            Weft.run(root -> Weft.supervise(failure -> {}, scope -> {
+            // A turn's event is committed after the turn. Under a limit of one, that comes before the task can end.
+            Executor oneAtATime = Dispatchers.limited(Dispatchers.cpu(), 1);
+            Weft.run(oneAtATime, root -> Weft.supervise(failure -> {}, scope -> {
                 scope.launch("hog", () -> hog());
                 scope.launch("sleeper", () -> Weft.sleep(Manual.FOREVER)).cancel();
                 scope.launch("failing", () -> {
