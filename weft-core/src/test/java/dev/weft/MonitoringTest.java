@@ -40,13 +40,16 @@ class MonitoringTest {
             recording.start();
             // A turn's event is committed after the turn. Under a limit of one, that comes before the task can end.
             Executor oneAtATime = Dispatchers.limited(Dispatchers.cpu(), 1);
-            Weft.run(oneAtATime, root -> Weft.supervise(failure -> {}, scope -> {
-                scope.launch("hog", () -> hog());
-                scope.launch("sleeper", () -> Weft.sleep(Manual.FOREVER)).cancel();
-                scope.launch("failing", () -> {
-                    throw new IOException();
-                });
-            }));
+            Weft.run(
+                    oneAtATime,
+                    root -> Weft.supervise(failure -> {}, scope -> {
+                        scope.launch("hog", () -> hog());
+                        scope.launch("sleeper", () -> Weft.sleep(Manual.FOREVER))
+                                .cancel();
+                        scope.launch("failing", () -> {
+                            throw new IOException();
+                        });
+                    }));
             recording.stop();
             recording.dump(file);
         }

@@ -42,6 +42,16 @@ public record Effects(
                 batches.add(group.get(i), outcomes.get(i).get());
             }
         }
+        if (batches != null && !batches.fullHistories.isEmpty()) {
+            // Turning pages costs the whole group several round trips. Those that are half full go now, so that the
+            // next groups need none.
+            for (int i = 0; i < group.size(); i++) {
+                int length = outcomes.get(i).map(Counters::historyLength).orElse(0);
+                if (!group.get(i).effects().turnsPage && History.isHalfFull(length)) {
+                    batches.fullHistories.add(group.get(i).lease().id());
+                }
+            }
+        }
         if (batches != null) {
             batches.send(connection, now);
         }

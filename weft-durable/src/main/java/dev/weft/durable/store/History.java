@@ -37,6 +37,11 @@ public final class History {
         return length >= PAGE;
     }
 
+    /** Whether a row may turn its page along with others. One that is full asks for that itself, with its next checkpoint. */
+    static boolean isHalfFull(int length) {
+        return length >= PAGE / 2 && !isFull(length);
+    }
+
     /** Moves the events out of the runs' rows, which the caller has locked. */
     static void turnPages(Connection connection, List<String> ids) throws SQLException {
         for (List<String> some : Sql.pages(ids)) {
