@@ -126,7 +126,7 @@ public abstract sealed class RunReader permits RunClient {
     }
 
     /**
-     * What a run has done, oldest first, as of its last checkpoint. About the last 100 KB of events are kept, which is some
+     * What a run has done, oldest first, as of its last checkpoint. The last 50 to 100 KB of events are kept, which is one to
      * two thousand calls. No run needs its history in order to resume.
      *
      * @throws NoSuchElementException if there is no such run

@@ -31,7 +31,7 @@ public final class Reactive {
 
     /**
      * Subscribes with {@link #context}, and waits for the value; null if there is none. Cancellation ends the wait and
-     * cancels the subscription. An error is thrown as it is if unchecked, and in a {@link CompletionException} if checked.
+     * cancels the subscription. An error is thrown as it is if unchecked, and in a {@link java.util.concurrent.CompletionException} if checked.
      */
     @Suspends
     public static <T> @Nullable T await(Mono<T> mono) {
@@ -47,7 +47,7 @@ public final class Reactive {
     }
 
     /**
-     * Runs the body for each subscriber, in a task on {@link Dispatchers#cpu()} that has the subscriber's context. A null
+     * Runs the body for each subscriber, in a task on {@link dev.weft.Dispatchers#cpu()} that has the subscriber's context. A null
      * result completes the {@code Mono} empty. Cancelling the subscription cancels the task.
      */
     public static <T> Mono<T> mono(SuspendingSupplier<? extends @Nullable T, ?> body) {
@@ -56,7 +56,7 @@ public final class Reactive {
     }
 
     /**
-     * Runs the source for each subscriber, in a task on {@link Dispatchers#cpu()} that has the subscriber's context. It
+     * Runs the source for each subscriber, in a task on {@link dev.weft.Dispatchers#cpu()} that has the subscriber's context. It
      * runs one element ahead of demand. Cancelling the subscription cancels the task. A null element is an error.
      */
     public static <T> Flux<T> flux(Source<? extends T> source) {

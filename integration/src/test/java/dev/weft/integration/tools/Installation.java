@@ -12,7 +12,7 @@ final class Installation {
     static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
     static final Path REPOSITORY = Path.of("target/tools/repository").toAbsolutePath();
 
-    private static final String INPUTS = "weft|\\.mvn/.*|([^/]+/)?pom\\.xml|weft-[^/]+/src/main/.*";
+    private static final String INPUTS = "weft|\\.mvn/.*|([^/]+/|benchmarks/spring/)?pom\\.xml|weft-[^/]+/src/main/.*";
 
     private Installation() {}
 
