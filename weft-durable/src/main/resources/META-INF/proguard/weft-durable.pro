@@ -9,5 +9,5 @@
 -keepattributes Signature,Record,PermittedSubclasses,EnclosingMethod
 
 # The libraries that weft-durable brings use reflection and native code, and name optional dependencies of their own.
--keep class org.postgresql.**,org.sqlite.**,com.fasterxml.jackson.**,picocli.** { *; }
--dontwarn org.postgresql.**,org.sqlite.**,com.fasterxml.jackson.**,picocli.**
+-keep class org.postgresql.**,org.sqlite.**,com.fasterxml.jackson.**,com.cronutils.**,picocli.** { *; }
+-dontwarn org.postgresql.**,org.sqlite.**,com.fasterxml.jackson.**,com.cronutils.**,picocli.**
