@@ -45,7 +45,8 @@
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- 9.11.1 throws ArrayIndexOutOfBoundsException while it widens the jumps of some woven methods of over 32 KB. -->
-    <asm.version>9.11.1</asm.version>
+    <!-- With 9.11.1, ClassWriter fails as it widens the jumps of a very large method. RandomProgramTest has one. -->
+    <asm.version>9.10.1</asm.version>
     <errorprone.version>2.53.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <spring-boot.version>4.2.0</spring-boot.version>

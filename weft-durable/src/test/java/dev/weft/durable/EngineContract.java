@@ -430,7 +430,7 @@ abstract class EngineContract {
         engine.close();
         engine = flows.registeredOn(
                 database.open(Snapshots.builder().service("renamed", flows).build(), Engine.Options.DEFAULT));
-        assertThat(engine.list()).singleElement().extracting(RunInfo::status).isEqualTo(Status.STUCK);
+        until("a", Status.STUCK); // The new worker may hold it for a moment, to look at its wait.
         assertThat(engine.check())
                 .singleElement()
                 .extracting(RunInfo::error)
