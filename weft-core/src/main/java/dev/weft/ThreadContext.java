@@ -42,4 +42,20 @@ public interface ThreadContext<T> {
      * whatever has been done to it since. Weft runs that once, on the same thread, and in the reverse order of these calls.
      */
     Runnable install(@Nullable T state);
+
+    /**
+     * The state for the task itself, as it leaves the thread. Only that task will install it, and only once, so it may
+     * include what children must not share, such as an open transaction. The action from {@link #install} runs next.
+     */
+    default @Nullable T withdraw() {
+        return capture();
+    }
+
+    /**
+     * Releases what a task has left open. It runs as the task ends, with its state still installed, and what it throws
+     * fails the task.
+     *
+     * @param abruptly whether the task has failed or been cancelled
+     */
+    default void finish(boolean abruptly) {}
 }

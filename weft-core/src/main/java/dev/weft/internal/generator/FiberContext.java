@@ -43,6 +43,10 @@ final class FiberContext {
             fiber.marked = nonBlocking;
             if (fiber.bindings() == accepted) {
                 changed = false;
+                // The fiber goes on in this thread, so what it has open here must not leave with the old bindings.
+                if (!Bindings.haveSameMirrors(accepted, bindings)) {
+                    Bindings.abandon(accepted);
+                }
                 accepted = bindings;
                 fiber.switchTo(bindings);
             }

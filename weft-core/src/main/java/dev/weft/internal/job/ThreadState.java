@@ -223,15 +223,20 @@ public final class ThreadState {
 
     /** Makes these the thread's coroutine-locals. */
     public void switchTo(@Nullable Bindings next) {
-        if (next != bindings) {
-            switching = true;
-            try {
-                Bindings.withdraw(bindings);
-                bindings = next;
-                Bindings.install(next);
-            } finally {
-                switching = false;
-            }
+        if (next == bindings) {
+            return;
+        }
+        if (Bindings.haveSameMirrors(bindings, next)) {
+            bindings = next;
+            return;
+        }
+        switching = true;
+        try {
+            Bindings.withdraw(bindings);
+            bindings = next;
+            Bindings.install(next);
+        } finally {
+            switching = false;
         }
     }
 

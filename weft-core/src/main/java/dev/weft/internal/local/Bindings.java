@@ -1,5 +1,8 @@
 package dev.weft.internal.local;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weft.internal.env.Uncaught;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,5 +116,47 @@ public final class Bindings {
                 each.mirror.withdraw();
             }
         }
+    }
+
+    /** Like {@link #withdraw}, for bindings that will never be installed again. It reads nothing back. */
+    public static void abandon(@Nullable Bindings bindings) {
+        for (Bindings each = mirrored(bindings); each != null; each = mirrored(each.rest)) {
+            requireNonNull(each.mirror).abandon();
+        }
+    }
+
+    /** Tells the mirrors that their job is ending. Returns the first failure that one of them has for it. */
+    public static @Nullable Throwable finish(@Nullable Bindings bindings, boolean abruptly) {
+        Throwable first = null;
+        for (Bindings each = mirrored(bindings); each != null; each = mirrored(each.rest)) {
+            Throwable failure = requireNonNull(each.mirror).finish(abruptly);
+            if (first == null) {
+                first = failure;
+            } else if (failure != null) {
+                Uncaught.report(failure);
+            }
+        }
+        return first;
+    }
+
+    /** Whether a thread can change from one to the other without moving any mirrored value. */
+    public static boolean haveSameMirrors(@Nullable Bindings one, @Nullable Bindings other) {
+        Bindings left = mirrored(one);
+        Bindings right = mirrored(other);
+        while (left != right && left != null && right != null && left.mirror == right.mirror) {
+            left = mirrored(left.rest);
+            right = mirrored(right.rest);
+        }
+        return left == right;
+    }
+
+    /** The first entry that has a mirror, or null if none has. */
+    private static @Nullable Bindings mirrored(@Nullable Bindings bindings) {
+        for (Bindings each = bindings; each != null && each.hasMirrors; each = each.rest) {
+            if (each.mirror != null) {
+                return each;
+            }
+        }
+        return null;
     }
 }

@@ -31,11 +31,35 @@ final class Mirror<T> {
     }
 
     void withdraw() {
+        if (restorer != null) {
+            try {
+                value = state.withdraw();
+            } catch (Throwable failure) {
+                Uncaught.report(failure);
+            }
+            abandon();
+        }
+    }
+
+    /** Gives the thread its own value back, without reading the job's. */
+    void abandon() {
         Runnable undo = restorer;
         if (undo != null) {
             restorer = null;
-            value = capture();
             Uncaught.run(undo);
+        }
+    }
+
+    /** The job is ending. Returns what is to fail it, if anything is. */
+    @Nullable
+    Throwable finish(boolean abruptly) {
+        try {
+            if (restorer != null) {
+                state.finish(abruptly);
+            }
+            return null;
+        } catch (Throwable failure) {
+            return failure;
         }
     }
 

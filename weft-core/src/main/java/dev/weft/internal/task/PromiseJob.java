@@ -253,6 +253,10 @@ public final class PromiseJob<R extends @Nullable Object> extends Job implements
         Throwable rejection = rejection();
         Throwable real =
                 rejection == null ? Failures.absorb(thrown) : Failures.merge(Failures.absorb(thrown), rejection);
+        Throwable leftOpen = Bindings.finish(context.bindings(), thrown != null);
+        if (leftOpen != null) {
+            real = Failures.merge(real, leftOpen);
+        }
         failure = null;
         R result = (R) takeObject();
         try {

@@ -285,6 +285,10 @@ public final class TaskJob<T extends @Nullable Object> extends Job implements Ta
         if (rejection != null) {
             real = Failures.merge(real, rejection);
         }
+        Throwable leftOpen = Bindings.finish(context.bindings(), failure != null);
+        if (leftOpen != null) {
+            real = Failures.merge(real, leftOpen);
+        }
         if (real != null) {
             failure = real;
         }
