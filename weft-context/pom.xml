@@ -37,6 +37,12 @@
       <artifactId>opentelemetry-api</artifactId>
       <version>1.68.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing-bridge-otel</artifactId>
+      <version>1.8.0</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Optional, because SLF4J prints a warning in a program that has no logger for it. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -49,12 +55,6 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-tracing-bridge-otel</artifactId>
-      <version>1.8.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -4,8 +4,6 @@ import dev.weft.ThreadContext;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.observation.contextpropagation.ObservationThreadLocalAccessor;
-import io.opentelemetry.api.baggage.Baggage;
-import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.Map;
@@ -53,7 +51,7 @@ public final class LibraryContexts implements ThreadContext<LibraryContexts.Snap
 
         Runnable closeObservations = task.observations.open();
         ContextSnapshot.Scope registered = task.registered.setThreadLocals(LibraryContexts::isLeftToItsAccessor);
-        Scope telemetry = isSetByObservation(task) ? Scope.noop() : task.telemetry.makeCurrent();
+        Scope telemetry = task.telemetry.makeCurrent();
         Mdc.set(task.mdc);
         return () -> {
             try (registered;
@@ -70,19 +68,6 @@ public final class LibraryContexts implements ThreadContext<LibraryContexts.Snap
     /** Micrometer's accessor for observations cannot move a scope that is open, so {@link Observations} takes its place. */
     private static boolean isLeftToItsAccessor(Object key) {
         return !ObservationThreadLocalAccessor.KEY.equals(key);
-    }
-
-    /**
-     * Whether an observation's scope that the task is going to close has just made its span current again. That context
-     * must then stay, since OpenTelemetry ignores the closing of a scope whose own context is not the current one.
-     */
-    private static boolean isSetByObservation(Snapshot task) {
-        return task.observations.includeTasksOwn()
-                && Span.current().getSpanContext().isValid()
-                && Span.current()
-                        .getSpanContext()
-                        .equals(Span.fromContext(task.telemetry).getSpanContext())
-                && Baggage.current().equals(Baggage.fromContext(task.telemetry));
     }
 
     /** The task may have a scope open, which it will close on another thread. OpenTelemetry has no other way to undo that. */

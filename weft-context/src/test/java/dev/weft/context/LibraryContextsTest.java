@@ -2,10 +2,12 @@ package dev.weft.context;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Blocking;
 import dev.weft.Channel;
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.Source;
+import dev.weft.SuspendingRunnable;
 import dev.weft.Suspends;
 import dev.weft.Weft;
 import io.micrometer.observation.Observation;
@@ -203,5 +205,59 @@ class LibraryContextsTest {
                         "ada ada ada traced kept",
                         allOf("ada"),
                         allOf("ada"));
+    }
+
+    /** Each letter opens a scope inside the last: of a new observation, a new span, or the current observation again. */
+    @Test
+    void everyNestingOfScopesUnwindsAsOnOneThread() {
+        List<String> nestings = new ArrayList<>(List.of(""));
+        for (int i = 0; nestings.get(i).length() < 4; i++) {
+            for (char kind : "osa".toCharArray()) {
+                nestings.add(nestings.get(i) + kind);
+            }
+        }
+        for (String nesting : nestings) {
+            log.clear();
+            asRequest("ada", () -> nestOnThisThread(nesting));
+            List<String> expected = List.copyOf(log);
+            log.clear();
+            asRequest("ada", () -> Weft.call(one, () -> nest(nesting, () -> Weft.on(other, () -> log.add(state())))));
+            assertThat(log).as(nesting).isEqualTo(expected);
+        }
+    }
+
+    @Blocking
+    private boolean nestOnThisThread(String nesting) {
+        return nest(nesting, () -> log.add(state()));
+    }
+
+    @Suspends
+    private boolean nest(String nesting, SuspendingRunnable<RuntimeException> visit) {
+        visit.run();
+        if (!nesting.isEmpty()) {
+            Runnable close = open(nesting);
+            nest(nesting.substring(1), visit);
+            close.run();
+            log.add(state());
+            visit.run();
+        }
+        return true;
+    }
+
+    @SuppressWarnings("MustBeClosedChecker")
+    private Runnable open(String nesting) {
+        if (nesting.startsWith("s")) {
+            Span span = tracer.spanBuilder(nesting).startSpan();
+            names.put(span.getSpanContext().getSpanId(), nesting);
+            return span.makeCurrent()::close;
+        }
+        return (nesting.startsWith("o") ? start(nesting) : registry.getCurrentObservation()).openScope()::close;
+    }
+
+    /** The task's first turn is on a thread that has the same observation open. */
+    @Test
+    void aTaskThatRunsInPlaceLeavesTheThreadAbleToCloseItsScope() {
+        asRequest("ada", () -> Weft.future(Runnable::run, this::state).join());
+        assertThat(state()).isEqualTo(NOTHING);
     }
 }
