@@ -1,12 +1,15 @@
 package dev.weft.benchmarks.spring;
 
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
@@ -43,7 +46,7 @@ public final class Services {
                         "server.port=0",
                         "server.shutdown=immediate",
                         "server.tomcat.max-keep-alive-requests=-1",
-                        "spring.autoconfigure.exclude=org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration",
+                        "spring.autoconfigure.exclude=" + exclusions(WeftService.class.isAssignableFrom(controller)),
                         "spring.main.banner-mode=off",
                         "spring.threads.virtual.enabled=" + virtual,
                         "logging.level.root=off")
@@ -51,6 +54,14 @@ public final class Services {
                         .registerSingleton("calls", virtual ? restClient(downstream) : webClient(downstream)))
                 .run();
         System.out.println(context.getEnvironment().getProperty("local.server.port"));
+    }
+
+    /** WebFlux runs on Netty, though Tomcat is on the class path; and the peers run without {@code weft-spring}. */
+    private static String exclusions(boolean usesWeft) {
+        return ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
+                .filter(name -> name.endsWith(".TomcatReactiveWebServerAutoConfiguration")
+                        || (!usesWeft && name.startsWith("dev.weft.")))
+                .collect(Collectors.joining(","));
     }
 
     private static Function<String, Mono<String>> webClient(String address) {
