@@ -20,6 +20,7 @@ open module dev.weft.spring {
     requires static org.jspecify;
     requires static spring.boot.actuator;
     requires static spring.boot.health;
+    requires static spring.jdbc;
     requires static spring.security.core;
     requires static spring.tx;
     requires static spring.web;

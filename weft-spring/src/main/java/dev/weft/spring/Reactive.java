@@ -9,6 +9,7 @@ import dev.weft.Weft;
 import dev.weft.spring.internal.reactor.MonoWait;
 import dev.weft.spring.internal.reactor.Streams;
 import dev.weft.spring.internal.reactor.TaskContexts;
+import dev.weft.spring.internal.reactor.TaskPublisher;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -16,8 +17,8 @@ import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 
 /**
- * Joins Reactor to suspending code, in both directions. Cancellation and Reactor's context cross with each call, which they do
- * not through {@code Mono.toFuture} or {@code Source.toPublisher}.
+ * Joins Reactor to suspending code, in both directions. Cancellation and Reactor's context cross with each call. A future or
+ * a {@code Flow.Publisher} has no place for that context.
  *
  * <pre>{@code
  * reactor.core.publisher.Mono<String> greeting = Reactive.mono(() -> {
@@ -52,7 +53,7 @@ public final class Reactive {
      */
     public static <T> Mono<T> mono(SuspendingSupplier<? extends @Nullable T, ?> body) {
         requireNonNull(body, "body");
-        return TaskContexts.mono(body, false, task -> Weft.future(task));
+        return new TaskPublisher.One<>(TaskContexts.<T>mono(body, false, task -> Weft.future(task)));
     }
 
     /**
@@ -60,7 +61,7 @@ public final class Reactive {
      * runs one element ahead of demand. Cancelling the subscription cancels the task. A null element is an error.
      */
     public static <T> Flux<T> flux(Source<? extends T> source) {
-        return Streams.flux(requireNonNull(source, "source"));
+        return new TaskPublisher.Many<>(Streams.<T>flux(requireNonNull(source, "source")));
     }
 
     /**

@@ -41,7 +41,7 @@ public final class Transactions {
     }
 
     /**
-     * Runs the body in a transaction that is bound to a thread, such as JDBC's or JPA's. The task keeps its thread
+     * Runs the body in a transaction that Spring binds to a thread, such as JDBC's or JPA's. The task keeps its thread
      * meanwhile, and {@code Weft.blocking} runs in place. Any exception rolls the transaction back, and so does cancellation.
      */
     @Suspends

@@ -21,8 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.health.contributor.Status;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
@@ -30,6 +28,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.expression.Expression;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 @Blocking
 class DurableTest {
@@ -137,10 +137,12 @@ class DurableTest {
                             .count())
                     .isEqualTo(2);
 
-            HealthIndicator health = app.getBean(HealthIndicator.class);
-            assertThat(health.health().getStatus()).isEqualTo(Status.UP);
+            // Boot 3 has the indicator's types in another package.
+            Object indicator = app.getBean("weftHealthIndicator");
+            Expression status = new SpelExpressionParser().parseExpression("health().status.code");
+            assertThat(status.getValue(indicator)).isEqualTo("UP");
             engine.close();
-            assertThat(health.health().getStatus()).isEqualTo(Status.DOWN);
+            assertThat(status.getValue(indicator)).isEqualTo("DOWN");
         }
     }
 }

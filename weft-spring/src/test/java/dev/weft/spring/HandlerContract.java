@@ -2,6 +2,7 @@ package dev.weft.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.Task;
 import dev.weft.Weft;
@@ -15,6 +16,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -23,19 +25,28 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.MDC;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetails;
+import org.springframework.security.crypto.password.NoOpPasswordEncoder;
+import org.springframework.security.crypto.password.PasswordEncoder;
 
 /** What holds for suspending handlers on either web stack, checked over loopback against a real server. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class HandlerContract {
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -43,15 +54,26 @@ abstract class HandlerContract {
     TestController controller;
     private int port;
 
+    /** The default would hash each password afresh, which takes far longer than a request. */
+    static class Passwords {
+        @Bean
+        @SuppressWarnings("deprecation")
+        PasswordEncoder asTheyAre() {
+            return NoOpPasswordEncoder.getInstance();
+        }
+    }
+
     abstract SpringApplicationBuilder application();
 
     @BeforeAll
-    void start() {
+    void start(@TempDir Path folder) {
         app = application()
-                .sources(TestController.class, TestController.Advice.class, TestController.Pages.class)
+                .sources(Passwords.class, TestController.class, TestController.Advice.class, TestController.Pages.class)
                 .properties(
                         "server.shutdown=immediate",
-                        "weft.durable.enabled=false",
+                        "server.tomcat.accept-count=" + TestController.CROWD,
+                        "weft.durable.file=" + folder.resolve("runs.db"),
+                        "management.endpoint.health.show-details=always",
                         "management.endpoints.web.exposure.include=*")
                 .registerShutdownHook(false)
                 .run();
@@ -64,12 +86,12 @@ abstract class HandlerContract {
         app.close();
     }
 
-    @SuppressWarnings("deprecation")
-    static UserDetails[] users() {
-        return new UserDetails[] {
-            User.withUsername("ada").password("{noop}pw").roles("ADMIN").build(),
-            User.withUsername("bob").password("{noop}pw").roles("USER").build()
-        };
+    /** Anyone may log in, and ada is the administrator. */
+    static UserDetails user(String name) {
+        return User.withUsername(name)
+                .password("pw")
+                .roles(name.equals("ada") ? "ADMIN" : "USER")
+                .build();
     }
 
     HttpRequest.Builder request(String path) {
@@ -146,10 +168,11 @@ abstract class HandlerContract {
     }
 
     @Test
-    void actuatorShowsTasksAndTheScheduler() throws Exception {
+    void actuatorShowsTasksTheEngineAndTheScheduler() throws Exception {
         Task<?> task = app.getBean(Scope.class).launch("night watch", () -> Weft.sleep(Duration.ofDays(1)));
         assertThat(answer(request("/actuator/taskdump"))).startsWith("200").contains("night watch");
         task.cancel();
+        assertThat(answer(request("/actuator/health/weft"))).startsWith("200").contains("\"UP\"", "\"runs\"");
         assertThat(answer(request("/actuator/metrics/weft.scheduler.parallelism")))
                 .contains("\"value\":" + Runtime.getRuntime().availableProcessors());
     }
@@ -168,17 +191,34 @@ abstract class HandlerContract {
     }
 
     @Test
-    void holdsNoThreadWhileItWaits() throws Exception {
+    void aThousandRequestsHoldNoThreadAndShareNoUserOrTrace() throws Exception {
         int before = Thread.getAllStackTraces().size();
         List<CompletableFuture<HttpResponse<String>>> responses = new ArrayList<>();
-        for (int i = 0; i < TestController.CROWD; i++) {
-            responses.add(client.sendAsync(request("/crowd").build(), BodyHandlers.ofString()));
+        for (int i = 1; i <= TestController.CROWD; i++) {
+            HttpRequest request = as("user" + i, "/crowd?note=" + i)
+                    .header("traceparent", "00-%032x-00f067aa0ba902b7-01".formatted(i))
+                    .build();
+            responses.add(client.sendAsync(request, BodyHandlers.ofString()));
         }
-        int threads = 0;
-        for (var response : responses) {
-            threads += Integer.parseInt(Apps.get(response).body());
+        for (int i = 1; i <= TestController.CROWD; i++) {
+            assertThat(Apps.get(responses.get(i - 1)).body().split(",", -1))
+                    .hasSize(4)
+                    .containsOnly("user%d %<032x %<032x %<d".formatted(i));
         }
-        assertThat(threads).isPositive().isLessThan(before + TestController.CROWD / 2);
+        assertThat(controller.threadsOfCrowd).isBetween(1, before + TestController.CROWD / 4);
+        assertThat(CompletableFuture.supplyAsync(MDC::getCopyOfContextMap, Dispatchers.cpu())
+                        .join())
+                .isNullOrEmpty();
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void shutdownWaitsForAStreamToUnwind() throws Exception {
+        try (Socket socket = open("/lingering")) {
+            assertThat(socket.getInputStream().read()).isPositive();
+            app.close();
+        }
+        assertThat(controller.events).containsExactly("cleaned up", "destroyed");
     }
 
     @ParameterizedTest

@@ -2,10 +2,15 @@ package dev.weft.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.weft.Blocking;
+import dev.weft.Channel;
 import dev.weft.Dispatchers;
+import dev.weft.Generator;
+import dev.weft.Source;
 import dev.weft.SuspendingRunnable;
 import dev.weft.Suspends;
 import dev.weft.Weft;
@@ -14,18 +19,24 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Status;
+import jakarta.transaction.UserTransaction;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -35,9 +46,14 @@ import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.jta.JtaTransactionManager;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
+import reactor.core.publisher.Mono;
 
 @Blocking
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -106,6 +122,11 @@ class JdbcTransactionsTest {
             body.run();
         }
 
+        @Transactional("jdbcManager")
+        Mono<Integer> giving(Mono<Integer> result) {
+            return result;
+        }
+
         void persist(String text) {
             entities.persist(new Note(text));
             entities.flush();
@@ -114,6 +135,8 @@ class JdbcTransactionsTest {
 
     private final ConfigurableApplicationContext app = Apps.start(Database.class, Work.class);
     private final JdbcTemplate jdbc = app.getBean(JdbcTemplate.class);
+    private final HikariDataSource pool = app.getBean(HikariDataSource.class);
+    private final PlatformTransactionManager manager = app.getBean(JdbcTransactionManager.class);
     private final Work work = app.getBean(Work.class);
     private final TransactionTemplate template = new TransactionTemplate(app.getBean(JdbcTransactionManager.class));
 
@@ -122,9 +145,18 @@ class JdbcTransactionsTest {
         jdbc.update("delete from note");
     }
 
+    @AfterEach
+    void noConnectionIsLeftOpen() {
+        assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+    }
+
     @AfterAll
     void stop() {
         app.close();
+    }
+
+    static List<String> kinds() {
+        return List.of("jdbc", "jpa", "template", "jdbc by hand", "jpa by hand", "no bean");
     }
 
     private void insert(String text) {
@@ -140,12 +172,28 @@ class JdbcTransactionsTest {
         switch (kind) {
             case "jdbc" -> work.jdbc(body);
             case "jpa" -> work.jpa(body);
+            case "jdbc by hand" -> byHand(app.getBean(JdbcTransactionManager.class), body);
+            case "jpa by hand" -> byHand(app.getBean(JpaTransactionManager.class), body);
+            case "no bean" -> byHand(new JdbcTransactionManager(pool), body);
             default ->
                 Transactions.execute(template, status -> {
                     body.run();
                     return status;
                 });
         }
+    }
+
+    /** It begins and ends on whichever threads {@code Weft.blocking} has. */
+    @Suspends
+    private static void byHand(PlatformTransactionManager manager, SuspendingRunnable<RuntimeException> body) {
+        TransactionStatus status = Weft.blocking(() -> manager.getTransaction(null));
+        try {
+            body.run();
+        } catch (Throwable failure) {
+            manager.rollback(status);
+            throw failure;
+        }
+        Weft.blocking(() -> manager.commit(status));
     }
 
     @Suspends
@@ -156,7 +204,7 @@ class JdbcTransactionsTest {
         Weft.timeout(
                 Duration.ofMinutes(1),
                 () -> Weft.on(Dispatchers.io(), () -> {
-                    if (kind.equals("jpa")) {
+                    if (kind.startsWith("jpa")) {
                         work.persist("c");
                     } else {
                         insert("c");
@@ -165,14 +213,14 @@ class JdbcTransactionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jdbc", "jpa", "template"})
+    @MethodSource("kinds")
     void commitsAcrossWaits(String kind) {
         Weft.run(scope -> in(kind, () -> writeAcrossWaits(kind)));
         assertThat(notes()).containsExactly("a", "b", "c");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jdbc", "jpa", "template"})
+    @MethodSource("kinds")
     void rollsBackOnFailure(String kind) {
         assertThatThrownBy(() -> Weft.run(scope -> in(kind, () -> {
                     writeAcrossWaits(kind);
@@ -183,7 +231,7 @@ class JdbcTransactionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jdbc", "jpa", "template"})
+    @MethodSource("kinds")
     void rollsBackOnCancellation(String kind) {
         Weft.run(scope -> in(kind, () -> {
             writeAcrossWaits(kind);
@@ -194,7 +242,7 @@ class JdbcTransactionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jdbc", "jpa", "template"})
+    @MethodSource("kinds")
     void childsWriteIsRefused(String kind) {
         List<SuspendingRunnable<RuntimeException>> children = List.of(
                 () -> insert("child"),
@@ -212,14 +260,158 @@ class JdbcTransactionsTest {
         assertThat(notes()).isEmpty();
     }
 
-    @Test
-    void writeOnAnotherDispatcherIsRefused() {
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void goesWithItsTaskToAnotherDispatcher(String kind) {
         try (Dispatchers.Single other = Dispatchers.single("other")) {
-            assertThatThrownBy(() -> Weft.run(scope -> work.jdbc(() -> Weft.on(other, () -> insert("away")))))
-                    .isInstanceOf(IllegalTransactionStateException.class);
+            Weft.run(scope -> in(kind, () -> Weft.on(other, () -> insert("kept"))));
+            Weft.run(scope -> in(kind, () -> {
+                Weft.on(other, () -> insert("lost"));
+                scope.cancel();
+                Weft.checkpoint();
+            }));
         }
+        assertThat(notes()).containsExactly("kept");
+    }
+
+    /** Both tasks have the same thread, so the second would otherwise join the first one's transaction. */
+    @Test
+    void transactionBegunByHandIsNoOtherTasks() {
+        Channel<String> turn = Channel.rendezvous();
+        try (Dispatchers.Single one = Dispatchers.single("one")) {
+            Weft.run(one, scope -> {
+                scope.launch(() -> {
+                    insert(turn.receive());
+                    turn.send("done");
+                });
+                TransactionStatus status = manager.getTransaction(null);
+                insert("rolled back");
+                turn.send("other");
+                turn.receive();
+                manager.rollback(status);
+            });
+        }
+        assertThat(notes()).containsExactly("other");
+    }
+
+    @Test
+    void innerTransactionsPutTheOuterOneAsideAcrossWaits() {
+        Weft.run(scope -> {
+            TransactionStatus outer = manager.getTransaction(null);
+            Weft.scope(inner -> inner.launch(() -> notes()));
+            for (int propagation : List.of(PROPAGATION_REQUIRES_NEW, PROPAGATION_NOT_SUPPORTED)) {
+                TransactionStatus inner = manager.getTransaction(new DefaultTransactionDefinition(propagation));
+                Weft.blocking(() -> insert("inner " + propagation));
+                manager.commit(inner);
+            }
+            Weft.blocking(() -> insert("outer"));
+            manager.rollback(outer);
+        });
+        assertThat(notes()).containsExactly("inner 3", "inner 4");
+    }
+
+    @Test
+    void transactionsThatATaskLeavesOpenAreRolledBack() {
+        SuspendingRunnable<RuntimeException> leaveOpen = () -> {
+            manager.getTransaction(null);
+            insert("outer");
+            manager.getTransaction(new DefaultTransactionDefinition(PROPAGATION_REQUIRES_NEW));
+            Weft.blocking(() -> insert("inner"));
+        };
+        assertThatThrownBy(() -> Weft.run(scope -> leaveOpen.run()))
+                .isInstanceOf(IllegalTransactionStateException.class)
+                .hasMessageContaining("has been rolled back");
+        Weft.run(scope -> scope.launch(() -> {
+            leaveOpen.run();
+            scope.cancel();
+            Weft.checkpoint();
+        }));
         assertThat(notes()).isEmpty();
     }
+
+    @Test
+    void stackfulGeneratorKeepsItsTransactionAcrossYields() {
+        Weft.run(scope -> {
+            try (Generator<String> writer = Generator.stackful(out -> template.executeWithoutResult(status -> {
+                for (String text : List.of("a", "b", "c")) {
+                    insert(text);
+                    out.accept(text);
+                }
+                status.setRollbackOnly();
+            }))) {
+                assertThat(writer.stream().count()).isEqualTo(3);
+            }
+        });
+        assertThat(notes()).isEmpty();
+    }
+
+    @Test
+    void taskThatRunsInPlaceLeavesTheThreadsTransactionThere() {
+        template.executeWithoutResult(status -> {
+            Weft.future(Runnable::run, () -> insert("guest")).join();
+            insert("host");
+            status.setRollbackOnly();
+        });
+        assertThat(notes()).isEmpty();
+    }
+
+    /** As in a real JTA implementation, the transaction is in a thread-local that Spring does not know. */
+    static class Jta {
+        @Bean
+        JtaTransactionManager manager() {
+            ThreadLocal<Boolean> open = ThreadLocal.withInitial(() -> false);
+            InvocationHandler handler = (self, method, arguments) -> switch (method.getName()) {
+                case "getStatus" -> open.get() ? Status.STATUS_ACTIVE : Status.STATUS_NO_TRANSACTION;
+                case "toString" -> "a user transaction";
+                default -> {
+                    open.set(method.getName().equals("begin"));
+                    yield null;
+                }
+            };
+            var manager = new JtaTransactionManager((UserTransaction) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {UserTransaction.class}, handler));
+            manager.setAutodetectTransactionManager(false);
+            manager.setAutodetectTransactionSynchronizationRegistry(false);
+            return manager;
+        }
+    }
+
+    @Test
+    void jtaTransactionKeepsItsThread() {
+        try (var other = Apps.start(Jta.class)) {
+            PlatformTransactionManager jta = other.getBean(PlatformTransactionManager.class);
+            Weft.run(scope -> {
+                TransactionStatus status = jta.getTransaction(null);
+                assertThat(Weft.blocking(() -> Thread.currentThread().getName()))
+                        .startsWith("weft-cpu");
+                jta.commit(status);
+                assertThat(Weft.blocking(() -> Thread.currentThread().getName()))
+                        .doesNotStartWith("weft-cpu");
+            });
+        }
+    }
+
+    static class Streaming {
+        @Transactional("jdbcManager")
+        Source<String> rows() {
+            return Source.empty();
+        }
+    }
+
+    @Test
+    void resultThatWouldRunAfterTheTransactionIsRefused() {
+        assertThatThrownBy(() -> work.giving(Reactive.mono(() -> 1).map(one -> one + 1)))
+                .hasMessageContaining("would run after the transaction had ended");
+        assertThat(work.giving(Mono.just(1)).block()).isEqualTo(1);
+        try (var other = new AnnotationConfigApplicationContext()) {
+            other.register(Apps.Minimal.class, Managed.class, Streaming.class);
+            other.registerBean("jdbcManager", PlatformTransactionManager.class, () -> new JdbcTransactionManager(pool));
+            assertThatThrownBy(other::refresh).hasStackTraceContaining("rows is @Transactional, and returns a Source");
+        }
+    }
+
+    @EnableTransactionManagement
+    static class Managed {}
 
     @Test
     void taskStartedByPlainCodeIsGuardedToo() {
@@ -229,7 +421,7 @@ class JdbcTransactionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"jdbc", "jpa", "template"})
+    @MethodSource("kinds")
     void childMayReadOrHaveItsOwnTransaction(String kind) {
         insert("old");
         Weft.run(outer -> in(

@@ -15,7 +15,7 @@ import org.springframework.context.i18n.LocaleContextHolder;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.provisioning.InMemoryUserDetailsManager;
+import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -35,12 +35,12 @@ class MvcTest extends HandlerContract {
     @RestController
     static class App implements WebMvcConfigurer {
         @Bean
-        InMemoryUserDetailsManager accounts() {
-            return new InMemoryUserDetailsManager(users());
+        UserDetailsService accounts() {
+            return HandlerContract::user;
         }
 
         @Bean
-        SecurityFilterChain security(HttpSecurity http) {
+        SecurityFilterChain security(HttpSecurity http) throws Exception {
             return http.csrf(csrf -> csrf.disable())
                     .httpBasic(Customizer.withDefaults())
                     .build();

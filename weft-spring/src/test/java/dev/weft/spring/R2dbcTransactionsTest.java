@@ -154,6 +154,22 @@ class R2dbcTransactionsTest {
                 .isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"annotated", "mono", "source", "operator"})
+    void coversToFutureAndBlock(String kind) {
+        Mono<Void> write = db.sql("insert into note values ('x')").then();
+        assertThatThrownBy(() -> Weft.run(scope -> in(kind, () -> {
+                    Weft.await(write.toFuture());
+                    Weft.blocking(() -> write.block());
+                    Weft.blocking(() -> write.flux().blockLast());
+                    Weft.await(Weft.future(() -> Reactive.await(write)));
+                    assertThat(notes()).hasSize(4);
+                    throw new ArithmeticException();
+                })))
+                .isInstanceOf(ArithmeticException.class);
+        assertThat(notes()).isEmpty();
+    }
+
     @Test
     void annotationKeepsSpringsRuleForCheckedExceptions() {
         assertThatThrownBy(() -> Weft.run(scope -> work.annotated(() -> {

@@ -58,6 +58,20 @@ class ReactiveTest {
     }
 
     @Test
+    void valueThatCancellationCatchesBeforeTheLastSignalIsDiscarded() throws Exception {
+        CompletableFuture<Void> emitted = new CompletableFuture<>();
+        CompletableFuture<String> discarded = new CompletableFuture<>();
+        Mono<String> unfinished = Mono.fromDirect(
+                Flux.just("buffer").concatWith(Mono.<String>never().doOnRequest(count -> emitted.complete(null))));
+        Disposable subscription = Reactive.mono(() -> Reactive.await(unfinished))
+                .doOnDiscard(String.class, discarded::complete)
+                .subscribe();
+        Apps.get(emitted);
+        subscription.dispose();
+        assertThat(Apps.get(discarded)).isEqualTo("buffer");
+    }
+
+    @Test
     void contextReachesChildTasks() {
         Mono<String> inChild = Reactive.mono(() ->
                 Weft.scoped(scope -> scope.async(() -> Reactive.await(TENANT)).await()));

@@ -3,11 +3,14 @@ package dev.weft.spring;
 import dev.weft.Cancelled;
 import dev.weft.Source;
 import dev.weft.Suspends;
+import dev.weft.Task;
 import dev.weft.Weft;
+import io.opentelemetry.api.trace.Span;
+import jakarta.annotation.PreDestroy;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
-import java.io.IOException;
+import java.io.FileNotFoundException;
 import java.net.URI;
 import java.security.Principal;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.MDC;
 import org.springframework.beans.propertyeditors.StringTrimmerEditor;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -47,10 +51,11 @@ import reactor.core.publisher.Mono;
 class TestController {
     record Item(@NotBlank String name, int count) {}
 
-    static final int CROWD = 300;
+    static final int CROWD = 1_000;
 
     final CompletableFuture<Void> everyoneIsIn = new CompletableFuture<>();
     final AtomicInteger arrived = new AtomicInteger();
+    volatile int threadsOfCrowd;
     final AtomicInteger produced = new AtomicInteger();
     final BlockingQueue<String> events = new LinkedBlockingQueue<>();
 
@@ -76,16 +81,27 @@ class TestController {
         return before.replaceAll("-\\d+$", "") + " " + reallySuspends();
     }
 
+    /** No request goes on until all are waiting. Each then says what its task, a child and blocking code see. */
     @GetMapping("/crowd")
     @Suspends
-    int crowd() {
+    String crowd(@RequestParam String note) {
+        MDC.put("note", note);
+        String before = identity();
         if (arrived.incrementAndGet() == CROWD) {
-            int threads = Thread.getAllStackTraces().size();
+            threadsOfCrowd = Thread.getAllStackTraces().size();
             everyoneIsIn.complete(null);
-            return threads;
         }
         Weft.await(everyoneIsIn);
-        return 0;
+        return Weft.scoped(scope -> {
+            Task<String> child = scope.async(() -> Weft.blocking(TestController::identity));
+            String subscribed = Reactive.await(Reactive.mono(TestController::identity));
+            return String.join(",", before, child.await(), subscribed, identity());
+        });
+    }
+
+    static String identity() {
+        return String.join(
+                " ", user(), Span.current().getSpanContext().getTraceId(), MDC.get("traceId"), MDC.get("note"));
     }
 
     @PostMapping("/items/{shelf}")
@@ -159,10 +175,10 @@ class TestController {
 
     @GetMapping("/checked")
     @Suspends
-    String checked() throws IOException {
+    String checked() throws FileNotFoundException {
         return Weft.scoped(scope -> scope.<String>async(() -> {
                     pause();
-                    throw new IOException("disk");
+                    throw new FileNotFoundException("disk");
                 })
                 .await());
     }
@@ -183,7 +199,7 @@ class TestController {
 
     @ExceptionHandler
     @ResponseStatus(HttpStatus.BAD_GATEWAY)
-    String onIo(IOException failure, HandlerMethod handler) {
+    String onIo(FileNotFoundException failure, HandlerMethod handler) {
         return failure.getMessage() + " in " + handler.getMethod().getName();
     }
 
@@ -238,6 +254,25 @@ class TestController {
                 events.add("closed");
             }
         });
+    }
+
+    /** Its clean-up takes a while, and must end before the beans are destroyed. */
+    @GetMapping(path = "/lingering", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
+    Source<String> lingering() {
+        return Source.of(out -> {
+            try {
+                out.yield("hello");
+                Weft.sleep(Duration.ofDays(1));
+            } finally {
+                Weft.shield(() -> Weft.sleep(Duration.ofMillis(200)));
+                events.add("cleaned up");
+            }
+        });
+    }
+
+    @PreDestroy
+    void destroy() {
+        events.add("destroyed");
     }
 
     @GetMapping("/forever")

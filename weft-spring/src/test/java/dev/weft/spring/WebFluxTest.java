@@ -18,8 +18,9 @@ import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
-import org.springframework.security.core.userdetails.MapReactiveUserDetailsService;
+import org.springframework.security.core.userdetails.ReactiveUserDetailsService;
 import org.springframework.security.web.server.SecurityWebFilterChain;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -40,8 +41,8 @@ class WebFluxTest extends HandlerContract {
     @RestController
     static class App {
         @Bean
-        MapReactiveUserDetailsService accounts() {
-            return new MapReactiveUserDetailsService(users());
+        ReactiveUserDetailsService accounts() {
+            return name -> Mono.just(user(name));
         }
 
         @Bean
@@ -85,7 +86,10 @@ class WebFluxTest extends HandlerContract {
 
     @Override
     SpringApplicationBuilder application() {
-        return new SpringApplicationBuilder(App.class).web(WebApplicationType.REACTIVE);
+        SpringApplicationBuilder builder = new SpringApplicationBuilder(App.class).web(WebApplicationType.REACTIVE);
+        // Boot 3 has no separate configuration for Tomcat to exclude, but it takes any server that it is given.
+        String netty = "org.springframework.boot.web.embedded.netty.NettyReactiveWebServerFactory";
+        return ClassUtils.isPresent(netty, null) ? builder.sources(ClassUtils.resolveClassName(netty, null)) : builder;
     }
 
     @Test

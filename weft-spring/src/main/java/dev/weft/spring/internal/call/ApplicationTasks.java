@@ -85,6 +85,30 @@ public final class ApplicationTasks
         return calls.launch(name, body);
     }
 
+    /** Runs a body in the calling task, which is not the application's, so that shutdown cancels it and waits for it. */
+    @Suspends
+    public <E extends Throwable> void enlist(SuspendingRunnable<E> body) throws E {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        // A scope with a result throws if it is cancelled, so a body that was cut short does not seem to have finished.
+        Weft.scoped(scope -> {
+            calls.launch("wait for a stream", () -> {
+                try {
+                    Weft.await(ended);
+                } catch (Cancelled shutdown) {
+                    scope.cancel();
+                    Weft.shield(() -> Weft.await(ended));
+                    throw shutdown;
+                }
+            });
+            try {
+                body.run();
+                return true;
+            } finally {
+                ended.complete(true);
+            }
+        });
+    }
+
     /** Whether the context is closing, as opposed to being stopped so that it can be started again. */
     public boolean isClosing() {
         return closing;

@@ -20,6 +20,13 @@ final class RunCounts {
         this.engine = engine;
     }
 
+    /** The counts, which may be old; but it throws unless the database answers now. */
+    @Blocking
+    Map<RunInfo.Status, Long> probe() {
+        engine.find("health check");
+        return get();
+    }
+
     @Blocking
     Map<RunInfo.Status, Long> get() {
         Reading known = last;

@@ -87,8 +87,17 @@ public final class WeftDurableAutoConfiguration {
     @ConditionalOnClass(HealthIndicator.class)
     static class HealthChecks {
         @Bean
-        EngineHealth weftHealthIndicator(Engine engine, RunCounts counts) {
-            return new EngineHealth(engine, counts);
+        EngineHealth weftHealthIndicator(RunCounts counts) {
+            return new EngineHealth(counts);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = Boot3Health.INDICATOR)
+    static class Boot3HealthChecks {
+        @Bean
+        Boot3Health weftHealthIndicator(RunCounts counts) {
+            return new Boot3Health(counts);
         }
     }
 }

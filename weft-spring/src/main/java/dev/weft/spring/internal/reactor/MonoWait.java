@@ -3,6 +3,7 @@ package dev.weft.spring.internal.reactor;
 import dev.weft.Callback;
 import dev.weft.Suspends;
 import dev.weft.Weft;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -14,7 +15,11 @@ import reactor.util.context.Context;
 public final class MonoWait<T> implements CoreSubscriber<T> {
     private final Callback<@Nullable T> callback;
     private final Context context = TaskContexts.current();
-    private @Nullable T value;
+
+    /** Whoever takes it out, the last signal or a cancellation, must deliver or discard it. */
+    private final AtomicReference<@Nullable T> value = new AtomicReference<>();
+
+    private volatile boolean cancelled;
 
     private MonoWait(Callback<@Nullable T> callback) {
         this.callback = callback;
@@ -32,20 +37,28 @@ public final class MonoWait<T> implements CoreSubscriber<T> {
 
     @Override
     public void onSubscribe(Subscription subscription) {
-        callback.onCancel(subscription::cancel);
+        callback.onCancel(() -> {
+            cancelled = true;
+            subscription.cancel();
+            discardValue();
+        });
         subscription.request(Long.MAX_VALUE);
     }
 
     /** The task goes on only at the last signal, as after {@code block()}, so that the publisher has finished its work. */
     @Override
     public void onNext(T element) {
-        value = element;
+        value.set(element);
+        if (cancelled) {
+            discardValue();
+        }
     }
 
     @Override
     public void onComplete() {
-        if (!callback.resume(value)) {
-            Operators.onDiscard(value, context);
+        T result = value.getAndSet(null);
+        if (!callback.resume(result)) {
+            Operators.onDiscard(result, context);
         }
     }
 
@@ -54,5 +67,9 @@ public final class MonoWait<T> implements CoreSubscriber<T> {
         if (!callback.fail(failure)) {
             Operators.onErrorDropped(failure, context);
         }
+    }
+
+    private void discardValue() {
+        Operators.onDiscard(value.getAndSet(null), context);
     }
 }

@@ -5,6 +5,7 @@ import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,12 @@ public final class TaskContexts {
 
     /** The context for a subscription that the running task makes. */
     public static Context current() {
-        ContextView inherited = CURRENT.get();
-        return ADDING.captureAll().updateContext(inherited == null ? Context.empty() : Context.of(inherited));
+        return ADDING.captureAll().updateContext(Context.of(inherited()));
+    }
+
+    /** The same without the task's thread-locals, which take longer to read. */
+    public static ContextView inherited() {
+        return Objects.requireNonNullElse(CURRENT.get(), Context.empty());
     }
 
     @Suspends

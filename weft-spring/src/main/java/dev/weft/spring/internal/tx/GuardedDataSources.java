@@ -9,13 +9,13 @@ import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -32,9 +32,16 @@ public final class GuardedDataSources implements BeanPostProcessor {
             if (!(result instanceof Connection connection)) {
                 return result;
             }
-            OpenTransaction outer = OpenTransactions.on(((ProxyMethodInvocation) call).getProxy());
+            Object source = call.getThis();
+            OpenTransaction outer = OpenTransactions.on(resource -> innermost(resource) == innermost(source));
             return outer == null ? connection : GuardedConnection.of(connection, outer);
         }
+    }
+
+    /** A transaction manager and a task may reach one pool through different wrappers. */
+    private static @Nullable Object innermost(@Nullable Object resource) {
+        Object bare = resource instanceof DataSource source ? unguarded(source) : resource;
+        return bare instanceof DelegatingDataSource wrapper ? innermost(wrapper.getTargetDataSource()) : bare;
     }
 
     /** The data source without its guard, for a user whose writes are meant to be apart from its caller's transaction. */

@@ -1,14 +1,14 @@
 package dev.weft.spring.internal.tx;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** A thread's transaction, as the tasks that were started inside it see it. */
+/** A transaction, as the tasks that were started inside it see it. */
 final class OpenTransaction implements TransactionSynchronization {
-    private final Thread owner = Thread.currentThread();
     private final @Nullable String name = TransactionSynchronizationManager.getCurrentTransactionName();
 
     /** What the transaction has bound resources to, such as data sources; nothing once it has ended. */
@@ -34,13 +34,11 @@ final class OpenTransaction implements TransactionSynchronization {
     }
 
     private static OpenTransaction registered() {
-        for (TransactionSynchronization each : TransactionSynchronizationManager.getSynchronizations()) {
-            if (each instanceof OpenTransaction known) {
-                return known;
-            }
+        OpenTransaction open = BoundState.newest(OpenTransaction.class);
+        if (open == null) {
+            open = new OpenTransaction();
+            TransactionSynchronizationManager.registerSynchronization(open);
         }
-        OpenTransaction open = new OpenTransaction();
-        TransactionSynchronizationManager.registerSynchronization(open);
         return open;
     }
 
@@ -48,8 +46,9 @@ final class OpenTransaction implements TransactionSynchronization {
         return ended;
     }
 
-    boolean excludesThisThreadFrom(Object dataSource) {
-        return Thread.currentThread() != owner && resources.stream().anyMatch(resource -> resource == dataSource);
+    /** Whether it is open on a resource that passes the test, and the current thread is not inside it. */
+    boolean excludesThisThreadFrom(Predicate<Object> resource) {
+        return resources.stream().anyMatch(resource) && BoundState.newest(OpenTransaction.class) != this;
     }
 
     /** It hears of the commit before the application's own callbacks, which may start tasks that write. */

@@ -1,11 +1,19 @@
 package dev.weft.spring.internal.tx;
 
 import static java.util.Objects.requireNonNull;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NEVER;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_SUPPORTS;
 
 import dev.weft.Blocking;
+import dev.weft.Source;
 import dev.weft.spring.internal.call.SuspendingMethods;
+import dev.weft.spring.internal.reactor.TaskPublisher;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.framework.Advised;
@@ -14,15 +22,17 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.MethodIntrospector;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
 import org.springframework.transaction.reactive.TransactionalOperator;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Applies {@code @Transactional} to a suspending method whose transaction manager is reactive. Spring's interceptor would
- * refuse the call, since the method returns no publisher.
+ * refuse the call, since the method returns no publisher. It also refuses results that would run after their transaction.
  */
 @SuppressWarnings("serial")
 final class SuspendingTransactionInterceptor extends TransactionInterceptor {
@@ -32,7 +42,7 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
         setBeanFactory(beans);
     }
 
-    /** Puts one of these in the place of Spring's, in the proxy of each bean that has suspending methods. */
+    /** Puts one of these in the place of Spring's, in the proxy of each bean whose methods suspend or return a stream. */
     static final class Installer implements BeanPostProcessor {
         private final BeanFactory beans;
 
@@ -46,17 +56,25 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
                 for (Advisor advisor : proxy.getAdvisors()) {
                     if (advisor instanceof PointcutAdvisor transactional
                             && advisor.getAdvice().getClass() == TransactionInterceptor.class
-                            && !SuspendingMethods.of(bean).isEmpty()) {
+                            && !candidates(bean).isEmpty()) {
                         var replacement = new SuspendingTransactionInterceptor(
                                 (TransactionInterceptor) advisor.getAdvice(), beans);
                         Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
-                        SuspendingMethods.of(type).forEach(method -> replacement.refuseLazyResult(method, type));
+                        candidates(bean).forEach(method -> replacement.refuseLazyResult(method, type));
                         proxy.replaceAdvisor(
                                 advisor, new DefaultPointcutAdvisor(transactional.getPointcut(), replacement));
                     }
                 }
             }
             return bean;
+        }
+
+        private static Set<Method> candidates(Object bean) {
+            Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
+            ReflectionUtils.MethodFilter concerned = method -> SuspendingMethods.suspends(method)
+                    || method.getReturnType() == Source.class
+                    || Publisher.class.isAssignableFrom(method.getReturnType());
+            return SuspendingMethods.mayHaveAny(type) ? MethodIntrospector.selectMethods(type, concerned) : Set.of();
         }
     }
 
@@ -65,10 +83,19 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
     protected @Nullable Object invokeWithinTransaction(
             Method method, @Nullable Class<?> targetClass, InvocationCallback invocation) throws Throwable {
         TransactionAttribute attribute = attributeOf(method, targetClass);
-        if (attribute == null
-                || !SuspendingMethods.suspends(AopUtils.getMostSpecificMethod(method, targetClass))
-                || !(determineTransactionManager(attribute, targetClass)
-                        instanceof ReactiveTransactionManager manager)) {
+        if (attribute == null) {
+            return super.invokeWithinTransaction(method, targetClass, invocation);
+        }
+        if (!(determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager manager)) {
+            return super.invokeWithinTransaction(method, targetClass, () -> {
+                Object result = invocation.proceedWithInvocation();
+                if (needsTransaction(attribute) && TaskPublisher.feeds(result)) {
+                    throw runsTooLate(method, "Reactive.mono(…) or Reactive.flux(…)");
+                }
+                return result;
+            });
+        }
+        if (!SuspendingMethods.suspends(AopUtils.getMostSpecificMethod(method, targetClass))) {
             return super.invokeWithinTransaction(method, targetClass, invocation);
         }
         return ReactiveTransactions.<@Nullable Object, Throwable>execute(
@@ -83,14 +110,37 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
 
     private void refuseLazyResult(Method method, Class<?> targetClass) {
         TransactionAttribute attribute = attributeOf(method, targetClass);
-        if (attribute != null
-                && ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) != null
-                && determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager) {
+        if (attribute == null
+                || !needsTransaction(attribute)
+                || Modifier.isPrivate(method.getModifiers())
+                || Modifier.isStatic(method.getModifiers())
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) == null
+                || (method.getReturnType() != Source.class && !SuspendingMethods.suspends(method))) {
+            return;
+        }
+        if (!(determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager)) {
+            if (method.getReturnType() == Source.class) {
+                throw runsTooLate(method, "a Source");
+            }
+        } else if (SuspendingMethods.suspends(method)) {
             throw new IllegalStateException(SuspendingMethods.nameOf(method)
                     + " is @Transactional and @Suspends, and returns a "
                     + method.getReturnType().getSimpleName()
                     + ", which would run after the reactive transaction had ended. Take @Suspends off the method and"
                     + " wait inside what it returns, or return the values themselves");
         }
+    }
+
+    private static boolean needsTransaction(TransactionAttribute attribute) {
+        return switch (attribute.getPropagationBehavior()) {
+            case PROPAGATION_SUPPORTS, PROPAGATION_NOT_SUPPORTED, PROPAGATION_NEVER -> false;
+            default -> true;
+        };
+    }
+
+    private static IllegalStateException runsTooLate(Method method, String result) {
+        return new IllegalStateException(SuspendingMethods.nameOf(method) + " is @Transactional, and returns " + result
+                + ", which would run after the transaction had ended. Call Transactions.execute inside what it"
+                + " returns, and take @Transactional off the method, or give it the propagation SUPPORTS");
     }
 }

@@ -11,6 +11,17 @@ import org.springframework.transaction.interceptor.TransactionInterceptor;
 @ConditionalOnClass(TransactionInterceptor.class)
 public final class WeftTransactionAutoConfiguration {
     @Bean
+    static BegunTransaction.Installer weftTransactionListeners() {
+        return new BegunTransaction.Installer();
+    }
+
+    @Bean
+    static TransactionalSubscribers weftTransactionalSubscribers() {
+        return new TransactionalSubscribers();
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.jdbc.datasource.DelegatingDataSource")
     static GuardedDataSources weftGuardedDataSources() {
         return new GuardedDataSources();
     }
