@@ -1,6 +1,7 @@
 package dev.weft.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.integration.tools.Workspace;
 import java.nio.file.Path;
@@ -118,6 +119,32 @@ class LoopClosingTest {
                 .output();
 
         assertSameTrace(Program.read(work.resolve("out")).woven());
+    }
+
+    private static String byHand(String statements) {
+        return SUPPORT + "static void run() {\n" + statements + "\nlog(\"left\"); } }";
+    }
+
+    @Test
+    void aLoopWrittenByHandClosesNothingHoweverItIsCompiled() {
+        String lines = byHand("""
+                Iterator<Integer> all = numbers().iterator();
+                while (all.hasNext()) {
+                    if (all.next() == 2) break;
+                }""");
+        String oneLine = byHand("""
+                for (var all = numbers().iterator(); all.hasNext(); ) { if (all.next() == 2) break; }
+                for (int x : IntGenerator.of(out -> {})) log(x);""");
+
+        assertThat(List.of(
+                        Javac.plain(List.of(lines)).woven(),
+                        Javac.withPlugin(List.of(lines)),
+                        Javac.withPlugin(List.of(oneLine)),
+                        Javac.withPlugin(List.of(oneLine), "-g")))
+                .allSatisfy(program ->
+                        assertThat(program.run("Loops")).contains("left").doesNotContain("closed"));
+        assertThatThrownBy(() -> Javac.withPlugin(List.of(oneLine), "-g:none"))
+                .hasMessageContaining("Put the generator in a variable");
     }
 
     private static void assertSameTrace(Program program) {

@@ -105,6 +105,7 @@ final class Compilation implements TaskListener {
         try {
             WeaveResult woven = weave(
                     file,
+                    source,
                     weavers.computeIfAbsent(
                             module, from -> new Weaver(durables.extend(symbols.resolver(from)), advised)));
             for (WeaveResult.Warning warning : woven.warnings()) {
@@ -119,10 +120,10 @@ final class Compilation implements TaskListener {
     }
 
     /** Whatever goes wrong, no unwoven file stays behind for an incremental build to take as up to date. */
-    private WeaveResult weave(Path file, Weaver weaver) throws IOException {
+    private WeaveResult weave(Path file, SourceClass source, Weaver weaver) throws IOException {
         boolean done = false;
         try {
-            WeaveResult woven = weaver.weave(Files.readAllBytes(file));
+            WeaveResult woven = weaver.weave(Files.readAllBytes(file), source.iteratorLines());
             if (woven.changed()) {
                 Files.write(file, woven.bytes());
             }

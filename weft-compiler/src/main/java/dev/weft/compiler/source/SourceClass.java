@@ -3,6 +3,7 @@ package dev.weft.compiler.source;
 import com.sun.source.tree.Tree;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -14,6 +15,7 @@ public final class SourceClass {
 
     private final TypeElement element;
     private final List<Place> places = new ArrayList<>();
+    final IteratorLines iterators = new IteratorLines();
 
     SourceClass(TypeElement element) {
         this.element = element;
@@ -26,6 +28,11 @@ public final class SourceClass {
     /** Whether it has, inherits or runs anything that suspends, or uses a generator. Any other class is left as javac wrote it. */
     public boolean needsWeaving() {
         return !places.isEmpty();
+    }
+
+    /** The lines that put an iterator in a variable, and have no for-each. */
+    public Set<Integer> iteratorLines() {
+        return iterators.unambiguous();
     }
 
     /** The tree at which to report a problem: the innermost suspending call, lambda or method on a line, or failing that the first one noted. */

@@ -1,18 +1,20 @@
 package dev.weft.compiler.source;
 
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.LineMap;
 import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.PatternTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.TryTree;
+import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
-import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
@@ -79,7 +81,9 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
             report(tree, declarations.checkInheritance(type));
         }
         scan(tree.getMembers(), null);
-        enclosing.pop();
+        for (Tree call : enclosing.pop().iterators.ambiguous()) {
+            report(call, Optional.of(IteratorLines.AMBIGUOUS));
+        }
         return null;
     }
 
@@ -123,8 +127,25 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
             if (marks.suspends(callee)) {
                 checkCall(getCurrentPath(), SuspendingMethods.display(callee));
             }
+            if (callee.getSimpleName().contentEquals("iterator")) {
+                noteIfStored(tree);
+            }
         }
         return super.visitMethodInvocation(tree, null);
+    }
+
+    private void noteIfStored(MethodInvocationTree iterator) {
+        Tree user = getCurrentPath().getParentPath().getLeaf();
+        if (user instanceof VariableTree || user instanceof AssignmentTree) {
+            boolean wouldBeClosed = iterator.getMethodSelect() instanceof MemberSelectTree select
+                    && select.getExpression() instanceof MethodInvocationTree source
+                    && isGenerator(source);
+            enclosing.element().iterators.addByHand(iterator, lastLine(iterator), wouldBeClosed);
+        }
+    }
+
+    private boolean isGenerator(Tree expression) {
+        return SuspendingMethods.isGenerator(trees.getTypeMirror(new TreePath(getCurrentPath(), expression)));
     }
 
     @Override
@@ -138,7 +159,8 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     @Override
     public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, @Nullable Void unused) {
         checkImpliedCall(tree.getExpression(), "iterator", "loop");
-        if (SuspendingMethods.isGenerator(trees.getTypeMirror(new TreePath(getCurrentPath(), tree.getExpression())))) {
+        enclosing.element().iterators.addForEach(firstLine(tree), lastLine(tree.getExpression()));
+        if (isGenerator(tree.getExpression())) {
             note(tree);
         }
         return super.visitEnhancedForLoop(tree, null);
@@ -177,17 +199,21 @@ public final class SourceScan extends TreePathScanner<@Nullable Void, @Nullable 
     }
 
     private void note(Tree tree) {
-        SourcePositions positions = trees.getSourcePositions();
+        enclosing.element().note(tree, firstLine(tree), Math.max(firstLine(tree), lastLine(tree)));
+    }
+
+    private int firstLine(Tree tree) {
+        return lineAt(trees.getSourcePositions().getStartPosition(unit, tree));
+    }
+
+    private int lastLine(Tree tree) {
+        return lineAt(trees.getSourcePositions().getEndPosition(unit, tree));
+    }
+
+    /** javac keeps no line map under -g:none, and then the class file has no lines either. */
+    private int lineAt(long position) {
         LineMap lines = unit.getLineMap();
-        long start = Math.max(0, positions.getStartPosition(unit, tree));
-        long end = Math.max(start, positions.getEndPosition(unit, tree));
-        // javac keeps no line map under -g:none, and then the class file has no lines either.
-        enclosing
-                .element()
-                .note(
-                        tree,
-                        lines == null ? 1 : lines.getLineNumber(start),
-                        lines == null ? 0 : lines.getLineNumber(end));
+        return lines == null ? -1 : (int) lines.getLineNumber(Math.max(0, position));
     }
 
     private void report(Tree tree, Optional<String> problem) {

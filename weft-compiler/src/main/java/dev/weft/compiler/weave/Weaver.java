@@ -9,6 +9,7 @@ import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.ClassUpgrader;
 import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.durable.WorkflowTargets;
+import dev.weft.compiler.weave.flow.ForEachLoop;
 import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.link.LambdaRewriter;
@@ -76,10 +77,19 @@ public final class Weaver {
      * @throws WeaveException if it cannot be done, or if the class or one that it calls was woven for another ABI
      */
     public WeaveResult weave(byte[] classFile) {
+        return weave(classFile, Set.of());
+    }
+
+    /**
+     * Weaves one class whose source is known.
+     *
+     * @param iteratorLines the lines that put an iterator in a variable, which without {@code -g} may look like a for-each
+     */
+    public WeaveResult weave(byte[] classFile, Set<Integer> iteratorLines) {
         WeavingPolicy current = policy;
         while (true) {
             try {
-                return attempt(classFile, current);
+                return attempt(classFile, iteratorLines, current);
             } catch (MethodTooLargeException e) {
                 current = current.afterOverflow(e).orElseThrow(() -> tooLarge(classFile, e));
             } catch (ClassTooLargeException e) {
@@ -94,7 +104,7 @@ public final class Weaver {
         }
     }
 
-    private WeaveResult attempt(byte[] classFile, WeavingPolicy policy) {
+    private WeaveResult attempt(byte[] classFile, Set<Integer> iteratorLines, WeavingPolicy policy) {
         byte[] input = classFile;
         ClassNode node = ClassFiles.read(input);
         ClassInfo info = ClassFiles.describe(node, true);
@@ -107,6 +117,7 @@ public final class Weaver {
             input = ClassUpgrader.upgrade(input, resolver);
             node = ClassFiles.read(input);
         }
+        node.methods.forEach(method -> ForEachLoop.exempt(method, iteratorLines));
         SizeCheck sizes = new SizeCheck(node);
         int sizeBefore = sizeOf(node);
         List<WeaveResult.Method> report = weaveMethods(node, calls, policy);

@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -24,7 +26,10 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 public record ForEachLoop(
         MethodInsnNode start, VarInsnNode store, MethodInsnNode hasNext, MethodInsnNode next, AbstractInsnNode end) {
-    /** Finds each unnamed iterator that is used for one {@code hasNext()}, one {@code next()} and nothing else. */
+    /**
+     * Finds each unnamed iterator that is used for one {@code hasNext()}, one {@code next()} and nothing else. A compiler puts
+     * all of a for-each's calls on one line, which tells it from most loops that were written out by hand.
+     */
     public static List<ForEachLoop> findAll(MethodNode method) {
         List<ForEachLoop> loops = new ArrayList<>();
         for (AbstractInsnNode insn : method.instructions) {
@@ -41,6 +46,15 @@ public record ForEachLoop(
         return loops;
     }
 
+    /** Sees to it that no loop over an iterator that is declared on one of these lines is taken for a for-each. */
+    public static void exempt(MethodNode method, Set<Integer> lines) {
+        for (ForEachLoop loop : findAll(method)) {
+            if (lines.contains(Instructions.line(loop.start))) {
+                method.instructions.insert(loop.start, new InsnNode(Opcodes.NOP));
+            }
+        }
+    }
+
     private static void addIfLoop(MethodNode method, MethodInsnNode start, VarInsnNode store, List<ForEachLoop> loops) {
         Map<String, MethodInsnNode> uses = new HashMap<>();
         AbstractInsnNode insn = store.getNext();
@@ -55,7 +69,10 @@ public record ForEachLoop(
         }
         MethodInsnNode next = uses.get("next");
         MethodInsnNode hasNext = uses.get("hasNext");
-        if (next != null && hasNext != null && uses.size() == 2) {
+        if (next != null
+                && hasNext != null
+                && uses.size() == 2
+                && Instructions.line(hasNext) == Instructions.line(next)) {
             loops.add(new ForEachLoop(start, store, hasNext, next, insn));
         }
     }
