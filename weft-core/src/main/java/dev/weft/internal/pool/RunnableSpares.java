@@ -9,14 +9,18 @@ import java.util.List;
  * but no throughput. A thread in a system call, such as a socket read, is also runnable in the JVM's eyes, but needs
  * no core, and so must not count.
  *
+ * <p>The first few are given promptly, and some more for turns that last a second. After that each takes a second longer
+ * than the last, in which no thread may have finished. So endless turns never starve the pool, and long ones that do end
+ * cannot all be let in at once.
+ *
  * <p>Every runnable thread is presumed to compute until the limit is reached. Then, if the process's CPU time shows an
  * idle core, those whose innermost frame is native are struck off. Only the {@link StallMonitor}'s thread uses this.
  */
 final class RunnableSpares {
     private static final int MIN_PROMPT = 8;
 
-    /** Past the prompt spares, this many more are given, but only for a turn so long that it may be endless. */
-    private static final int MAX_RELUCTANT = 64;
+    /** Past the prompt spares, this many more are given to any turn so long that it may be endless. */
+    private static final int RELUCTANT = 64;
 
     private static final long ENDLESS_NANOS = 1_000_000_000;
 
@@ -30,6 +34,7 @@ final class RunnableSpares {
     private final int prompt;
     private long sampledAt = System.nanoTime() - SAMPLE_NANOS;
     private long cpuNanosThen;
+    private long finishedAt;
 
     RunnableSpares(int cores) {
         this.cores = cores;
@@ -37,23 +42,29 @@ final class RunnableSpares {
     }
 
     /** Whether a worker whose thread is runnable may be retired. If so, it now counts against the limit. */
-    boolean admit(Worker worker, long stalledNanos) {
+    boolean admit(Worker worker, long stalledNanos, long now) {
         boolean endless = stalledNanos >= ENDLESS_NANOS;
-        forgetFinished();
+        forgetFinished(now);
         if (computing.size() >= prompt && isTimeToSample() && (hadIdleCore() || endless)) {
             computing.removeIf(RunnableSpares::isInNativeCode);
         }
-        return computing.size() < (endless ? prompt + MAX_RELUCTANT : prompt) && computing.add(worker);
+        int excess = computing.size() - prompt - RELUCTANT;
+        boolean admitted = excess < 0
+                ? computing.size() < prompt || endless
+                : Math.min(stalledNanos, now - finishedAt) >= (excess + 2) * ENDLESS_NANOS;
+        return admitted && computing.add(worker);
     }
 
-    /** Whether no more will be given, however long a turn lasts. */
-    boolean areUsedUp() {
-        forgetFinished();
-        return computing.size() >= prompt + MAX_RELUCTANT;
+    /** Whether the next one will be slow to come, however long a turn has lasted. */
+    boolean areScarce(long now) {
+        forgetFinished(now);
+        return computing.size() >= prompt + RELUCTANT;
     }
 
-    private void forgetFinished() {
-        computing.removeIf(each -> !each.retired || !isRunnable(each));
+    private void forgetFinished(long now) {
+        if (computing.removeIf(each -> !each.retired || !isRunnable(each)) || computing.isEmpty()) {
+            finishedAt = now;
+        }
     }
 
     private static boolean isRunnable(Worker worker) {

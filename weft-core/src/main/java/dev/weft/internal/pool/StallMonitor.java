@@ -144,7 +144,7 @@ final class StallMonitor implements Runnable {
             long now = System.nanoTime();
             // A long gap is more likely a pause of the whole JVM, in which no worker could have moved.
             adjustThrottle(now - last);
-            boolean displaced = tick(Math.min(now - last, 4 * TICK_NANOS));
+            boolean displaced = tick(now, Math.min(now - last, 4 * TICK_NANOS));
             last = now;
             pause(displaced ? SHORT_TICK_NANOS : TICK_NANOS);
         }
@@ -173,14 +173,14 @@ final class StallMonitor implements Runnable {
 
     /** Returns true if it displaced a thread. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes it.
-    private boolean tick(long elapsedNanos) {
+    private boolean tick(long now, long elapsedNanos) {
         ticks++;
         boolean anyAsleep = pool.idle.asleepCount() > 0;
         boolean starved = !anyAsleep && hasWork();
         if (anyAsleep && pool.hasQueuedWork()) {
             signalAgain();
         } else {
-            setOutOfThreads(starved && (pool.idle.displacedCount() >= maxDisplaced || runnable.areUsedUp()));
+            setOutOfThreads(starved && (pool.idle.displacedCount() >= maxDisplaced || runnable.areScarce(now)));
         }
         boolean displaced = false;
         for (Worker worker : pool.workers) {
@@ -188,7 +188,7 @@ final class StallMonitor implements Runnable {
             long stalled = stalledNanos[worker.index];
             if ((starved || (!anyAsleep && stalled >= LONG_STALL_NANOS))
                     && pool.idle.displacedCount() < maxDisplaced
-                    && (parked || (stalled >= RUNNABLE_NANOS && runnable.admit(worker, stalled)))) {
+                    && (parked || (stalled >= RUNNABLE_NANOS && runnable.admit(worker, stalled, now)))) {
                 displaced |= pool.displace(worker);
                 turnsSeen[worker.index] = REPLACED;
             }

@@ -8,9 +8,9 @@ final class ThreadShortage {
         System.getLogger("dev.weft")
                 .log(
                         System.Logger.Level.WARNING,
-                        pool + " can start no more threads, and " + blocked
+                        pool + " is short of threads, since " + blocked
                                 + " of its threads are blocked or never suspend. Its other"
-                                + " tasks wait until one of those goes on. A thread dump shows where they are: use a"
+                                + " tasks are held up. A thread dump shows where they are: use a"
                                 + " call that suspends there, or bound the calls with a Semaphore");
     }
 }
