@@ -88,6 +88,73 @@ class GeneratorTraceTest {
         assertThat(drain(generator, 0)).isEqualTo(7);
     }
 
+    @Suspends
+    private void catchAnotherType(Generator.Out<Integer> out, int zero) {
+        try {
+            outer(out, zero + here());
+        } catch (ArithmeticException other) {
+            out.yield(0);
+        }
+    }
+
+    @Test
+    void aHandlerOfAnotherTypeOnTheWayChangesNothing() {
+        assertThat(traceOfDraining(Generator.of(out -> catchAnotherType(out, here()))))
+                .hasSize(4)
+                .isEqualTo(expected);
+    }
+
+    /** Counts the reads of its trace. */
+    private static final class Watched extends RuntimeException {
+        private static final long serialVersionUID = 1;
+        private int reads;
+
+        @Override
+        public StackTraceElement[] getStackTrace() {
+            reads++;
+            return super.getStackTrace();
+        }
+
+        int reads() {
+            return reads;
+        }
+    }
+
+    @Suspends
+    private static void yieldAndThrow(Generator.Out<Integer> out) {
+        out.yield(0);
+        throw new Watched();
+    }
+
+    @Test
+    void aTraceIsReadOnlyForAHandlerThatMaySeeIt() {
+        Generator<Integer> generator = Generator.of(out -> {
+            try {
+                yieldAndThrow(out);
+            } catch (Watched unseen) {
+                out.yield(unseen.getMessage() == null ? unseen.reads() : -1);
+            }
+            try {
+                yieldAndThrow(out);
+            } catch (Watched seen) {
+                out.yield(Math.min(1, List.of(seen).get(0).reads()));
+            }
+        });
+        assertThat(generator.stream().toList()).containsExactly(0, 0, 0, 1);
+    }
+
+    @Test
+    void anExceptionThatWasDroppedLeavesNoMarkOnTheNext() {
+        Generator<Integer> generator = Generator.of(out -> {
+            try {
+                yieldAndThrow(out);
+            } catch (Watched dropped) {
+                throw new IllegalArgumentException("" + here());
+            }
+        });
+        assertThat(traceOfDraining(generator)).hasSize(1).isEqualTo(expected);
+    }
+
     @Test
     void aFibersTraceGoesOnWithItsResumer() {
         Generator<Integer> generator = Generator.stackful(out -> {

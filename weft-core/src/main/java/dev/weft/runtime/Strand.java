@@ -109,16 +109,39 @@ public abstract class Strand {
             }
             value = result;
         } catch (Throwable thrown) {
-            if (thrown != delivered || unwinding) { // The JVM reuses one OutOfMemoryError.
-                caught(thrown, this);
-            }
-            value = null;
-            failure = thrown;
-            top = firstWithHandler(frame.caller);
+            passOn(thrown, thrown != delivered || unwinding, frame); // The JVM reuses one OutOfMemoryError.
             return true;
         }
         top = frame.caller;
         return true;
+    }
+
+    /**
+     * Gives what a frame has thrown to the next that has a handler. Mending a trace takes longer than making and throwing
+     * the exception, and the handler may never look at it. So until one does, {@code value} holds the frame under which the
+     * exception arose.
+     */
+    private void passOn(Throwable thrown, boolean isNew, Frame frame) {
+        Frame origin = isNew ? frame : takeOrigin();
+        if (isNew) {
+            caughtUnseen(thrown, this);
+        }
+        Frame next = firstWithHandler(frame.caller);
+        if (origin != null && (next == null || thrown instanceof Error)) {
+            mend(thrown, origin);
+            origin = null;
+        }
+        value = origin;
+        failure = thrown;
+        top = next;
+    }
+
+    private @Nullable Frame takeOrigin() {
+        if (value instanceof Frame origin) {
+            value = null;
+            return origin;
+        }
+        return null;
     }
 
     /** Throwing takes as long as hundreds of calls, so a frame that would only pass an exception on is not resumed. */
@@ -170,8 +193,16 @@ public abstract class Strand {
         pushed = frame;
     }
 
-    /** Called on entry to every exception handler in woven code. */
+    /** Called on entry to each exception handler in woven code that may see the exception's trace, or pass it on. */
     public static void caught(Throwable thrown, Strand strand) {
+        Frame origin = strand.takeOrigin();
+        caughtUnseen(thrown, strand);
+        strand.mend(thrown, origin != null ? origin : strand.top);
+    }
+
+    /** Called on entry to every other handler. */
+    public static void caughtUnseen(Throwable thrown, Strand strand) {
+        strand.takeOrigin();
         if (strand.unwinding) {
             strand.failSuspension(thrown);
         }
@@ -179,8 +210,11 @@ public abstract class Strand {
             // The call may have failed before its callee could claim the offer.
             strand.carrier.clear();
         }
+    }
+
+    private void mend(Throwable thrown, @Nullable Frame origin) {
         try {
-            Traces.mend(thrown, strand);
+            Traces.mend(thrown, this, origin);
         } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {
             // The exception matters more than its trace. Even loading Traces takes memory.
         }

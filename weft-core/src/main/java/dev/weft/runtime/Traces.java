@@ -63,7 +63,7 @@ public final class Traces {
     public static List<StackTraceElement> here(@Nullable Strand strand) {
         Throwable probe = new Throwable();
         if (strand != null) {
-            mendOne(probe, strand);
+            mendOne(probe, strand, strand.top);
         }
         return tidy(Arrays.asList(probe.getStackTrace()));
     }
@@ -84,24 +84,28 @@ public final class Traces {
         return driver < 0 ? trace : trace.subList(0, driver - 1);
     }
 
-    /** Mends an exception that arose in the current run of {@code strand}, and those that it carries. */
-    static void mend(Throwable thrown, Strand strand) {
+    /**
+     * Mends an exception that arose in the current run of {@code strand}, and those that it carries.
+     *
+     * @param running the frame that the driver had resumed then; null in the first run
+     */
+    static void mend(Throwable thrown, Strand strand, @Nullable Frame running) {
         if (strand instanceof PlainStrand || (strand instanceof DeepStrand deep && !deep.isUnmended(thrown))) {
             return;
         }
         List<StackTraceElement> trace = Arrays.asList(thrown.getStackTrace());
-        boolean mended =
-                indexOfDriver(trace) >= 0 && (mendOne(thrown, trace, strand) || mendStray(thrown, trace, strand));
+        boolean mended = indexOfDriver(trace) >= 0
+                && (mendOne(thrown, trace, strand, running) || mendStray(thrown, trace, strand, running));
         if (mended || thrown.getCause() != null) {
-            mendRelated(thrown, strand);
+            mendRelated(thrown, strand, running);
         }
     }
 
-    private static void mendRelated(Throwable thrown, Strand strand) {
+    private static void mendRelated(Throwable thrown, Strand strand, @Nullable Frame running) {
         List<Throwable> related = new ArrayList<>(List.of(thrown));
         for (int i = 0; i < related.size() && i < MAX_RELATED; i++) {
             Throwable each = related.get(i);
-            if (i == 0 || mendOne(each, strand)) {
+            if (i == 0 || mendOne(each, strand, running)) {
                 Throwable cause = each.getCause();
                 if (cause != null) {
                     related.add(cause);
@@ -111,16 +115,16 @@ public final class Traces {
         }
     }
 
-    private static boolean mendOne(Throwable thrown, Strand strand) {
-        return mendOne(thrown, Arrays.asList(thrown.getStackTrace()), strand);
+    private static boolean mendOne(Throwable thrown, Strand strand, @Nullable Frame running) {
+        return mendOne(thrown, Arrays.asList(thrown.getStackTrace()), strand, running);
     }
 
-    private static boolean mendOne(Throwable thrown, List<StackTraceElement> trace, Strand strand) {
+    private static boolean mendOne(
+            Throwable thrown, List<StackTraceElement> trace, Strand strand, @Nullable Frame running) {
         int driver = indexOfDriver(trace);
-        if (driver < 0 || !isDriverOf(strand, trace, driver)) {
+        if (driver < 0 || !isDriverOf(strand, running, trace, driver)) {
             return false;
         }
-        Frame running = strand.top;
         List<StackTraceElement> mended = tidy(aboveDriver(trace));
         if (running != null) {
             mended.addAll(of(running.caller));
@@ -140,13 +144,14 @@ public final class Traces {
      * Mends an exception that a task throws, but that was made under another frame: before a suspension, by a callee that
      * has returned it, or by another task. Nothing recorded that frame's callers, so the thrower's take their place.
      */
-    private static boolean mendStray(Throwable thrown, List<StackTraceElement> trace, Strand strand) {
+    private static boolean mendStray(
+            Throwable thrown, List<StackTraceElement> trace, Strand strand, @Nullable Frame running) {
         if (strand.isCalledByResumer() || countDrivers(trace) > 1) {
             return false;
         }
         List<StackTraceElement> mended = tidy(aboveDriver(trace));
         mended.add(boundary("thrownBy", strand));
-        mended.addAll(of(strand.top));
+        mended.addAll(of(running));
         thrown.setStackTrace(mended.toArray(StackTraceElement[]::new));
         return true;
     }
@@ -161,8 +166,8 @@ public final class Traces {
     }
 
     /** Whether the first driver in a trace is this run's, and not that of an outer strand or of an earlier run. */
-    private static boolean isDriverOf(Strand strand, List<StackTraceElement> trace, int driver) {
-        Frame running = strand.top;
+    private static boolean isDriverOf(
+            Strand strand, @Nullable Frame running, List<StackTraceElement> trace, int driver) {
         StackTraceElement entry = trace.get(driver - 1);
         boolean sameEntry = running == null
                 ? entry.getMethodName().equals("start")

@@ -58,6 +58,8 @@ public final class Abi {
     public static final Type CODE_TYPE = Type.getObjectType(RUNTIME + "Code");
     public static final Type THROWABLE_TYPE = Type.getType(Throwable.class);
     public static final Type STEPPABLE = Type.getObjectType(GENERATOR + "Steppable");
+    public static final String PORTS = RUNTIME + "port/Ports";
+    public static final Type PORT = Type.getObjectType(RUNTIME + "port/Port");
     public static final Type OBJECT_LAMBDA = Type.getObjectType(JDK + "ObjectLambda");
     public static final Type PRIMITIVE_LAMBDA = Type.getObjectType(JDK + "PrimitiveLambda");
     public static final Type OBJECT_TYPE = Type.getType(Object.class);
@@ -172,8 +174,8 @@ public final class Abi {
         return new MethodInsnNode(INVOKEVIRTUAL, STRAND, name, Type.getMethodDescriptor(result, parameters));
     }
 
-    public static MethodInsnNode caught() {
-        return invoke(STRAND, "caught", Type.VOID_TYPE, THROWABLE_TYPE, STRAND_TYPE);
+    public static MethodInsnNode caught(boolean seen) {
+        return invoke(STRAND, seen ? "caught" : "caughtUnseen", Type.VOID_TYPE, THROWABLE_TYPE, STRAND_TYPE);
     }
 
     public static MethodInsnNode unwrap() {
@@ -197,7 +199,7 @@ public final class Abi {
     }
 
     public static MethodInsnNode claimFromPort() {
-        return invoke(RUNTIME + "port/Ports", "claim", STRAND_TYPE, Type.getObjectType(RUNTIME + "port/Port"));
+        return invoke(PORTS, "claim", STRAND_TYPE, PORT);
     }
 
     public static MethodInsnNode currentCarrier() {

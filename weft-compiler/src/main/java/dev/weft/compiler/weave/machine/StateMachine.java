@@ -15,7 +15,7 @@ import dev.weft.compiler.weave.link.StubWriter;
 import dev.weft.compiler.weave.machine.FrameLayout.ExtraArgument;
 import dev.weft.compiler.weave.machine.FrameLayout.Point;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -78,13 +78,12 @@ public final class StateMachine {
     }
 
     private void emit(Map<MethodInsnNode, Link> links, CallLinker calls, String suffix) {
-        Set<AbstractInsnNode> underMonitor = new ControlFlow(twin).underMonitor();
         for (AbstractInsnNode insn : code) {
             if (insn instanceof FrameNode frame) {
                 frame.local = slots.extend(frame.local);
             }
         }
-        reportCatches(underMonitor);
+        reportCatches();
         trackLoops();
         List<Type> parameters = Types.parameters(owner, source);
         CodeBuilder entry = moveHiddenArguments(Types.size(parameters));
@@ -172,22 +171,24 @@ public final class StateMachine {
      * Shows the strand each exception that a handler catches, so that the handler sees the program's stack trace. After
      * a stack overflow there may be no room for that call, and the handler must run all the same.
      */
-    private void reportCatches(Set<AbstractInsnNode> underMonitor) {
-        Set<LabelNode> handlers = new LinkedHashSet<>();
+    private void reportCatches() {
+        ControlFlow flow = new ControlFlow(twin);
+        Set<AbstractInsnNode> underMonitor = flow.underMonitor();
+        Map<LabelNode, Boolean> handlers = new LinkedHashMap<>();
         for (TryCatchBlockNode block : twin.tryCatchBlocks) {
             if (!underMonitor.contains(block.handler)) {
-                handlers.add(block.handler);
+                handlers.computeIfAbsent(block.handler, handler -> CaughtTraces.maySee(handler, code, flow));
             }
         }
-        for (LabelNode handler : handlers) {
+        handlers.forEach((handler, seen) -> {
             FrameNode frame = Instructions.frameAt(handler);
             LabelNode skip = new LabelNode();
             CodeBuilder report = new CodeBuilder()
                     .op(DUP)
                     .type(INSTANCEOF, "java/lang/StackOverflowError")
                     .jump(IFNE, skip);
-            report.op(DUP).aload(slots.strand()).add(Abi.caught()).target(skip, frame.local, frame.stack);
+            report.op(DUP).aload(slots.strand()).add(Abi.caught(seen)).target(skip, frame.local, frame.stack);
             code.insert(frame, report.list);
-        }
+        });
     }
 }
