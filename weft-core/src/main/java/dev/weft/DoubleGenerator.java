@@ -194,8 +194,8 @@ public final class DoubleGenerator extends Steppable implements Iterable<Double>
 
         @Override
         public void forEachRemaining(DoubleConsumer action) {
-            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
-            while (pusher.advance(unshared)) {
+            Objects.requireNonNull(action, "action");
+            while (Pusher.advance(stepper, unshared ? action : null)) {
                 action.accept(nextDouble());
             }
         }

@@ -222,8 +222,8 @@ public final class Generator<T extends @Nullable Object> extends Steppable imple
 
         @Override
         public void forEachRemaining(Consumer<? super T> action) {
-            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
-            while (pusher.advance(unshared)) {
+            Objects.requireNonNull(action, "action");
+            while (Pusher.advance(stepper, unshared ? action : null)) {
                 action.accept(next());
             }
         }

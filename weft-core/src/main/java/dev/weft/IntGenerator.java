@@ -192,8 +192,8 @@ public final class IntGenerator extends Steppable implements Iterable<Integer>, 
 
         @Override
         public void forEachRemaining(IntConsumer action) {
-            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
-            while (pusher.advance(unshared)) {
+            Objects.requireNonNull(action, "action");
+            while (Pusher.advance(stepper, unshared ? action : null)) {
                 action.accept(nextInt());
             }
         }

@@ -192,8 +192,8 @@ public final class LongGenerator extends Steppable implements Iterable<Long>, Au
 
         @Override
         public void forEachRemaining(LongConsumer action) {
-            Pusher pusher = new Pusher(stepper, Objects.requireNonNull(action, "action"));
-            while (pusher.advance(unshared)) {
+            Objects.requireNonNull(action, "action");
+            while (Pusher.advance(stepper, unshared ? action : null)) {
                 action.accept(nextLong());
             }
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -264,6 +265,36 @@ class PushTest {
                         .count())
                 .isEqualTo(601);
         assertThat(countDown(100_000).stream().count()).isEqualTo(100_001);
+    }
+
+    @Suspends
+    private static void descend(SuspendingConsumer<Integer, RuntimeException> action, int left) {
+        if (left % 500 == 0) {
+            action.accept(left);
+        }
+        if (left > 0) {
+            descend(action, left - 1);
+        }
+    }
+
+    @Test
+    void soDoesRecursionThatBeginsAfterManyShallowYields() {
+        List<Integer> shallow = Collections.nCopies(1_000, 0);
+
+        assertThat(Generator.<Integer>of(out -> {
+                            out.yieldAll(shallow);
+                            descend(out, 300_000, 500);
+                        })
+                        .stream()
+                        .count())
+                .isEqualTo(1_601);
+        assertThat(Generator.<Integer>of(out -> {
+                            out.yieldAll(shallow);
+                            descend(n -> out.yield(n), 300_000);
+                        })
+                        .stream()
+                        .count())
+                .isEqualTo(1_601);
     }
 
     @Test

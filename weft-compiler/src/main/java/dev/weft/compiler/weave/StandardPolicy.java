@@ -9,6 +9,7 @@ import dev.weft.compiler.model.Resolver;
 import dev.weft.compiler.weave.deep.DeepCalls;
 import dev.weft.compiler.weave.deep.DeepWeaver;
 import dev.weft.compiler.weave.failure.FailureHandlers;
+import dev.weft.compiler.weave.generator.DepthCounter;
 import dev.weft.compiler.weave.generator.OwnershipMarker;
 import dev.weft.compiler.weave.generator.StepProfiler;
 import dev.weft.compiler.weave.jdk.JdkRedirector;
@@ -45,6 +46,7 @@ final class StandardPolicy implements WeavingPolicy {
         tunableMethods(owner).forEach(method -> OwnershipMarker.markAll(owner, method, calls));
         JdkRedirector.redirectAll(owner, calls);
         tunableMethods(owner).forEach(method -> StepProfiler.profileAll(owner, method, calls));
+        tunableMethods(owner).forEach(method -> DepthCounter.countAll(owner, method, calls));
         CloseShielder.shieldAll(owner, calls);
         ThreadBoundCalls.redirectAll(owner, calls);
         PollInserter.insertAll(owner, calls);

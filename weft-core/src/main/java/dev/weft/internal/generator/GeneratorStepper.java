@@ -96,6 +96,7 @@ public abstract class GeneratorStepper extends Stepper {
     private Object lendStrandTo(Stepper inner) {
         Object own = port;
         port = inner.port;
+        Ports.nest((Port) port, (Port) own);
         hasDelegated = true;
         inner.traversed = true;
         inner.state = DONE;

@@ -1,6 +1,8 @@
 package dev.weft.internal.generator;
 
-import dev.weft.runtime.Frame;
+import dev.weft.runtime.Strand;
+import dev.weft.runtime.port.Port;
+import dev.weft.runtime.port.Ports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,112 +16,80 @@ import org.jspecify.annotations.Nullable;
  * cannot reach, and that is to be consumed to its end:
  *
  * <pre>
- * while (pusher.advance(unshared)) consumer.accept(generator.next());
+ * while (Pusher.advance(stepper, unshared ? consumer : null)) consumer.accept(generator.next());
  * </pre>
  *
  * <p>A yield still suspends in two cases. If the consumer throws, the body must not see that; so it suspends, and {@code
- * next()} throws. And a body that yields on its way down a recursion relies on yields to empty the stack; so every so often
- * one suspends, and once the body has turned out to be deep, they all do.
+ * next()} throws. And a body that yields on its way down a recursion relies on yields to empty the stack; so they suspend
+ * unless {@link Ports} shows that the body is shallow.
  */
 public final class Pusher {
-    private static final int FIRST_RUN = 4;
-    private static final int GROWTH = 8;
-    private static final int LONGEST_RUN = 256;
-    private static final int MAX_FRAMES = 128;
+    private Pusher() {}
 
-    private final Stepper stepper;
-
-    /** A {@link Consumer}, or its kin for the generator's primitive type. */
-    private final Object consumer;
-
-    /** How many yields in a row may call the consumer. */
-    private int run = FIRST_RUN;
-
-    private int left;
-
-    public Pusher(Stepper stepper, Object consumer) {
-        this.stepper = stepper;
-        this.consumer = consumer;
-    }
-
-    /** Runs the body until a yield suspends, and returns true; or until it ends. It pushes only if it is allowed to. */
-    public boolean advance(boolean allowed) {
-        if (!allowed || run == 0) {
+    /** Runs the body until a yield suspends, and returns true; or until it ends. With no consumer, it does not push. */
+    public static boolean advance(Stepper stepper, @Nullable Object consumer) {
+        if (consumer == null) {
             return stepper.advance();
         }
-        left = run;
-        stepper.pusher = this;
+        stepper.consumer = consumer;
         try {
-            if (!stepper.advance()) {
-                return false;
-            }
+            return stepper.advance();
         } finally {
-            stepper.pusher = null;
+            stepper.consumer = null;
         }
-        run = isDeep(stepper.top()) ? 0 : Math.min(run * GROWTH, LONGEST_RUN);
-        return true;
     }
 
-    private static boolean isDeep(@Nullable Frame innermost) {
-        Frame frame = innermost;
-        for (int i = 0; frame != null && i < MAX_FRAMES; i++) {
-            frame = frame.caller();
-        }
-        return frame != null;
-    }
-
-    /** The consumer, if this is the port that may yield; otherwise null. */
-    public @Nullable Object consumerFor(@Nullable Object port) {
-        return stepper.port == port ? consumer : null;
+    /** The consumer, if a yield on this port may call it; otherwise null. */
+    public static @Nullable Object consumerOf(@Nullable Port port, Strand running) {
+        return running instanceof Stepper stepper
+                        && stepper.consumer != null
+                        && port != null
+                        && stepper.port == port
+                        && Ports.isShallow(port)
+                ? stepper.consumer
+                : null;
     }
 
     // Each of these is given the consumer again. It returns false if the yield must suspend after all.
 
-    public boolean push(@Nullable Object element, Consumer<@Nullable Object> action) {
+    public static boolean push(@Nullable Object element, Consumer<@Nullable Object> action, Strand running) {
         try {
             action.accept(element);
-            return count();
+            return true;
         } catch (Throwable thrown) {
-            return fail(thrown);
+            return fail(thrown, running);
         }
     }
 
-    public boolean push(int element, IntConsumer action) {
+    public static boolean push(int element, IntConsumer action, Strand running) {
         try {
             action.accept(element);
-            return count();
+            return true;
         } catch (Throwable thrown) {
-            return fail(thrown);
+            return fail(thrown, running);
         }
     }
 
-    public boolean push(long element, LongConsumer action) {
+    public static boolean push(long element, LongConsumer action, Strand running) {
         try {
             action.accept(element);
-            return count();
+            return true;
         } catch (Throwable thrown) {
-            return fail(thrown);
+            return fail(thrown, running);
         }
     }
 
-    public boolean push(double element, DoubleConsumer action) {
+    public static boolean push(double element, DoubleConsumer action, Strand running) {
         try {
             action.accept(element);
-            return count();
+            return true;
         } catch (Throwable thrown) {
-            return fail(thrown);
+            return fail(thrown, running);
         }
     }
 
-    private boolean count() {
-        if (--left == 0) {
-            stepper.pusher = null;
-        }
-        return true;
-    }
-
-    private boolean fail(Throwable thrown) {
-        stepper.failElement(thrown);
+    private static boolean fail(Throwable thrown, Strand running) {
+        ((Stepper) running).failElement(thrown);
         try {
             removeBodyFromTrace(thrown);
         } catch (RuntimeException | VirtualMachineError overriddenOrExhausted) {

@@ -33,13 +33,15 @@ public abstract class Stepper extends Strand {
     /** Like DONE, but a for-each closed it, which {@code value} names. Its user may not expect that, so using it throws. */
     static final byte CLOSED_BY_LOOP = 5;
 
-    /** The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. While the
-     * body of another generator runs on this strand, it is that one's. */
+    /**
+     * The {@code out} or {@code self} that was handed to the body. It yields for this strand and no other. While the body of
+     * another generator runs on this strand, it is that one's.
+     */
     protected Object port;
 
-    /** Set while a yield may call the consumer. */
+    /** While a yield may call the consumer, that {@code Consumer}, or its kin for the generator's primitive type. */
     @Nullable
-    Pusher pusher;
+    Object consumer;
 
     private @Nullable Object body;
     boolean closing;
@@ -111,11 +113,6 @@ public abstract class Stepper extends Strand {
     public final void yieldBits(long yielded) {
         bits = yielded;
         unwinding = true;
-    }
-
-    /** The pusher of a running strand, if its yields may now call the consumer. */
-    public static @Nullable Pusher pusherOf(Strand running) {
-        return running instanceof Stepper stepper ? stepper.pusher : null;
     }
 
     /** Makes the element that is about to be yielded throw when it is taken. */

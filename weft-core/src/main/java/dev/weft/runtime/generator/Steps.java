@@ -5,8 +5,8 @@ import dev.weft.internal.generator.Stepper;
 import dev.weft.internal.generator.StepperIterator;
 import dev.weft.runtime.Code.Resumer;
 import dev.weft.runtime.Strand;
+import dev.weft.runtime.port.Port;
 import java.util.Iterator;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.IntConsumer;
@@ -58,26 +58,25 @@ public final class Steps {
     }
 
     /** What a yield on {@code out} may call in place of suspending; or null. */
-    public static @Nullable Object consumerOf(@Nullable Object out, Strand strand) {
-        Pusher pusher = Stepper.pusherOf(strand);
-        return pusher == null ? null : pusher.consumerFor(out);
+    public static @Nullable Object consumerOf(@Nullable Port out, Strand strand) {
+        return Pusher.consumerOf(out, strand);
     }
 
     // Each of these follows a consumerOf that was not null, and returns false if the yield must be made after all.
 
     public static boolean push(@Nullable Object element, Consumer<@Nullable Object> consumer, Strand strand) {
-        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+        return Pusher.push(element, consumer, strand);
     }
 
     public static boolean push(int element, IntConsumer consumer, Strand strand) {
-        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+        return Pusher.push(element, consumer, strand);
     }
 
     public static boolean push(long element, LongConsumer consumer, Strand strand) {
-        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+        return Pusher.push(element, consumer, strand);
     }
 
     public static boolean push(double element, DoubleConsumer consumer, Strand strand) {
-        return Objects.requireNonNull(Stepper.pusherOf(strand)).push(element, consumer);
+        return Pusher.push(element, consumer, strand);
     }
 }

@@ -9,5 +9,8 @@ public abstract class Port {
     @Nullable
     Strand offered;
 
+    /** How deep the body is in calls that have not returned, by the weights that woven code gives them. */
+    int depth;
+
     protected Port() {}
 }

@@ -5,11 +5,11 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.weft.compiler.model.WeaveException;
 import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.CodeBuilder;
-import dev.weft.compiler.weave.code.Instructions;
 import dev.weft.compiler.weave.code.Types;
 import dev.weft.compiler.weave.durable.DurablePoints.Prepared;
 import dev.weft.compiler.weave.durable.DurablePoints.Stored;
 import dev.weft.compiler.weave.durable.NamedSlots.Named;
+import dev.weft.compiler.weave.flow.TailCalls;
 import dev.weft.compiler.weave.machine.FrameLayout;
 import dev.weft.compiler.weave.machine.FrameLayout.Point;
 import dev.weft.compiler.weave.machine.FrameLayout.Role;
@@ -35,34 +35,9 @@ public final class ResumableAnnotations {
 
     /** Marks a lambda that has nothing left to do after any of its calls, but to drop or box the result. */
     public static void markIfForwarding(MethodNode method, Set<MethodInsnNode> points) {
-        if ((method.access & ACC_SYNTHETIC) != 0
-                && !points.isEmpty()
-                && points.stream().allMatch(call -> forwards(method, call))) {
+        if (TailCalls.onlyForwards(method, points)) {
             method.visitAnnotation(FORWARDS, true);
         }
-    }
-
-    private static boolean forwards(MethodNode method, MethodInsnNode call) {
-        Type result = Type.getReturnType(call.desc);
-        boolean drops = Type.getReturnType(method.desc).getSort() == Type.VOID;
-        AbstractInsnNode next = Instructions.after(call);
-        while (next.getOpcode() == CHECKCAST
-                || (drops && (next.getOpcode() == POP || next.getOpcode() == POP2))
-                || (result.getSort() == Type.VOID && next.getOpcode() == ACONST_NULL)
-                || isBoxing(next, result)) {
-            result = next.getOpcode() == CHECKCAST ? result : Abi.OBJECT_TYPE;
-            next = Instructions.after(next);
-        }
-        return next.getOpcode() == (drops ? RETURN : ARETURN)
-                && Instructions.handlers(method, call).isEmpty();
-    }
-
-    private static boolean isBoxing(AbstractInsnNode insn, Type primitive) {
-        return !Types.isReference(primitive)
-                && insn instanceof MethodInsnNode box
-                && box.name.equals("valueOf")
-                && box.owner.matches("java/lang/(Boolean|Byte|Character|Short|Integer|Long|Float|Double)")
-                && box.desc.startsWith("(" + primitive + ")");
     }
 
     /**

@@ -1,6 +1,9 @@
 package dev.weft.compiler.weave.flow;
 
+import dev.weft.compiler.weave.code.Abi;
 import dev.weft.compiler.weave.code.Instructions;
+import dev.weft.compiler.weave.code.Types;
+import java.util.Collection;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -20,6 +23,36 @@ public final class TailCalls {
         }
         return Instructions.isReturn(next)
                 && Instructions.handlers(method, call).isEmpty();
+    }
+
+    /** Whether a method is a lambda or the like, which has nothing left to do once any of these calls has returned. */
+    public static boolean onlyForwards(MethodNode method, Collection<MethodInsnNode> calls) {
+        return (method.access & Opcodes.ACC_SYNTHETIC) != 0
+                && !calls.isEmpty()
+                && calls.stream().allMatch(call -> forwards(method, call));
+    }
+
+    private static boolean forwards(MethodNode method, MethodInsnNode call) {
+        Type result = Type.getReturnType(call.desc);
+        boolean drops = Type.getReturnType(method.desc).getSort() == Type.VOID;
+        AbstractInsnNode next = Instructions.after(call);
+        while (next.getOpcode() == Opcodes.CHECKCAST
+                || (drops && (next.getOpcode() == Opcodes.POP || next.getOpcode() == Opcodes.POP2))
+                || (result.getSort() == Type.VOID && next.getOpcode() == Opcodes.ACONST_NULL)
+                || isBoxing(next, result)) {
+            result = next.getOpcode() == Opcodes.CHECKCAST ? result : Abi.OBJECT_TYPE;
+            next = Instructions.after(next);
+        }
+        return next.getOpcode() == (drops ? Opcodes.RETURN : Opcodes.ARETURN)
+                && Instructions.handlers(method, call).isEmpty();
+    }
+
+    private static boolean isBoxing(AbstractInsnNode insn, Type primitive) {
+        return !Types.isReference(primitive)
+                && insn instanceof MethodInsnNode box
+                && box.name.equals("valueOf")
+                && box.owner.matches("java/lang/(Boolean|Byte|Character|Short|Integer|Long|Float|Double)")
+                && box.desc.startsWith("(" + primitive + ")");
     }
 
     /** Whether a call is a tail call as a reader of the source would see it. */

@@ -80,7 +80,7 @@ public final class StepProfiler {
         return steps;
     }
 
-    private static boolean isYield(MethodInsnNode call) {
+    static boolean isYield(MethodInsnNode call) {
         return call.name.equals("yield") && ResourceTypes.isOut(call.owner);
     }
 
@@ -131,7 +131,7 @@ public final class StepProfiler {
 
         CodeBuilder attempt =
                 new CodeBuilder().store(element, elementSlot).op(DUP).add(Abi.currentStrand());
-        attempt.add(Abi.invoke(STEPS, "consumerOf", Abi.OBJECT_TYPE, Abi.OBJECT_TYPE, Abi.STRAND_TYPE));
+        attempt.add(Abi.invoke(STEPS, "consumerOf", Abi.OBJECT_TYPE, Abi.PORT, Abi.STRAND_TYPE));
         LabelNode asWritten = new LabelNode();
         attempt.astore(firstTemporary)
                 .load(element, elementSlot)
