@@ -2,12 +2,17 @@ package dev.weft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.internal.task.RootScopes;
 import dev.weft.internal.task.TaskHooks;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -25,6 +30,23 @@ import org.junit.jupiter.api.io.TempDir;
 class MonitoringTest {
     @TempDir
     Path folder;
+
+    @Test
+    void aDumpHasEveryFutureThatHasNotEndedWhateverTheOrderOfTheOthers() {
+        List<Runnable> turns = new ArrayList<>();
+        Executor byHand = turns::add;
+        for (int i = 0; i < 200; i++) {
+            CompletableFuture<Integer> unused = Weft.future(byHand, () -> 1);
+        }
+        Collections.shuffle(turns, new Random(1));
+
+        for (int ended = 1; ended <= turns.size(); ended++) {
+            turns.get(ended - 1).run();
+            assertThat(RootScopes.list())
+                    .filteredOn(scope -> scope.context.executor() == byHand)
+                    .hasSize(200 - ended);
+        }
+    }
 
     @Suspends
     private static void hog() throws InterruptedException {

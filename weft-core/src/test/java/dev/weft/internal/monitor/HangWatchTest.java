@@ -65,12 +65,17 @@ class HangWatchTest {
                 .toList();
     }
 
+    private static void pause() {
+        LockSupport.parkNanos(1_000_000);
+        assertThat(Thread.interrupted()).as("timed out").isFalse();
+    }
+
     /** Also checks that there is no second report. */
     private String awaitReport(Thread thread) {
         HangWatch watch = new HangWatch();
         List<String> reports = new ArrayList<>();
         while (reports.isEmpty()) {
-            LockSupport.parkNanos(1_000_000);
+            pause();
             reports.addAll(watch.look(rootsOf(thread)));
         }
         assertThat(lookOften(watch, thread)).isEmpty();
@@ -88,7 +93,7 @@ class HangWatchTest {
     private void assertNoReportOnceAllWait(Thread thread) {
         String dump = "";
         while (!dump.contains("waits for") || dump.contains(" is runnable") || dump.contains(" is new")) {
-            LockSupport.parkNanos(1_000_000);
+            pause();
             dump = rootsOf(thread).stream()
                     .filter(HangWatch::isRun)
                     .map(run -> DumpText.of(DumpCollector.takeUnder(run)))
