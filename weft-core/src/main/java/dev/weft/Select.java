@@ -6,7 +6,6 @@ import dev.weft.internal.util.Durations;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +112,12 @@ public final class Select {
     }
 
     private static SelectClause<?, ?>[] copy(Clause<?, ?>[] clauses) {
-        return Arrays.copyOf(clauses, Objects.requireNonNull(clauses, "clauses").length, SelectClause[].class);
+        // Arrays.copyOf calls into the JVM to check the types, which takes a tenth of the time of a select.
+        SelectClause<?, ?>[] copy = new SelectClause<?, ?>[Objects.requireNonNull(clauses, "clauses").length];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = (SelectClause<?, ?>) clauses[i];
+        }
+        return copy;
     }
 
     private static SelectClause<?, ?>[] copy(Collection<? extends Clause<?, ?>> clauses) {

@@ -58,23 +58,27 @@ public final class HeldLock {
         }
     }
 
-    /** The job has unlocked a lock, which plain code may have taken. */
-    public static void unlocked(Job job, Lock lock) {
+    /** The job's newest hold of a lock; null if there is none, as when plain code took the lock. */
+    public static @Nullable HeldLock find(Job job, Lock lock) {
         HeldLock found = null;
         for (HeldLock each = job.newestLock(); each != null; each = each.older) {
             if (each.lock == lock) {
-                found = each;
-                break;
+                return each;
             }
             // Some read-write locks make a new view of themselves for each call of readLock() or writeLock().
             if (found == null && each.lock.getClass() == lock.getClass() && !isOfJdk(lock)) {
                 found = each;
             }
         }
-        if (found != null && found == found.holder.locks && found.environment == Environment.REAL) {
-            found.unlocked = true;
-        } else if (found != null) {
-            found.forget();
+        return found;
+    }
+
+    /** The lock has been given back. */
+    public void released() {
+        if (holder.locks == this && environment == Environment.REAL) {
+            unlocked = true;
+        } else {
+            forget();
         }
     }
 

@@ -58,10 +58,10 @@ public final class KeptThread implements BooleanSupplier {
     }
 
     private void spin() {
-        for (int i = 0; i < SPINS && !woken; i++) {
-            Thread.onSpinWait();
-        }
         try {
+            for (int left = state.maySpin() ? SPINS : 0; left > 0 && !woken; left--) {
+                Thread.onSpinWait();
+            }
             if (!woken && wait.isPassive()) {
                 state.spinForTask(this);
             }

@@ -5,6 +5,7 @@ import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.env.WeftThread;
 import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.local.Bindings;
+import dev.weft.internal.local.LocalKey;
 import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.KeptThreads;
@@ -67,6 +68,7 @@ public final class ThreadState {
     public @Nullable Job lender;
 
     private @Nullable Patience patience;
+    private boolean hasWaited;
 
     private ThreadState() {}
 
@@ -93,6 +95,16 @@ public final class ThreadState {
             patience = new Patience(TASK_PATIENCE_NANOS, true);
         }
         return patience.isWorthTrying() && patience.spinUntil(ended);
+    }
+
+    /**
+     * Whether to spin before parking in a wait. It would hold up the tasks that are queued for this thread. And most
+     * virtual threads wait only once, as one of many.
+     */
+    boolean maySpin() {
+        boolean first = !hasWaited;
+        hasWaited = true;
+        return !first && !KeptThreads.hasMoreWork();
     }
 
     /** Whether plain code is forbidden to wait on this thread. A turn inside another would hold up that one too. */
@@ -202,6 +214,24 @@ public final class ThreadState {
         turns--;
     }
 
+    /** The current thread's value of a coroutine-local. Most reads go no further than the thread and one array. */
+    public static @Nullable Object valueOf(LocalKey<?> key) {
+        @Nullable Object[] pairs = Thread.currentThread() instanceof WeftThread own ? own.locals : null;
+        return pairs != null && pairs[key.place] == key
+                ? pairs[key.place + 1]
+                : current().lookUp(key);
+    }
+
+    private @Nullable Object lookUp(LocalKey<?> key) {
+        if (bindings == null) {
+            return null;
+        }
+        if (Thread.currentThread() instanceof WeftThread own && own.locals == null) {
+            own.locals = bindings.index();
+        }
+        return bindings.get(key);
+    }
+
     public @Nullable Bindings bindings() {
         return bindings;
     }
@@ -227,16 +257,23 @@ public final class ThreadState {
             return;
         }
         if (Bindings.haveSameMirrors(bindings, next)) {
-            bindings = next;
+            setBindings(next);
             return;
         }
         switching = true;
         try {
             Bindings.withdraw(bindings);
-            bindings = next;
+            setBindings(next);
             Bindings.install(next);
         } finally {
             switching = false;
+        }
+    }
+
+    private void setBindings(@Nullable Bindings next) {
+        bindings = next;
+        if (Thread.currentThread() instanceof WeftThread own && own.locals != null) {
+            own.locals = null;
         }
     }
 

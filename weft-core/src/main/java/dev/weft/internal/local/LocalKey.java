@@ -23,10 +23,13 @@ public final class LocalKey<T> {
         }
     }
 
-    private static final AtomicInteger SLOTS = new AtomicInteger();
+    /** How many keys an index has room for. */
+    static final int PLACES = 8;
 
-    /** Keys that are made one after another fall in different slots of an index. */
-    final int slot = SLOTS.getAndIncrement();
+    private static final AtomicInteger MADE = new AtomicInteger();
+
+    /** Keys that are made one after another have different places in an index. */
+    public final int place = 2 * (MADE.getAndIncrement() & (PLACES - 1));
 
     final @Nullable ThreadContext<T> mirrored;
 

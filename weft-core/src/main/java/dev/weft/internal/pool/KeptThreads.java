@@ -38,6 +38,11 @@ public final class KeptThreads {
         return thread instanceof Pooled;
     }
 
+    /** Whether tasks are waiting for the current thread's place. */
+    public static boolean hasMoreWork() {
+        return WorkerThread.currentHasMoreWork();
+    }
+
     /**
      * Gives the current thread's place in its pool, and its queued tasks, to another thread. If this throws, the thread
      * still has its place, and must not call {@link #takePlace}.

@@ -26,6 +26,16 @@ public final class Locks {
             return;
         }
         HeldLock hold = HeldLock.prepare(job, lock, place);
+        if (!SimulatedLocks.applyTo(job) && !thread.hasPermits()) {
+            lock.lock();
+        } else {
+            lockUnderLimit(thread, job, lock);
+        }
+        hold.taken();
+    }
+
+    /** It is apart, so that {@link #lock} is small enough for the JIT to inline. */
+    private static void lockUnderLimit(ThreadState thread, Job job, Lock lock) {
         if (!takeEarly(thread, job, lock, SimulatedLocks.FOREVER)) {
             boolean gave = thread.givePermitsToBlock();
             try {
@@ -34,7 +44,6 @@ public final class Locks {
                 thread.takePermitsIf(gave);
             }
         }
-        hold.taken();
     }
 
     public static void lockInterruptibly(Lock lock, String place) throws InterruptedException {
@@ -81,10 +90,11 @@ public final class Locks {
     }
 
     public static void unlock(Lock lock) {
-        lock.unlock();
         Job job = ThreadState.current().running;
-        if (job != null) {
-            HeldLock.unlocked(job, lock);
+        HeldLock hold = job == null ? null : HeldLock.find(job, lock);
+        lock.unlock();
+        if (hold != null) {
+            hold.released();
         }
     }
 
