@@ -7,7 +7,6 @@ module dev.weft.durable {
     requires com.fasterxml.jackson.annotation;
     requires com.fasterxml.jackson.core;
     requires com.fasterxml.jackson.databind;
-    requires com.fasterxml.jackson.dataformat.cbor;
     requires info.picocli;
     requires org.postgresql.jdbc;
     requires org.xerial.sqlitejdbc;

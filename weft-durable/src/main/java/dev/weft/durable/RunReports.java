@@ -251,12 +251,15 @@ final class RunReports {
 
     static RunInfo.Contents contents(Document state, @Nullable String input) {
         Printer printer = new Printer(state);
+        Map<String, String> simpleTypes = new HashMap<>(); // Frames at one site share their names.
         List<RunInfo.Frame> stack = new ArrayList<>();
         for (Document.Frame frame : state.frames()) {
             List<RunInfo.Variable> variables = frame.locals().stream()
                     .filter(local -> !isTheRun(state, local.value()))
                     .map(local -> new RunInfo.Variable(
-                            local.name(), Printer.simple(local.type()), printer.show(local.value())))
+                            local.name(),
+                            simpleTypes.computeIfAbsent(local.type(), Printer::simple),
+                            printer.show(local.value())))
                     .toList();
             stack.add(new RunInfo.Frame(frame.method(), frame.label(), frame.callee(), frame.line(), variables));
         }
@@ -265,8 +268,7 @@ final class RunReports {
     }
 
     private static boolean isTheRun(Document state, @Nullable Object value) {
-        return value instanceof Ref ref
-                && state.objects().get(ref.index()).type().equals(GraphWriter.PORT);
+        return value instanceof Ref ref && state.objects().type(ref.index()).equals(GraphWriter.PORT);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

@@ -9,18 +9,24 @@ import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Encoder;
 import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Outline;
+import dev.weft.durable.format.Output;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
+import dev.weft.durable.format.Shape;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -140,8 +146,9 @@ class DamagedBytesTest {
         }
         assertThat(ValuesTest.copy(List.of(new File(text), new File(text)))).containsOnly(new File(text));
 
-        List<Node> nodes = new ArrayList<>(Decoder.decode(ValuesTest.save(SNAPSHOTS, List.of(new Error())), LIMIT)
-                .objects());
+        List<Node> nodes = Decoder.decode(ValuesTest.save(SNAPSHOTS, List.of(new Error())), LIMIT)
+                .objects()
+                .nodes();
         int list = nodes.stream().map(Node::type).toList().indexOf("List");
         int error = nodes.stream().map(Node::type).toList().indexOf("throwable java.lang.Error");
         nodes.add(nodes.get(error));
@@ -154,7 +161,7 @@ class DamagedBytesTest {
         Document.Local local = new Document.Local("", "", new Ref(0), true);
         Document.Frame frame = new Document.Frame("", "", "", 1, Collections.nCopies(10_000, local), 1, "");
         Node wide = Node.of("List", Collections.nCopies(20, "x".repeat(200)).toArray());
-        byte[] bytes = encode(new Document("", "", null, List.of(frame, frame), List.of(wide), Document.Progress.NONE));
+        byte[] bytes = encode("", "", null, List.of(frame, frame), List.of(wide), Document.Progress.NONE);
         assertThat(SNAPSHOTS.describe(bytes).length()).isLessThan(1_100_000);
     }
 
@@ -222,8 +229,8 @@ class DamagedBytesTest {
     private static byte[] mutateGraph(byte[] parent, List<byte[]> corpus, Random random) {
         Document document = Decoder.decode(parent, LIMIT);
         List<Node> donors =
-                Decoder.decode(corpus.get(random.nextInt(100)), LIMIT).objects();
-        List<Node> nodes = new ArrayList<>(document.objects());
+                Decoder.decode(corpus.get(random.nextInt(100)), LIMIT).objects().nodes();
+        List<Node> nodes = document.objects().nodes();
         for (int edits = nodes.isEmpty() ? 0 : 1 + random.nextInt(3); edits > 0; edits--) {
             int index = random.nextInt(nodes.size());
             Node node = nodes.get(index);
@@ -244,18 +251,65 @@ class DamagedBytesTest {
             }
             nodes.set(index, (random.nextInt(3) == 0 ? donors.get(random.nextInt(donors.size())) : node).with(items));
         }
-        return encode(new Document(
-                document.kind(), document.state(), document.value(), document.frames(), nodes, document.progress()));
+        return encode(
+                document.kind(), document.state(), document.value(), document.frames(), nodes, document.progress());
     }
 
     /** A generator whose held element is the first of these objects. */
     private static byte[] holding(List<Node> nodes) {
         Document.Frame frame = new Document.Frame("hold", "again", "Generator.Out.yield", 1, List.of(), 1, "");
-        return encode(new Document("Generator", "holding", new Ref(0), List.of(frame), nodes, Document.Progress.NONE));
+        return encode("Generator", "holding", new Ref(0), List.of(frame), nodes, Document.Progress.NONE);
     }
 
-    private static byte[] encode(Document document) {
-        return Encoder.encode(document, LIMIT).orElseThrow();
+    private static byte[] encode(
+            String kind,
+            String state,
+            Object value,
+            List<Document.Frame> frames,
+            List<Node> nodes,
+            Document.Progress progress) {
+        Output out = new Output(0, LIMIT, () -> Encoder.tooLarge(LIMIT));
+        Consumer<Object> write =
+                item -> assertThat(item instanceof String text ? out.tryText(text) : out.tryValue(item))
+                        .isTrue();
+        Encoder encoder = new Encoder(out, 0);
+        encoder.begin(
+                new Outline(
+                                kind,
+                                state,
+                                frames.stream().map(DamagedBytesTest::siteOf).toList(),
+                                progress)
+                        .encode(),
+                frames.size());
+        for (int i = 0; i < frames.size(); i++) {
+            encoder.beginFrame(i, frames.get(i).locals().size());
+            frames.get(i).locals().forEach(local -> write.accept(local.value()));
+        }
+        write.accept(value);
+        encoder.beginObjects();
+        Map<Node, Shape> shapes = new HashMap<>();
+        for (int i = 0; i < nodes.size(); i++) {
+            Node node = nodes.get(i);
+            Shape shape =
+                    shapes.computeIfAbsent(node.with(List.of()), empty -> new Shape(empty.type(), empty.fields()));
+            encoder.beginObject(i, shape, node.items().size());
+            node.items().forEach(write);
+        }
+        return encoder.finish();
+    }
+
+    private static Outline.Site siteOf(Document.Frame frame) {
+        List<Outline.Variable> variables = frame.locals().stream()
+                .map(local -> new Outline.Variable(local.name(), local.type(), local.live()))
+                .toList();
+        return new Outline.Site(
+                frame.method(),
+                frame.label(),
+                frame.callee(),
+                frame.line(),
+                frame.version(),
+                frame.subject(),
+                variables);
     }
 
     private static byte[] resealed(byte[] bytes) {

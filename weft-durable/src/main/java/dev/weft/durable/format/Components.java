@@ -1,67 +1,52 @@
 package dev.weft.durable.format;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
-/** Tarjan's strongly connected components over a table of nodes, with its stack on the heap. */
+/** Tarjan's strongly connected components over a table, with its stack on the heap. */
 public final class Components {
-    /** Whether to follow one item of a node. */
+    /** Whether to follow one item of a node to its target. */
     public interface Edges {
-        boolean follows(int node, int item);
+        boolean follows(int node, int item, int target);
     }
 
     /** Is told of each component. */
     public interface Visitor {
         /** Nodes that each lead to all the others, or one node that refers to itself. */
-        void cycle(List<Integer> members);
+        void cycle(int[] members);
 
         /** A node that is in no cycle. */
         default void single(int node) {
-            cycle(List.of(node));
+            cycle(new int[] {node});
         }
     }
 
     /** The place of a node whose component has been reported. */
     private static final int REPORTED = Integer.MAX_VALUE;
 
-    /** A node on the path from the root. */
-    private static final class Visit {
-        final int node;
-        final List<@Nullable Object> items;
-        final @Nullable Visit parent;
-        int lowest;
-        int nextItem;
-        boolean refersBack;
+    // The ints of a step on the path: its node, the next edge to try, and the lowest open place that it leads to.
+    private static final int NODE = 0;
+    private static final int EDGE = 1;
+    private static final int LOWEST = 2;
+    private static final int STEP = 3;
 
-        Visit(int node, List<@Nullable Object> items, @Nullable Visit parent, int lowest) {
-            this.node = node;
-            this.items = items;
-            this.parent = parent;
-            this.lowest = lowest;
-        }
-    }
-
-    private final List<Node> nodes;
+    private final Table table;
     private final Edges edges;
-    private final IntPredicate skipped;
 
     /** For each node, its place in {@code open}, counted from 1; or 0 if it has not been reached. */
     private final int[] places;
 
     /** The nodes that have been reached and not yet reported, in that order. */
-    private int[] open = new int[8];
+    private int[] open = new int[4];
 
     private int openCount;
 
-    public Components(List<Node> nodes, Edges edges, IntPredicate skipped) {
-        this.nodes = nodes;
+    /** The steps from the root to the node that is being visited. There are never more than there are open nodes. */
+    private int[] path = new int[STEP * open.length];
+
+    public Components(Table table, Edges edges) {
+        this.table = table;
         this.edges = edges;
-        this.skipped = skipped;
-        this.places = new int[nodes.size()];
+        this.places = new int[table.size()];
     }
 
     /**
@@ -69,55 +54,66 @@ public final class Components {
      * throws, the instance must not be used again.
      */
     public void from(int root, Visitor visitor) {
-        Visit visit = places[root] == 0 && !skipped.test(root) ? enter(root, null) : null;
-        while (visit != null) {
-            int next = nextUnreached(visit);
-            visit = next >= 0 ? enter(next, visit) : leave(visit, visitor);
+        if (places[root] != 0) {
+            return;
+        }
+        enter(root, 0);
+        for (int step = 0; step >= 0; ) {
+            int next = nextUnreached(step);
+            if (next >= 0 && table.firstEdge(next) == table.edgesEnd(next)) {
+                places[next] = REPORTED;
+                visitor.single(next);
+            } else if (next >= 0) {
+                step += STEP;
+                enter(next, step);
+            } else {
+                leave(step, visitor);
+                step -= STEP;
+            }
         }
     }
 
-    /** Returns -1 when the node has no more items that lead anywhere new. */
-    private int nextUnreached(Visit visit) {
-        while (visit.nextItem < visit.items.size()) {
-            int item = visit.nextItem++;
-            if (visit.items.get(item) instanceof Ref ref
-                    && places[ref.index()] != REPORTED
-                    && !skipped.test(ref.index())
-                    && edges.follows(visit.node, item)) {
-                if (places[ref.index()] == 0) {
-                    return ref.index();
+    /** Returns -1 when the step's node has no more edges that lead anywhere new. */
+    private int nextUnreached(int step) {
+        int node = path[step + NODE];
+        for (int edge = path[step + EDGE], end = table.edgesEnd(node); edge < end; edge++) {
+            int target = table.targetOf(edge);
+            int place = places[target];
+            if (place != REPORTED && edges.follows(node, table.itemOf(edge), target)) {
+                if (place == 0) {
+                    path[step + EDGE] = edge + 1;
+                    return target;
                 }
-                visit.lowest = Math.min(visit.lowest, places[ref.index()]);
-                visit.refersBack = true;
+                path[step + LOWEST] = Math.min(path[step + LOWEST], place);
             }
         }
         return -1;
     }
 
-    private Visit enter(int node, @Nullable Visit parent) {
+    private void enter(int node, int step) {
         if (openCount == open.length) {
             open = Arrays.copyOf(open, 2 * openCount);
+            path = Arrays.copyOf(path, STEP * open.length);
         }
         open[openCount++] = node;
         places[node] = openCount;
-        return new Visit(node, nodes.get(node).items(), parent, openCount);
+        path[step + NODE] = node;
+        path[step + EDGE] = table.firstEdge(node);
+        path[step + LOWEST] = REPORTED;
     }
 
-    private @Nullable Visit leave(Visit visit, Visitor visitor) {
-        int place = places[visit.node];
-        if (visit.lowest < place) {
-            Visit parent = Objects.requireNonNull(visit.parent);
-            parent.lowest = Math.min(parent.lowest, visit.lowest);
-        } else if (place == openCount && !visit.refersBack) {
+    private void leave(int step, Visitor visitor) {
+        int place = places[path[step + NODE]];
+        int lowest = path[step + LOWEST];
+        if (lowest < place) {
+            path[step - STEP + LOWEST] = Math.min(path[step - STEP + LOWEST], lowest);
+        } else if (lowest > place) {
             visitor.single(close());
         } else {
-            List<Integer> members = new ArrayList<>();
-            while (openCount >= place) {
-                members.add(close());
-            }
+            int[] members = new int[openCount - place + 1];
+            Arrays.setAll(members, i -> close());
             visitor.cycle(members);
         }
-        return visit.parent;
     }
 
     private int close() {

@@ -1,211 +1,90 @@
 package dev.weft.durable.format;
 
-import static com.fasterxml.jackson.core.JsonToken.END_ARRAY;
-import static com.fasterxml.jackson.core.JsonToken.FIELD_NAME;
-import static com.fasterxml.jackson.core.JsonToken.START_ARRAY;
-import static com.fasterxml.jackson.core.JsonToken.START_OBJECT;
-import static com.fasterxml.jackson.core.JsonToken.VALUE_NUMBER_INT;
-import static com.fasterxml.jackson.core.JsonToken.VALUE_STRING;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
-import com.fasterxml.jackson.dataformat.cbor.CBORParser;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a {@link Document} from bytes that may be anything. It follows the grammar and never recurses, so nesting costs
- * no stack, and it believes no length until the data has arrived.
- */
+/** Reads a {@link Document} from bytes that may be anything. It follows the grammar, so nesting costs no stack. */
 public final class Decoder {
-    private static final CBORFactory CBOR = CBORFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE) // The whole input is bounded instead.
-                    .build())
-            .build();
+    private static final Descriptions<Outline> OUTLINES = new Descriptions<>(Outline::read);
+    private static final Descriptions<Shape> SHAPES = new Descriptions<>(Shape::read);
 
-    /** Reads one element, whose first token is the current one. */
-    private interface Element<T extends @Nullable Object> {
-        T read() throws IOException;
-    }
+    private final Input in;
 
-    private record Row(int shape, List<@Nullable Object> items) {}
-
-    private final CBORParser in;
-    private final boolean isFormat1;
+    /** The highest index that a variable or the document's value refers to. */
     private int highestRef = -1;
-    private @Nullable Object[] scratch = new Object[16];
 
-    private Decoder(CBORParser in, int version) {
-        this.in = in;
-        this.isFormat1 = version == 1;
+    private Decoder(byte[] bytes) {
+        this.in = new Input(bytes, Envelope.HEAD, bytes.length - Envelope.TAIL);
     }
 
+    /** The document reads its objects from {@code bytes}, which must not change while it is in use. */
     public static Document decode(byte[] bytes, int maxBytes) {
         int version = Envelope.check(bytes, maxBytes);
-        try (CBORParser in = CBOR.createParser(bytes, Envelope.HEAD, bytes.length - Envelope.HEAD - Envelope.TAIL)) {
-            return new Decoder(in, version).document();
-        } catch (Refusal refusal) {
-            throw refusal;
-        } catch (IOException | RuntimeException e) {
-            throw new Refusal("the snapshot is malformed: it is not valid CBOR", e);
-        }
+        Decoder decoder = new Decoder(bytes);
+        Document document = version == 1 ? decoder.documentOfFormat1() : decoder.document();
+        decoder.in.requireEnd();
+        document.objects().requireObject(decoder.highestRef);
+        return document;
     }
 
-    private Document document() throws IOException {
-        next().is(START_OBJECT);
+    private Document document() {
+        in.expect(Cbor.ARRAY | Encoder.PARTS);
+        Outline outline = OUTLINES.read(in);
+        List<Document.Frame> frames = in.list(same -> frame(outline.sites()));
+        Object value = value();
+        Table objects = new Table(in, rest -> rest.list(SHAPES::read));
+        return new Document(outline.kind(), outline.state(), value, frames, objects, outline.progress());
+    }
+
+    private Document.Frame frame(List<Outline.Site> sites) {
+        int values = in.arrayAfter(1);
+        int number = in.integer();
+        Input.require(number >= 0 && number < sites.size(), "a frame has no site");
+        Outline.Site site = sites.get(number);
+        Input.require(values == site.variables().size(), "a frame lacks variables");
+        List<Document.Local> locals = new ArrayList<>(values);
+        for (Outline.Variable variable : site.variables()) {
+            if (!in.takes(Cbor.UNDEFINED)) {
+                locals.add(new Document.Local(variable.name(), variable.type(), value(), variable.live()));
+            }
+        }
+        return new Document.Frame(
+                site.method(), site.label(), site.callee(), site.line(), locals, site.version(), site.subject());
+    }
+
+    private Document documentOfFormat1() {
+        in.expect(Cbor.MAP | 6);
         String kind = key("kind").text();
         String state = key("state").text();
-        Object value = key("value").value();
-        List<Document.Frame> frames = key("frames").is(START_ARRAY).rest(this::frame);
-        List<Row> rows = key("objects")
-                .is(START_ARRAY)
-                .rest(() -> new Row(is(START_ARRAY).next().integer(), items()));
-        List<Node> shapes = key("shapes").is(START_ARRAY).rest(this::shape);
-        Document.Progress progress = isFormat1 ? null : new Document.Progress(labels("passed"), labels("ahead"));
-        next().is(JsonToken.END_OBJECT);
-        require(in.nextToken() == null, "data follows its end");
-        require(highestRef < rows.size(), "it refers to an object that is not there");
+        key("value");
+        Object value = value();
+        List<Document.Frame> frames = key("frames").list(same -> frameOfFormat1());
+        Table objects = new Table(key("objects"), rest -> key("shapes").list(Shape::read));
+        return new Document(kind, state, value, frames, objects, null);
+    }
 
-        List<Node> objects = new ArrayList<>(rows.size());
-        for (Row row : rows) {
-            require(row.shape >= 0 && row.shape < shapes.size(), "an object has no shape");
-            Node shape = shapes.get(row.shape);
-            require(shape.fields().isEmpty() || shape.fields().size() == row.items.size(), "an object lacks fields");
-            objects.add(shape.with(row.items));
+    private Document.Frame frameOfFormat1() {
+        in.expect(Cbor.ARRAY | 5);
+        return new Document.Frame(
+                in.text(), in.text(), in.text(), in.integer(), in.list(same -> localOfFormat1()), 1, "");
+    }
+
+    private Document.Local localOfFormat1() {
+        in.expect(Cbor.ARRAY | 3);
+        return new Document.Local(in.text(), in.text(), value(), false);
+    }
+
+    private Input key(String name) {
+        Input.require(in.text().equals(name), "it lacks its " + name);
+        return in;
+    }
+
+    private @Nullable Object value() {
+        Object value = in.value();
+        if (value instanceof Ref ref) {
+            highestRef = Math.max(highestRef, ref.index());
         }
-        return new Document(kind, state, value, frames, objects, progress);
-    }
-
-    private List<String> labels(String key) throws IOException {
-        return key(key).is(START_ARRAY).rest(this::text);
-    }
-
-    private Document.Frame frame() throws IOException {
-        is(START_ARRAY);
-        Document.Frame frame = new Document.Frame(
-                next().text(),
-                next().text(),
-                next().text(),
-                next().integer(),
-                next().is(START_ARRAY).rest(this::local),
-                isFormat1 ? 1 : next().integer(),
-                isFormat1 ? "" : next().text());
-        next().is(END_ARRAY);
-        return frame;
-    }
-
-    private Document.Local local() throws IOException {
-        is(START_ARRAY);
-        Document.Local local = new Document.Local(
-                next().text(),
-                next().text(),
-                next().value(),
-                !isFormat1 && next().in.getBooleanValue());
-        next().is(END_ARRAY);
-        return local;
-    }
-
-    private Node shape() throws IOException {
-        String type = is(START_ARRAY).next().text();
-        return new Node(type, rest(() -> new Node.Field(text(), next().text())), List.of());
-    }
-
-    private @Nullable Object value() throws IOException {
-        return switch (in.currentToken()) {
-            case VALUE_NULL -> null;
-            case VALUE_TRUE -> true;
-            case VALUE_FALSE -> false;
-            case VALUE_STRING -> text();
-            case VALUE_NUMBER_INT -> integer();
-            case VALUE_NUMBER_FLOAT ->
-                in.getNumberType() == JsonParser.NumberType.FLOAT
-                        ? (Object) in.getFloatValue()
-                        : (Object) in.getDoubleValue();
-            case VALUE_EMBEDDED_OBJECT -> new Raw(in.getBinaryValue());
-            default -> {
-                Object value = is(START_ARRAY).next().in.hasToken(VALUE_STRING) ? tagged(text()) : ref();
-                next().is(END_ARRAY);
-                yield value;
-            }
-        };
-    }
-
-    private Ref ref() throws IOException {
-        int index = integer();
-        require(index >= 0, "it refers to an object that is not there");
-        highestRef = Math.max(highestRef, index);
-        return new Ref(index);
-    }
-
-    private Object tagged(String tag) throws IOException {
-        long number = next().is(VALUE_NUMBER_INT).in.getLongValue();
-        if (tag.equals("J")) {
-            return number;
-        } else if (tag.equals("S") && number == (short) number) {
-            return (short) number;
-        } else if (tag.equals("B") && number == (byte) number) {
-            return (byte) number;
-        }
-        require(tag.equals("C") && number == (char) number, "a number is out of range, or of no known type");
-        return (char) number;
-    }
-
-    /** The remaining values of the current array. */
-    private List<@Nullable Object> items() throws IOException {
-        int count = 0;
-        while (!next().in.hasToken(END_ARRAY)) {
-            if (count == scratch.length) {
-                scratch = Arrays.copyOf(scratch, 2 * count);
-            }
-            scratch[count++] = value();
-        }
-        return Arrays.asList(Arrays.copyOf(scratch, count));
-    }
-
-    /** The remaining elements of the current array. */
-    private <T extends @Nullable Object> List<T> rest(Element<T> element) throws IOException {
-        List<T> elements = new ArrayList<>();
-        while (!next().in.hasToken(END_ARRAY)) {
-            elements.add(element.read());
-        }
-        return elements;
-    }
-
-    private Decoder key(String name) throws IOException {
-        require(name.equals(next().is(FIELD_NAME).in.currentName()), "it lacks its " + name);
-        return next();
-    }
-
-    private String text() throws IOException {
-        return is(VALUE_STRING).in.getText();
-    }
-
-    private int integer() throws IOException {
-        return is(VALUE_NUMBER_INT).in.getIntValue();
-    }
-
-    private Decoder next() throws IOException {
-        require(in.nextToken() != null, "it ends early");
-        require(in.getCurrentTag() < 0, "it has a CBOR tag");
-        return this;
-    }
-
-    private Decoder is(JsonToken expected) {
-        if (!in.hasToken(expected)) {
-            throw Refusal.malformed("it has " + in.currentToken() + " in place of " + expected);
-        }
-        return this;
-    }
-
-    private static void require(boolean condition, String otherwise) {
-        if (!condition) {
-            throw Refusal.malformed(otherwise);
-        }
+        return value;
     }
 }

@@ -18,7 +18,7 @@ public record Document(
         String state,
         @Nullable Object value,
         List<Frame> frames,
-        List<Node> objects,
+        Table objects,
         @Nullable Progress progress) {
     /**
      * One suspended method.

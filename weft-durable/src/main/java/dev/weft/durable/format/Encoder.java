@@ -1,164 +1,136 @@
 package dev.weft.durable.format;
 
-import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
-import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Writes a {@link Document}. The same document always gives the same bytes. */
+/**
+ * Lays out one snapshot. The caller begins each part here, in the order of the format, and writes its values to the
+ * {@link Output}. An object may be written late, or again: its bytes then go at the end, and are put in order last.
+ */
 public final class Encoder {
-    private static final CBORFactory CBOR = new CBORFactory();
+    /** The outline, the frames, the value, the objects and the shapes. */
+    static final int PARTS = 5;
 
-    private record Shape(String type, List<Node.Field> fields) {
-        @Override
-        public int hashCode() {
-            return type.hashCode(); // A type nearly always has one shape, and hashing its fields would cost more.
-        }
-    }
+    /** The head of the array of objects has a fixed size, since their number is known only at the end. */
+    private static final int OBJECTS_HEAD = 1 + Integer.BYTES;
 
-    private interface Element<T extends @Nullable Object> {
-        void write(T element) throws IOException;
-    }
-
-    private final CBORGenerator out;
-    private final Map<Shape, Integer> shapes = new LinkedHashMap<>();
-
-    private @Nullable Node last;
+    private final Output out;
+    private final List<Shape> shapes = new ArrayList<>();
     private int lastShape;
 
-    private Encoder(CBORGenerator out) {
-        this.out = out;
-    }
+    /** Where each object's bytes start. */
+    private int[] starts;
 
-    /** Empty if the bytes would be more than the limit. */
-    public static Optional<byte[]> encode(Document document, int maxBytes) {
-        ByteArrayOutputStream cbor = new ByteArrayOutputStream(512);
-        try (CBORGenerator out = CBOR.createGenerator(cbor)) {
-            new Encoder(out).document(document);
-        } catch (IOException e) {
-            throw new Refusal("a name in the snapshot is not valid Unicode", e);
-        }
-        if (cbor.size() > maxBytes - Envelope.HEAD - Envelope.TAIL) {
-            return Optional.empty();
-        }
-        return Optional.of(Envelope.wrap(cbor.toByteArray()));
+    private int objectCount;
+    private int objectsStart;
+    private boolean isInOrder = true;
+
+    public Encoder(Output out, int expectedObjects) {
+        this.out = out;
+        this.starts = new int[expectedObjects];
     }
 
     public static Refusal tooLarge(int maxBytes) {
         return Envelope.tooLarge(maxBytes);
     }
 
-    private void document(Document document) throws IOException {
-        out.writeStartObject(8);
-        out.writeStringField("kind", document.kind());
-        out.writeStringField("state", document.state());
-        out.writeFieldName("value");
-        value(document.value());
-        out.writeFieldName("frames");
-        array(document.frames(), this::frame);
-        out.writeFieldName("objects");
-        array(document.objects(), this::node);
-        out.writeFieldName("shapes");
-        array(List.copyOf(shapes.keySet()), this::shape);
-        Document.Progress progress = Objects.requireNonNull(document.progress());
-        out.writeFieldName("passed");
-        array(progress.passed(), out::writeString);
-        out.writeFieldName("ahead");
-        array(progress.ahead(), out::writeString);
-        out.writeEndObject();
+    /** {@code outline} is from {@link Outline#encode}. The frames follow, innermost first, and then the value. */
+    public void begin(byte[] outline, int frames) {
+        Envelope.begin(out);
+        out.array(PARTS);
+        out.copy(outline);
+        out.array(frames);
     }
 
-    private void frame(Document.Frame frame) throws IOException {
-        out.writeStartArray(null, 7);
-        out.writeString(frame.method());
-        out.writeString(frame.label());
-        out.writeString(frame.callee());
-        out.writeNumber(frame.line());
-        array(frame.locals(), local -> {
-            out.writeStartArray(null, 4);
-            out.writeString(local.name());
-            out.writeString(local.type());
-            value(local.value());
-            out.writeBoolean(local.live());
-            out.writeEndArray();
-        });
-        out.writeNumber(frame.version());
-        out.writeString(frame.subject());
-        out.writeEndArray();
+    /** A value for each of the site's variables follows. */
+    public void beginFrame(int site, int variables) {
+        out.array(1 + variables);
+        out.integer(site);
     }
 
-    private void node(Node node) throws IOException {
-        out.writeStartArray(null, 1 + node.items().size());
-        out.writeNumber(shapeOf(node));
-        List<@Nullable Object> items = node.items();
-        for (int i = 0; i < items.size(); i++) {
-            value(items.get(i));
+    public void beginObjects() {
+        objectsStart = out.position;
+        out.simple(Cbor.ARRAY | Cbor.FOUR_BYTES);
+        out.position = objectsStart + OBJECTS_HEAD;
+    }
+
+    /** The object's items follow. */
+    public void beginObject(int index, Shape shape, int items) {
+        place(index, out.position);
+        out.array(1 + items);
+        out.integer(numberOf(shape));
+    }
+
+    /** Gives an object's bytes to another index. The old index must then be written again. */
+    public void move(int from, int to) {
+        place(to, starts[from]);
+        isInOrder = false;
+    }
+
+    private void place(int index, int start) {
+        if (index >= starts.length) {
+            starts = Arrays.copyOf(starts, 2 * index + 1);
         }
-        out.writeEndArray();
+        starts[index] = start;
+        isInOrder &= index == objectCount;
+        objectCount = Math.max(objectCount, index + 1);
     }
 
-    private int shapeOf(Node node) {
-        if (last == null || !last.type().equals(node.type()) || last.fields() != node.fields()) {
-            lastShape = shapes.computeIfAbsent(new Shape(node.type(), node.fields()), shape -> shapes.size());
-            last = node;
+    /** A snapshot has few shapes, and long runs of each. */
+    private int numberOf(Shape shape) {
+        if (shapes.isEmpty() || shapes.get(lastShape) != shape) {
+            lastShape = shapes.indexOf(shape);
+            if (lastShape < 0) {
+                lastShape = shapes.size();
+                shapes.add(shape);
+            }
         }
         return lastShape;
     }
 
-    private void shape(Shape shape) throws IOException {
-        out.writeStartArray(null, 1 + 2 * shape.fields().size());
-        out.writeString(shape.type());
-        for (Node.Field field : shape.fields()) {
-            out.writeString(field.name());
-            out.writeString(field.type());
-        }
-        out.writeEndArray();
+    /** Reads back one object that has been written whole. */
+    public Node node(int index) {
+        Input in = new Input(out.bytes, starts[index], out.position);
+        int items = in.arrayAfter(1);
+        return Table.decode(in, shapes.get(in.integer()), items);
     }
 
-    private <T> void array(List<T> elements, Element<T> element) throws IOException {
-        out.writeStartArray(null, elements.size());
-        for (T each : elements) {
-            element.write(each);
-        }
-        out.writeEndArray();
+    /** Reads back all the objects. The table does not see what is written later. */
+    public Table table() {
+        closeObjects();
+        return new Table(new Input(out.bytes, objectsStart, out.position), rest -> List.copyOf(shapes));
     }
 
-    private void value(@Nullable Object value) throws IOException {
-        if (value == null) {
-            out.writeNull();
-        } else if (value instanceof String text) {
-            out.writeString(text);
-        } else if (value instanceof Ref ref) {
-            out.writeStartArray(null, 1);
-            out.writeNumber(ref.index());
-            out.writeEndArray();
-        } else if (value instanceof Integer number) {
-            out.writeNumber(number.intValue());
-        } else if (value instanceof Boolean flag) {
-            out.writeBoolean(flag);
-        } else if (value instanceof Double number) {
-            out.writeNumber(number.doubleValue());
-        } else if (value instanceof Float number) {
-            out.writeNumber(number.floatValue());
-        } else if (value instanceof Raw raw) {
-            out.writeBinary(raw.bytes());
-        } else if (value instanceof Character character) {
-            tagged("C", character);
-        } else {
-            tagged(value instanceof Long ? "J" : value instanceof Short ? "S" : "B", ((Number) value).longValue());
+    public byte[] finish() {
+        closeObjects();
+        out.array(shapes.size());
+        for (Shape shape : shapes) {
+            out.copy(shape.encoded);
         }
+        return Envelope.seal(out);
     }
 
-    private void tagged(String tag, long number) throws IOException {
-        out.writeStartArray(null, 2);
-        out.writeString(tag);
-        out.writeNumber(number);
-        out.writeEndArray();
+    private void closeObjects() {
+        if (!isInOrder) {
+            putInOrder();
+        }
+        Cbor.INTS.set(out.bytes, objectsStart + 1, objectCount);
+    }
+
+    private void putInOrder() {
+        Input old = new Input(out.bytes, 0, out.position);
+        out.bytes = out.bytes.clone();
+        out.position = objectsStart + OBJECTS_HEAD;
+        for (int index = 0; index < objectCount; index++) {
+            int start = starts[index];
+            old.position = start;
+            for (int values = old.array(); values > 0; values--) {
+                old.skipValue();
+            }
+            starts[index] = out.position;
+            out.copy(old.bytes, start, old.position);
+        }
+        isInOrder = true;
     }
 }

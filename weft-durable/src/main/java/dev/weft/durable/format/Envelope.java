@@ -1,6 +1,5 @@
 package dev.weft.durable.format;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
@@ -13,10 +12,17 @@ final class Envelope {
 
     private Envelope() {}
 
-    static byte[] wrap(byte[] cbor) {
-        ByteBuffer out = ByteBuffer.allocate(HEAD + cbor.length + TAIL);
-        out.put(MAGIC).put((byte) VERSION).put(cbor);
-        return out.putInt(checksum(out.array())).array();
+    static void begin(Output out) {
+        out.copy(MAGIC);
+        out.simple(VERSION);
+    }
+
+    /** Returns what has been written, with its checksum. */
+    static byte[] seal(Output out) {
+        out.requireRoom(TAIL);
+        byte[] bytes = Arrays.copyOf(out.bytes, out.position + TAIL);
+        Cbor.INTS.set(bytes, out.position, checksum(bytes));
+        return bytes;
     }
 
     /** Returns the version of the format, which is one that can be read. */
@@ -28,8 +34,7 @@ final class Envelope {
         if (!Arrays.equals(bytes, 0, compared, MAGIC, 0, compared)) {
             throw new Refusal("these bytes are not a Weft snapshot");
         }
-        if (bytes.length < HEAD + TAIL
-                || checksum(bytes) != ByteBuffer.wrap(bytes).getInt(bytes.length - TAIL)) {
+        if (bytes.length < HEAD + TAIL || checksum(bytes) != (int) Cbor.INTS.get(bytes, bytes.length - TAIL)) {
             throw new Refusal("the snapshot was truncated or altered: its checksum does not match");
         }
         int version = Byte.toUnsignedInt(bytes[MAGIC.length]);

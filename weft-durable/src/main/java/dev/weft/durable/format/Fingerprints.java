@@ -22,6 +22,9 @@ public final class Fingerprints {
             long[] previous = hashes;
             hashes = new long[nodes.size()];
             Arrays.setAll(hashes, node -> hash(nodes.get(node), previous));
+            if (Arrays.equals(hashes, previous)) {
+                break; // No object leads any deeper, so further rounds would change nothing.
+            }
         }
         return hashes;
     }

@@ -1,8 +1,9 @@
 package dev.weft.durable.format;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,13 @@ public final class Printer {
     private static final int MAX_LENGTH = 1_000_000;
     private static final Pattern QUALIFIER = Pattern.compile("(?<![\\p{L}\\p{N}_])[\\p{L}\\p{N}_]++[.$]");
 
-    private final List<Node> objects;
+    private final Table objects;
     private final StringBuilder out = new StringBuilder();
     private final Set<Ref> open = new HashSet<>();
+
+    /** The objects that have been decoded, since a large one may be shown many times. */
+    private final Map<Ref, Node> nodes = new HashMap<>();
+
     private int lineStart;
 
     public Printer(Document document) {
@@ -32,7 +37,8 @@ public final class Printer {
             printer.text(": ").value(document.value());
         }
         for (Document.Frame frame : document.frames()) {
-            printer.line("  ").text(frame.place()).text(" in ").text(frame.callee());
+            printer.line("  ").text(frame.method()).text(" at \"").text(frame.label());
+            printer.text("\" in ").text(frame.callee());
             printer.text(frame.line() < 0 ? "" : ", line " + frame.line());
             for (Document.Local local : frame.locals()) {
                 if (printer.isFull()) {
@@ -75,7 +81,7 @@ public final class Printer {
     private void value(@Nullable Object value) {
         if (value instanceof Ref ref) {
             if (open.size() < MAX_DEPTH && open.add(ref)) {
-                node(objects.get(ref.index()));
+                node(nodes.computeIfAbsent(ref, this::decode));
                 open.remove(ref);
             } else {
                 text(open.contains(ref) ? "(cycle)" : "...");
@@ -86,6 +92,15 @@ public final class Printer {
             text("\"").text(value.toString()).text("\"");
         } else {
             text(String.valueOf(value));
+        }
+    }
+
+    /** A value that is damaged has been passed over so far, and must not keep the others from being shown. */
+    private Node decode(Ref ref) {
+        try {
+            return PackedArrays.asElements(NumericType.asText(objects.node(ref.index())));
+        } catch (Refusal damaged) {
+            return Node.of("malformed");
         }
     }
 

@@ -18,10 +18,12 @@ public final class FrameDraft {
         /** Null if a migration has set it. */
         public final Document.@Nullable Local stored;
 
+        private final String name;
         private final Supplier<@Nullable Object> value;
         private boolean used;
 
-        private Variable(Document.@Nullable Local stored, Supplier<@Nullable Object> value) {
+        private Variable(String name, Document.@Nullable Local stored, Supplier<@Nullable Object> value) {
+            this.name = name;
             this.stored = stored;
             this.value = value;
         }
@@ -51,7 +53,8 @@ public final class FrameDraft {
     /** The frame that this one is waiting for. */
     public @Nullable FrameDraft callee;
 
-    private final Map<String, Variable> variables = new LinkedHashMap<>();
+    /** A frame has so few that a search takes less time than hashing. */
+    private final List<Variable> variables = new ArrayList<>();
 
     /** The stored variables that this frame must account for. */
     private final List<Variable> owed = new ArrayList<>();
@@ -60,8 +63,8 @@ public final class FrameDraft {
     public FrameDraft(Document.Frame stored, Function<Document.Local, @Nullable Object> reader) {
         this(stored, stored.method(), stored.version(), stored.label());
         for (Document.Local local : stored.locals()) {
-            Variable variable = new Variable(local, () -> reader.apply(local));
-            variables.put(local.name(), variable);
+            Variable variable = new Variable(local.name(), local, () -> reader.apply(local));
+            variables.add(variable);
             owed.add(variable);
         }
     }
@@ -74,19 +77,28 @@ public final class FrameDraft {
     }
 
     public @Nullable Variable variable(String name) {
-        return variables.get(name);
+        for (Variable variable : variables) {
+            if (variable.name.equals(name)) {
+                return variable;
+            }
+        }
+        return null;
     }
 
     /** The variables as a migration sees them. */
     public Map<String, Supplier<@Nullable Object>> values() {
         Map<String, Supplier<@Nullable Object>> values = new LinkedHashMap<>();
-        variables.forEach((name, variable) -> values.put(name, variable::take));
+        variables.forEach(variable -> values.putIfAbsent(variable.name, variable::take));
         return values;
     }
 
     public void set(String name, @Nullable Object value) {
-        Variable former = variables.put(name, new Variable(null, () -> value));
-        if (former != null) {
+        Variable former = variable(name);
+        Variable given = new Variable(name, null, () -> value);
+        if (former == null) {
+            variables.add(given);
+        } else {
+            variables.set(variables.indexOf(former), given);
             former.replace();
         }
     }
@@ -99,7 +111,7 @@ public final class FrameDraft {
     /** Moves the call to a new frame of another method, which this one calls at a label. Returns the new frame. */
     public FrameDraft extract(String callLabel, String helper, int helperVersion) {
         FrameDraft inner = new FrameDraft(origin, helper, helperVersion, label);
-        inner.variables.putAll(variables);
+        inner.variables.addAll(variables);
         inner.isPlaced = isPlaced;
         inner.callee = callee;
         callee = inner;
@@ -116,10 +128,11 @@ public final class FrameDraft {
             throw new IllegalStateException(
                     "The frame is not in a call to a durable method, so there is none to inline");
         }
-        inner.variables.forEach((name, variable) -> {
-            Variable own = variables.putIfAbsent(name, variable);
-            if (own != null
-                    && own.stored != null
+        inner.variables.forEach(variable -> {
+            Variable own = variable(variable.name);
+            if (own == null) {
+                variables.add(variable);
+            } else if (own.stored != null
                     && variable.stored != null
                     && Objects.equals(own.stored.value(), variable.stored.value())) {
                 variable.replace();
@@ -133,6 +146,20 @@ public final class FrameDraft {
         return inner;
     }
 
+    /** Whether every variable has had a use, so that none is {@link #unused} or {@link #setInVain}. */
+    public boolean isUsedUp() {
+        return areUsed(variables) && areUsed(owed);
+    }
+
+    private static boolean areUsed(List<Variable> some) {
+        for (Variable variable : some) {
+            if (!variable.used) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The variables that the writer would still have read, and that nothing has used. */
     public Stream<Document.Local> unused() {
         return owed.stream()
@@ -143,13 +170,17 @@ public final class FrameDraft {
 
     /** The variables that a migration has set, and that nothing has used. */
     public Stream<String> setInVain() {
-        return variables.entrySet().stream()
-                .filter(each -> each.getValue().stored == null && !each.getValue().used)
-                .map(Map.Entry::getKey);
+        return variables.stream()
+                .filter(variable -> variable.stored == null && !variable.used)
+                .map(variable -> variable.name);
     }
 
     /** Such as {@code order at "ship"}. */
     public String place() {
+        return place(method, label);
+    }
+
+    public static String place(String method, String label) {
         return method + " at \"" + label + "\"";
     }
 }

@@ -8,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,14 @@ public final class Reflection {
                             .toList());
         }
         return fields;
+    }
+
+    /** A class's stored fields, opened, if they are all final and are all the state that it has. */
+    public static Optional<List<Field>> fixedFields(Class<?> type) {
+        List<Field> fields = storedFields(type);
+        boolean fixed = (type.isRecord() || jdkBase(type) == Object.class)
+                && fields.stream().allMatch(field -> isFinal(field) && field.trySetAccessible());
+        return fixed ? Optional.of(fields) : Optional.empty();
     }
 
     public static boolean isFinal(Field field) {
@@ -85,9 +94,13 @@ public final class Reflection {
         try {
             return action.call();
         } catch (InvocationTargetException e) {
-            throw new Refusal("the constructor of " + type.getName() + " threw " + e.getCause(), e.getCause());
+            throw constructorThrew(type, e.getCause());
         } catch (ReflectiveOperationException e) {
             throw new Refusal(type.getName() + " cannot be built: " + e, e);
         }
+    }
+
+    public static Refusal constructorThrew(Class<?> type, @Nullable Throwable thrown) {
+        return new Refusal("the constructor of " + type.getName() + " threw " + thrown, thrown);
     }
 }

@@ -87,17 +87,15 @@ public final class StaticFields {
 
     /** A path that leads to this very object, or null. */
     public @Nullable Path pathTo(Object value) {
+        if (byName.isEmpty()) {
+            return null;
+        }
         for (Path path : candidatesFor(value.getClass())) {
             if (path.read() == value) {
                 return path;
             }
         }
         return null;
-    }
-
-    /** Whether any path is of a type that could hold an instance of this class. */
-    public boolean mayHold(Class<?> type) {
-        return !candidatesFor(type).isEmpty();
     }
 
     private List<Path> candidatesFor(Class<?> type) {

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -26,7 +25,7 @@ final class CallOrder {
         this.calls = calls;
     }
 
-    Progress progressAt(Set<Place> stack) {
+    Progress progressAt(List<Place> stack) {
         List<String> passed = new ArrayList<>();
         List<String> ahead = new ArrayList<>();
         for (Place here : stack) {

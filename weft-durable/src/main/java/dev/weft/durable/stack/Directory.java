@@ -44,12 +44,15 @@ public final class Directory {
         }
     }
 
-    /** The methods of a stored stack, outermost first, up to any that is gone. A migration may yet account for that one. */
-    Set<StoredMethod> methodsOf(Document stack) {
-        Set<StoredMethod> methods = new LinkedHashSet<>();
+    /** The methods of a stored stack, outermost first and each once, up to any that is gone. A migration may yet account for that one. */
+    List<StoredMethod> methodsOf(Document stack) {
+        List<StoredMethod> methods = new ArrayList<>();
         try {
             for (int i = stack.frames().size() - 1; i >= 0; i--) {
-                methods.add(find(stack.frames().get(i).method()));
+                StoredMethod method = find(stack.frames().get(i).method());
+                if (!methods.contains(method)) {
+                    methods.add(method);
+                }
             }
         } catch (Refusal gone) {
             // Matching the frames reports it.

@@ -5,9 +5,7 @@ import dev.weft.durable.format.Refusal;
 import dev.weft.durable.migration.FrameChanges;
 import dev.weft.durable.migration.FrameDraft;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +38,12 @@ final class FrameMatcher {
             if (!matches.isEmpty()) {
                 checkCall(matches.get(matches.size() - 1), method);
             }
-            String stored = draft.place();
+            String label = draft.label;
             try {
                 upgrade(draft, method);
                 matches.add(new Match(draft, placeOf(draft, method)));
             } catch (Refusal refusal) {
-                throw refusal.at(stored);
+                throw refusal.at(FrameDraft.place(draft.method, label));
             }
         }
         checkOrder();
@@ -81,22 +79,25 @@ final class FrameMatcher {
     }
 
     private Place placeOf(FrameDraft draft, StoredMethod method) {
-        Place place = method.at(draft.label)
-                .or(() -> rules.changes
-                        .successorsOf(new FrameChanges.Member(method.name, draft.label))
-                        .flatMap(label -> method.at(label).stream())
-                        .findFirst())
+        Place place = method.at(draft.label).orElseGet(() -> successorOf(draft, method));
+        boolean renamed = !place.label.equals(draft.label);
+        boolean another =
+                draft.isPlaced ? !draft.label.equals(draft.origin.label()) : renamed && wasAnotherCall(place.label);
+        isPlaced |= draft.isPlaced || another;
+        return draft.callee == null ? innermost(draft, place, another, renamed) : place;
+    }
+
+    private Place successorOf(FrameDraft draft, StoredMethod method) {
+        return rules.changes
+                .successorsOf(new FrameChanges.Member(method.name, draft.label))
+                .flatMap(label -> method.at(label).stream())
+                .findFirst()
                 .orElseThrow(() -> new Refusal(
                         draft.isPlaced
                                 ? "its migration resumes at \"" + draft.label + "\", and the method has only "
                                         + method.labels()
                                 : "the method no longer has that label; it has " + method.labels()
                                         + ". Restore it, or name its successor with migrateLabel"));
-        boolean renamed = !place.label.equals(draft.label);
-        boolean another =
-                draft.isPlaced ? !draft.label.equals(draft.origin.label()) : renamed && wasAnotherCall(place.label);
-        isPlaced |= draft.isPlaced || another;
-        return draft.callee == null ? innermost(draft, place, another, renamed) : place;
     }
 
     /** Whether the writer knew a label, so that a lost label which leads there was not merely renamed. */
@@ -149,8 +150,12 @@ final class FrameMatcher {
         if (stored == null || isPlaced || matches.isEmpty()) {
             return;
         }
-        Set<Place> stack = new LinkedHashSet<>();
-        matches.forEach(match -> stack.add(match.place));
+        List<Place> stack = new ArrayList<>();
+        for (Match match : matches) {
+            if (!stack.contains(match.place)) {
+                stack.add(match.place);
+            }
+        }
         FrameDraft innermost = matches.get(matches.size() - 1).draft;
         CallOrder.move(stored, rules.progressAt(stack)).ifPresent(move -> {
             throw new Refusal(move + ". " + advice(innermost)).at(innermost.place());

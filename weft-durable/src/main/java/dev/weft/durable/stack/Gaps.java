@@ -27,10 +27,10 @@ final class Gaps {
 
     /** Whether a variable may still be unassigned. One that is needed now, or is no longer blank, has been assigned. */
     static boolean isOpen(Frame frame, Slot variable, @Nullable Object value) {
-        if (value != null && !(variable.erased().isPrimitive() && ZEROS.contains(value))) {
+        if (variable.needed() || frame.code() == frame.code().origin()) {
             return false;
         }
-        return !variable.needed()
+        return (value == null || (variable.erased().isPrimitive() && ZEROS.contains(value)))
                 && BY_FRAME.getOrDefault(frame.code(), Set.of()).contains(variable.name());
     }
 }

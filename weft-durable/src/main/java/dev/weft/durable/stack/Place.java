@@ -1,5 +1,6 @@
 package dev.weft.durable.stack;
 
+import dev.weft.durable.format.Outline;
 import dev.weft.durable.runtime.Resumable;
 import java.lang.invoke.MethodType;
 import java.util.BitSet;
@@ -16,6 +17,9 @@ final class Place {
     final String label;
     final Class<?> receiver;
 
+    /** Such as {@code order: ship}. */
+    final String title;
+
     /** Such as {@code Run.sleep}. */
     final String callee;
 
@@ -25,18 +29,19 @@ final class Place {
     final Class<?> result;
     final List<Slot> slots;
 
+    /** What a snapshot stores for the slots. */
+    final List<Outline.Variable> variables;
+
     /** The classes that a {@code catch} or {@code instanceof} of this method may test for after the call. */
     final List<Class<?>> tested;
 
     private final BitSet ahead = new BitSet();
 
-    /** 0 until it is needed, since reading it initialises the class. Threads that race store the same number. */
-    private int line;
-
     Place(StoredMethod method, Resumable.At at) {
         this.method = method;
         this.index = at.index();
         this.label = at.label();
+        this.title = method.name + ": " + label;
         this.receiver = at.receiver();
         this.callee = at.callee();
         this.subject = callee.startsWith(RUN) && !isSleep() ? at.literal() : "";
@@ -44,16 +49,16 @@ final class Place {
         this.slots = Stream.of(at.locals())
                 .map(local -> Slot.of(local, resolve(local.descriptor())))
                 .toList();
+        this.variables =
+                slots.stream().flatMap(slot -> slot.variables().stream()).toList();
         this.tested = List.of(at.tested());
         IntStream.of(at.ahead()).forEach(ahead::set);
     }
 
-    int line() {
-        int known = line;
-        if (known == 0) {
-            line = known = method.code().point(index).line();
-        }
-        return known;
+    /** This initialises the method's class. */
+    Outline.Site site() {
+        int line = method.code().point(index).line();
+        return new Outline.Site(method.name, label, callee, line, method.version, subject, variables);
     }
 
     /** The name of the method that is called here. */

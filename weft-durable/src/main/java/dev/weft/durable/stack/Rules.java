@@ -4,6 +4,7 @@ import dev.weft.durable.format.Document.Progress;
 import dev.weft.durable.migration.FrameChanges;
 import dev.weft.durable.values.Catalog;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,9 +20,10 @@ public final class Rules {
     private final Catalog catalog;
     private final Directory directory;
     private final int maxBytes;
-    private final Map<Set<StoredMethod>, Catalog> catalogsByStack = new ConcurrentHashMap<>();
+    private final Map<List<StoredMethod>, Catalog> catalogsByStack = new ConcurrentHashMap<>();
     private final Map<Set<StoredMethod>, Catalog> catalogsByReach = new ConcurrentHashMap<>();
-    private final Map<Set<Place>, Progress> progress = new ConcurrentHashMap<>();
+    private final Map<List<Place>, Progress> progress = new ConcurrentHashMap<>();
+    private final Map<StackPlan.Key, StackPlan> plans = new ConcurrentHashMap<>();
 
     /** Throws {@link IllegalArgumentException} if a change to frames has a target that this code lacks. */
     public Rules(Catalog catalog, Directory directory, FrameChanges changes, int maxBytes) {
@@ -42,7 +44,7 @@ public final class Rules {
     }
 
     /** The catalog for a stack of these methods, which knows the exceptions and static fields of all that they call. */
-    Catalog catalogFor(Set<StoredMethod> stack) {
+    Catalog catalogFor(List<StoredMethod> stack) {
         return stack.isEmpty()
                 ? catalog
                 : remembered(
@@ -64,8 +66,13 @@ public final class Rules {
         return catalog.within(code, named);
     }
 
-    Progress progressAt(Set<Place> stack) {
-        return stack.isEmpty() ? Progress.NONE : remembered(progress, stack, new CallOrder(calls)::progressAt);
+    /** Each place must be in the list only once. */
+    Progress progressAt(List<Place> stack) {
+        return remembered(progress, stack, key -> new CallOrder(calls).progressAt(key));
+    }
+
+    StackPlan planFor(StackPlan.Key stack) {
+        return remembered(plans, stack, key -> new StackPlan(this, key));
     }
 
     /** Not {@code computeIfAbsent}, since the work loads the user's classes, whose initialisers may save snapshots. */

@@ -1,5 +1,7 @@
 package dev.weft.durable.stack;
 
+import dev.weft.durable.format.Outline;
+import dev.weft.durable.reflect.Reflection;
 import dev.weft.durable.runtime.Resumable;
 import dev.weft.runtime.Frame;
 import dev.weft.runtime.Point;
@@ -13,9 +15,17 @@ import org.jspecify.annotations.Nullable;
  * A variable or a loop at one {@link Place}. {@link Resumable.Kind} says what its values are.
  *
  * @param type as snapshots spell it
+ * @param boxed the class that its values have
  * @param needed whether the code may read it before it assigns it again
  */
-record Slot(Resumable.Kind kind, String name, String type, Class<?> erased, List<Point.Value> values, boolean needed) {
+record Slot(
+        Resumable.Kind kind,
+        String name,
+        String type,
+        Class<?> erased,
+        Class<?> boxed,
+        List<Point.Value> values,
+        boolean needed) {
     static Slot of(Resumable.Local local, Class<?> erased) {
         List<String> descriptors = switch (local.kind()) {
             case VARIABLE -> List.of(local.descriptor());
@@ -27,7 +37,19 @@ record Slot(Resumable.Kind kind, String name, String type, Class<?> erased, List
             values.add(new Point.Value(Point.Role.LOCAL, field, descriptors.get(values.size()), local.name()));
         }
         Class<?> stored = local.kind() == Resumable.Kind.ITERABLE_LOOP ? Collection.class : erased;
-        return new Slot(local.kind(), local.name(), local.type(), stored, values, local.needed());
+        return new Slot(
+                local.kind(), local.name(), local.type(), stored, Reflection.boxed(stored), values, local.needed());
+    }
+
+    /** What a snapshot stores for it. A loop has its source, its count, and any static array that the source copies. */
+    List<Outline.Variable> variables() {
+        Outline.Variable own = new Outline.Variable(name, type, needed);
+        return isLoop()
+                ? List.of(
+                        own,
+                        new Outline.Variable(name + LoopPositions.TAKEN, "int", false),
+                        new Outline.Variable(name + LoopPositions.ORIGINAL, type, false))
+                : List.of(own);
     }
 
     boolean isLoop() {

@@ -6,15 +6,13 @@ import dev.weft.durable.migration.FrameChanges.Member;
 import dev.weft.durable.migration.FrameDraft;
 import dev.weft.durable.migration.FrameDraft.Variable;
 import dev.weft.durable.migration.Migrator;
-import dev.weft.durable.reflect.Reflection;
 import dev.weft.durable.stack.FrameMatcher.Match;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphReader;
 import dev.weft.runtime.Frame;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the frames of one snapshot for today's code: by method, label, name and type, or not at all. */
@@ -25,9 +23,7 @@ public final class StackReader {
     private final Catalog catalog;
     private final GraphReader graph;
 
-    /** The names of the classes that the stack may go on to test an exception for. */
-    private final Set<String> tested = new HashSet<>();
-
+    private List<Match> stack = List.of();
     private Class<?> awaited = Object.class;
 
     public StackReader(Rules rules, Document document, @Nullable Object port) {
@@ -35,7 +31,16 @@ public final class StackReader {
         this.document = document;
         this.matcher = new FrameMatcher(rules, document);
         this.catalog = rules.catalogFor(rules.directory().methodsOf(document));
-        this.graph = new GraphReader(catalog, document.objects(), port, tested);
+        this.graph = new GraphReader(catalog, document.objects(), port, this::isTested);
+    }
+
+    /** Whether the stack may go on to test an exception for the class of this name. */
+    private boolean isTested(String name) {
+        return stack.stream()
+                .map(Match::place)
+                .distinct()
+                .flatMap(place -> place.tested.stream())
+                .anyMatch(type -> type.getName().equals(name));
     }
 
     public @Nullable Object value() {
@@ -61,13 +66,13 @@ public final class StackReader {
     /** The innermost frame, or null if there are none. */
     public @Nullable Frame frames() {
         FrameDraft outermost = null;
+        Function<Document.Local, @Nullable Object> reader = this::read;
         for (Document.Frame stored : document.frames()) {
-            FrameDraft caller = new FrameDraft(stored, this::read);
+            FrameDraft caller = new FrameDraft(stored, reader);
             caller.callee = outermost;
             outermost = caller;
         }
-        List<Match> stack = matcher.match(outermost);
-        stack.forEach(match -> match.place().tested.forEach(type -> tested.add(type.getName())));
+        stack = matcher.match(outermost);
         Frame frame = null;
         for (Match match : stack) {
             Place place = match.place();
@@ -80,18 +85,22 @@ public final class StackReader {
             }
             awaited = place.result;
         }
-        stack.forEach(match -> checkNothingIsLost(match.draft(), match.place().method));
+        for (Match match : stack) {
+            if (!match.draft().isUsedUp()) {
+                checkNothingIsLost(match.draft(), match.place().method);
+            }
+        }
         return frame;
     }
 
     /** A variable may stay blank if neither this code nor its writer would read it. */
     private void fill(Frame frame, Slot slot, FrameDraft draft) {
         try {
-            Object value = valueOf(draft, slot.name(), slot.type(), slot.erased());
+            Object value = valueOf(draft, slot.name(), slot.type(), slot.erased(), slot.boxed());
             if (value == null && (slot.isLoop() || slot.name().equals("this"))) {
                 throw Refusal.malformed(slot.name() + " is null");
             } else if (value != null && slot.isLoop()) {
-                Object taken = valueOf(draft, slot.name() + LoopPositions.TAKEN, "int", int.class);
+                Object taken = valueOf(draft, slot.name() + LoopPositions.TAKEN, "int", int.class, Integer.class);
                 LoopPositions.write(
                         frame,
                         slot,
@@ -118,7 +127,7 @@ public final class StackReader {
         }
     }
 
-    private @Nullable Object valueOf(FrameDraft draft, String name, String type, Class<?> erased) {
+    private @Nullable Object valueOf(FrameDraft draft, String name, String type, Class<?> erased, Class<?> boxed) {
         Variable variable = draft.variable(name);
         Document.Local local = variable == null ? null : variable.stored;
         if (variable != null && local == null) {
@@ -128,7 +137,7 @@ public final class StackReader {
                 && local != null
                 && catalog.changes().renamed(local.type()).equals(type)) {
             Object value = variable.take();
-            if (value == null ? erased.isPrimitive() : !Reflection.boxed(erased).isInstance(value)) {
+            if (value == null ? erased.isPrimitive() : !boxed.isInstance(value)) {
                 throw new Refusal(describe(name) + " holds "
                         + (value == null ? "null" : "a " + value.getClass().getName()) + ", which is no " + type);
             }

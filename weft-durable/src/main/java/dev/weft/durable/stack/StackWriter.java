@@ -1,16 +1,12 @@
 package dev.weft.durable.stack;
 
-import dev.weft.durable.format.Document;
-import dev.weft.durable.format.Encoder;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.values.Omissions;
 import dev.weft.runtime.Frame;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +18,10 @@ public final class StackWriter {
     private final Omissions omissions;
     private final GraphWriter graph;
 
-    private StackWriter(Catalog catalog, @Nullable Object port, int maxBytes, Omissions omissions) {
-        this.catalog = catalog;
+    private StackWriter(StackPlan plan, @Nullable Object port, int maxBytes, Omissions omissions) {
+        this.catalog = plan.catalog;
         this.omissions = omissions;
-        this.graph = new GraphWriter(catalog, port, maxBytes, omissions);
+        this.graph = new GraphWriter(catalog, port, maxBytes, omissions, plan.expectedSize());
     }
 
     public static byte[] write(
@@ -36,27 +32,26 @@ public final class StackWriter {
             @Nullable Frame top,
             @Nullable Object value) {
         List<Suspended> stack = durableFrames(top);
-        Set<Place> places = new LinkedHashSet<>();
-        Set<StoredMethod> methods = new LinkedHashSet<>();
+        List<Place> places = new ArrayList<>();
         for (Suspended each : stack) {
-            StoredMethod method = each.place.method;
-            places.add(each.place);
-            if (methods.add(method) && rules.directory().find(method.name) != method) {
-                throw new Refusal("\"" + method.name + "\" would be loaded as a method of another class");
+            if (!places.contains(each.place)) {
+                places.add(each.place);
             }
         }
-        Catalog catalog = rules.catalogFor(methods);
-        Document.Progress progress = rules.progressAt(places);
+        StackPlan plan = rules.planFor(new StackPlan.Key(kind, state, places));
         Omissions omissions = new Omissions();
         while (true) {
             int omitted = omissions.count();
             try {
-                StackWriter writer = new StackWriter(catalog, port, rules.maxBytes(), omissions);
-                List<Document.Frame> frames = new ArrayList<>(stack.size());
-                stack.forEach(each -> frames.add(writer.frame(each.frame, each.place)));
-                Object stored = writer.graph.add(value, () -> "the value");
-                Document document = new Document(kind, state, stored, frames, writer.graph.finish(), progress);
-                return Encoder.encode(document, rules.maxBytes()).orElseThrow(writer.graph::tooLarge);
+                StackWriter writer = new StackWriter(plan, port, rules.maxBytes(), omissions);
+                writer.graph.encoder().begin(plan.outline, stack.size());
+                for (Suspended each : stack) {
+                    writer.addFrame(each.frame, each.place, places.indexOf(each.place));
+                }
+                writer.graph.addRoot(value, () -> "the value");
+                byte[] bytes = writer.graph.finish();
+                plan.noteSize(bytes.length, writer.graph.objectCount());
+                return bytes;
             } catch (Refusal refusal) {
                 if (omissions.count() == omitted) {
                     throw refusal;
@@ -67,8 +62,7 @@ public final class StackWriter {
 
     /** Where a suspended stack is, for lists of runs. */
     public static String place(Frame top) {
-        Place place = placeOf(top);
-        return place.method.name + ": " + place.label;
+        return placeOf(top).title;
     }
 
     /** Innermost first. The outermost frames are left out if they only pass a result on. */
@@ -96,45 +90,46 @@ public final class StackWriter {
         return place;
     }
 
-    private Document.Frame frame(Frame frame, Place place) {
-        StoredMethod method = place.method;
-        List<Document.Local> locals = new ArrayList<>();
-        Document.Frame stored = new Document.Frame(
-                method.name, place.label, place.callee, place.line(), locals, method.version, place.subject);
+    private void addFrame(Frame frame, Place place, int site) {
+        graph.encoder().beginFrame(site, place.variables.size());
         for (Slot slot : place.slots) {
-            Supplier<String> path = () -> stored.place() + ", " + slot.name();
+            Supplier<String> path = () -> place.method.name + " at \"" + place.label + "\", " + slot.name();
             try {
                 if (slot.isLoop()) {
-                    addLoop(frame, slot, path, locals);
+                    addLoop(frame, slot, path);
                 } else {
-                    addVariable(frame, slot, path, locals);
+                    addVariable(frame, slot, path);
                 }
             } catch (Refusal refusal) {
                 throw refusal.at(path.get());
             }
         }
-        return stored;
     }
 
-    private void addVariable(Frame frame, Slot slot, Supplier<String> path, List<Document.Local> locals) {
+    private void addVariable(Frame frame, Slot slot, Supplier<String> path) {
         Object value = slot.get(frame, 0);
         boolean omitted =
                 omissions.omitsUnreadVariables() && !slot.needed() && value != null && !GraphWriter.isScalar(value);
-        if (!omitted && !Gaps.isOpen(frame, slot, value)) {
-            locals.add(new Document.Local(slot.name(), slot.type(), graph.add(value, path), slot.needed()));
+        if (omitted || Gaps.isOpen(frame, slot, value)) {
+            graph.omitRoot();
+        } else {
+            graph.addRoot(value, path);
         }
     }
 
-    private void addLoop(Frame frame, Slot loop, Supplier<String> path, List<Document.Local> locals) {
+    /** Writes a value for each of the loop's {@linkplain Slot#variables variables}. */
+    private void addLoop(Frame frame, Slot loop, Supplier<String> path) {
         if (Gaps.isOpen(frame, loop, loop.get(frame, 0))) {
+            loop.variables().forEach(variable -> graph.omitRoot());
             return;
         }
         LoopPositions.Position position = LoopPositions.read(frame, loop, catalog);
-        locals.add(new Document.Local(loop.name(), loop.type(), graph.add(position.source(), path), loop.needed()));
-        locals.add(new Document.Local(loop.name() + LoopPositions.TAKEN, "int", position.taken(), false));
-        if (position.original() != null) {
-            locals.add(new Document.Local(
-                    loop.name() + LoopPositions.ORIGINAL, loop.type(), graph.add(position.original(), path), false));
+        graph.addRoot(position.source(), path);
+        graph.addRoot(position.taken(), path);
+        if (position.original() == null) {
+            graph.omitRoot();
+        } else {
+            graph.addRoot(position.original(), path);
         }
     }
 

@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code @Durable} method of the running program, as the compiler described it. Each exists once. */
 final class StoredMethod {
-    /** {@code forwarders} has the name and descriptor of each lambda that is marked {@link Forwards}. */
-    private record Declared(List<StoredMethod> methods, Set<String> forwarders) {}
+    private record Signature(String name, String descriptor) {}
+
+    /** {@code forwarders} are the lambdas that are marked {@link Forwards}. */
+    private record Declared(List<StoredMethod> methods, Set<Signature> forwarders) {}
 
     private static final ClassValue<Declared> DECLARED = new ClassValue<>() {
         @Override
@@ -40,7 +42,7 @@ final class StoredMethod {
                     declared.methods.add(new StoredMethod(type, method.getName(), description));
                 } else if (method.isAnnotationPresent(Forwards.class)) {
                     MethodType signature = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
-                    declared.forwarders.add(method.getName() + signature.descriptorString());
+                    declared.forwarders.add(new Signature(method.getName(), signature.descriptorString()));
                 }
             }
             declared.methods.sort(Comparator.comparing(method -> method.name));
@@ -64,6 +66,7 @@ final class StoredMethod {
     private volatile @Nullable Code code;
 
     private volatile Values.@Nullable Room room;
+    private volatile @Nullable String result;
 
     private StoredMethod(Class<?> owner, String codeGetter, Resumable description) {
         this.name = description.name();
@@ -92,7 +95,8 @@ final class StoredMethod {
     static @Nullable Place placeOf(Frame frame) {
         Code origin = frame.code().origin();
         for (StoredMethod method : in(origin.owner())) {
-            if (method.javaName.equals(origin.name()) && method.code() == origin) {
+            Code linked = method.code;
+            if (linked == null ? method.javaName.equals(origin.name()) && method.code() == origin : linked == origin) {
                 return method.byIndex.get(frame.point);
             }
         }
@@ -100,16 +104,18 @@ final class StoredMethod {
     }
 
     static boolean forwards(Code code) {
-        Set<String> forwarders = DECLARED.get(code.owner()).forwarders;
-        return !forwarders.isEmpty() && forwarders.contains(code.name() + code.descriptor());
+        Set<Signature> forwarders = DECLARED.get(code.owner()).forwarders;
+        return !forwarders.isEmpty() && forwarders.contains(new Signature(code.name(), code.descriptor()));
     }
 
     /** The point before the arguments of the call at a place. Only for a transaction is that another point. */
     Place before(Place place) {
-        return retries.stream()
-                .filter(retry -> retry.label.equals(place.label))
-                .findFirst()
-                .orElse(place);
+        for (Place retry : retries) {
+            if (retry.label.equals(place.label)) {
+                return retry;
+            }
+        }
+        return place;
     }
 
     Optional<Place> at(String label) {
@@ -134,13 +140,16 @@ final class StoredMethod {
 
     /** The descriptor of the method's result. */
     String result() {
-        String descriptor = code().descriptor();
-        return descriptor.substring(descriptor.indexOf(')') + 1);
+        String known = result;
+        if (known == null) {
+            String descriptor = code().descriptor();
+            result = known = descriptor.substring(descriptor.indexOf(')') + 1);
+        }
+        return known;
     }
 
     boolean returnsPrimitive() {
-        String result = result();
-        return result.length() == 1 && !result.equals("V");
+        return result().length() == 1 && !result().equals("V");
     }
 
     /** A frame with no values yet. It has an alias of the code to itself, by which {@link Gaps} knows it. */

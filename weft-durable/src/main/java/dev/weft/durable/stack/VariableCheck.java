@@ -37,7 +37,7 @@ public final class VariableCheck {
 
     /** Throws a {@link Refusal} that lists the problems of the methods that a stored stack may run, if there are any. */
     public void requireStorable(Document stack) {
-        requireNone(problemsFrom(rules.directory().methodsOf(stack)));
+        requireNone(problemsFrom(new LinkedHashSet<>(rules.directory().methodsOf(stack))));
     }
 
     /** The problems of the durable methods that share a top-level class with this one, and of those that they call. */
@@ -56,7 +56,7 @@ public final class VariableCheck {
     private List<String> problemsFrom(Set<StoredMethod> roots) {
         List<String> problems = known.get(roots);
         if (problems == null) {
-            DeclaredTypes types = new DeclaredTypes(rules.catalogFor(roots), ports);
+            DeclaredTypes types = new DeclaredTypes(rules.catalogFor(List.copyOf(roots)), ports);
             Map<String, String> byVariable = new LinkedHashMap<>();
             testedByCallers(roots)
                     .forEach((method, tested) -> method.places.forEach(place -> {

@@ -1,16 +1,27 @@
 package dev.weft.durable.values;
 
-import dev.weft.durable.format.Node;
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
+import dev.weft.durable.format.PackedArrays;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Shape;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Arrays of one type. The items are the elements, but for a {@code byte[]}, which is one byte string. */
-record ArrayForm(Class<?> component) implements Form {
+/** Arrays of one type. The items are the elements, but primitives are {@linkplain PackedArrays packed} into one. */
+final class ArrayForm extends Form {
     static final String PREFIX = "array ";
+
+    private final Class<?> component;
+    private final Shape shape;
+
+    private ArrayForm(Class<?> component, Shape shape) {
+        this.component = component;
+        this.shape = shape;
+    }
 
     /** {@code name} is such as {@code int[][]}. */
     static ArrayForm named(String name, Catalog catalog) {
@@ -23,43 +34,48 @@ record ArrayForm(Class<?> component) implements Form {
         for (int i = 1; i < dimensions; i++) {
             component = component.arrayType();
         }
-        return new ArrayForm(component);
+        return new ArrayForm(component, new Shape(PREFIX + name, List.of()));
     }
 
     @Override
-    public Node split(Object array) {
-        String type = PREFIX + array.getClass().getTypeName();
-        if (array instanceof byte[] bytes) {
-            return Node.of(type, new Raw(bytes));
-        }
-        List<@Nullable Object> items = new ArrayList<>();
-        for (int i = 0, length = Array.getLength(array); i < length; i++) {
-            items.add(Array.get(array, i));
-        }
-        return new Node(type, List.of(), items);
-    }
-
-    @Override
-    public Object create(Node parts) {
-        return component == byte.class
-                ? parts.item(0, Raw.class).bytes().clone()
-                : Array.newInstance(component, parts.items().size());
-    }
-
-    @Override
-    public boolean isFilled() {
-        return component != byte.class;
-    }
-
-    @Override
-    public void fill(Object array, Node parts) {
-        for (int i = 0; i < parts.items().size(); i++) {
-            Array.set(array, i, parts.items().get(i));
+    void write(Object array, ItemSink out) {
+        if (array instanceof Object[] elements) {
+            out.addAll(shape, elements);
+        } else {
+            out.requireRoom(PackedArrays.sizeOf(array));
+            out.begin(shape, 1);
+            out.add(PackedArrays.pack(array));
         }
     }
 
     @Override
-    public boolean hashesItems() {
+    Object create(ItemSource items) {
+        if (!component.isPrimitive()) {
+            return Array.newInstance(component, items.size());
+        }
+        List<@Nullable Object> stored = items.node().items();
+        if (stored.size() == 1 && stored.get(0) instanceof Raw packed) {
+            return PackedArrays.unpack(component, packed);
+        }
+        Object array = Array.newInstance(component, stored.size()); // Format 1 has an item for each element.
+        for (int i = 0; i < stored.size(); i++) {
+            Array.set(array, i, stored.get(i));
+        }
+        return array;
+    }
+
+    @Override
+    boolean isFilled() {
+        return !component.isPrimitive();
+    }
+
+    @Override
+    void fill(Object array, ItemSource items) {
+        Arrays.setAll((@Nullable Object[]) array, i -> items.next());
+    }
+
+    @Override
+    boolean hashesItems() {
         return false;
     }
 }

@@ -1,20 +1,25 @@
 package dev.weft.durable.values;
 
 import dev.weft.Cancelled;
+import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Shape;
 import dev.weft.durable.migration.ClassChanges;
 import dev.weft.durable.reflect.ClassFile;
 import dev.weft.durable.reflect.Reflection;
 import dev.weft.durable.reflect.StaticFields;
 import dev.weft.durable.views.LooseViews;
 import dev.weft.durable.views.Wrappers;
+import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,8 +58,16 @@ public final class Catalog {
 
     private final Map<Class<?>, Form> reflected = new ConcurrentHashMap<>();
 
-    /** The forms of allowed classes, by the type that snapshots have for them. */
+    /** The forms of the classes whose instances all have the same one, unless they are stored by name. */
+    private volatile IdentityHashMap<Class<?>, Form> byClass = new IdentityHashMap<>();
+
+    /** Forms by the type that snapshots have for them. */
     private final Map<String, Form> byStoredType = new ConcurrentHashMap<>();
+
+    /** The shapes of what has been saved, by type. */
+    private final Map<String, Shape> shapes = new ConcurrentHashMap<>();
+
+    private final Map<Class<?>, Optional<List<Field>>> fixedFields = new ConcurrentHashMap<>();
 
     public Catalog(Declarations declared) {
         this(declared, List.of(), List.of());
@@ -131,12 +144,6 @@ public final class Catalog {
         return isStorable(backing) && !isNamed(list) && !isNamed(backing) && !(backing instanceof CopyOnWriteArrayList);
     }
 
-    /** Whether it is stored as one of the JDK's values or collections. */
-    boolean isBuiltIn(Object value) {
-        Class<?> type = value.getClass();
-        return table.of(type) != null && !declared.codecs.containsKey(type) && !isNamed(value);
-    }
-
     /** Whether it can be stored, if its contents can, and whatever else the snapshot holds. */
     boolean isStorable(Object value) {
         try {
@@ -156,6 +163,19 @@ public final class Catalog {
 
     @Nullable
     Form formByValue(Object value) {
+        Form form = byClass.get(value.getClass());
+        if (form == null) {
+            form = findForm(value);
+            if (form != null && !(value instanceof TreeSet)) { // A TreeSet may be a view of another.
+                IdentityHashMap<Class<?>, Form> more = new IdentityHashMap<>(byClass); // Others may be reading.
+                more.put(value.getClass(), form);
+                byClass = more;
+            }
+        }
+        return form;
+    }
+
+    private @Nullable Form findForm(Object value) {
         Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
         Form form = table.of(value instanceof EnumSet ? EnumSet.class : type);
         if (form != null) {
@@ -177,11 +197,22 @@ public final class Catalog {
     }
 
     Form formOf(String storedType) {
-        Form known = byStoredType.get(storedType);
-        return known != null ? known : findForm(storedType);
+        Form form = byStoredType.get(storedType);
+        if (form == null) {
+            form = findStoredForm(storedType);
+            if (!(form instanceof ThrowableForm)) { // Crafted bytes could spell an exception's type in endless ways.
+                byStoredType.put(storedType, form);
+            }
+        }
+        return form;
     }
 
-    private Form findForm(String storedType) {
+    Shape shapeOf(Node node) {
+        Shape known = shapes.get(node.type());
+        return known != null ? known : shapes.computeIfAbsent(node.type(), type -> new Shape(type, node.fields()));
+    }
+
+    private Form findStoredForm(String storedType) {
         String type = changes().renamed(storedType);
         Form form = table.of(type);
         if (form != null) {
@@ -202,9 +233,7 @@ public final class Catalog {
         if (isException(known) || !type.equals((known.isEnum() ? EnumForms.PREFIX : ObjectForm.PREFIX) + name)) {
             throw new Refusal("the stored " + type + " is now another kind of class");
         }
-        form = reflect(known);
-        byStoredType.put(storedType, form);
-        return form;
+        return reflect(known);
     }
 
     /** The form of an allowed class. */
@@ -230,6 +259,12 @@ public final class Catalog {
                 // Its superclass stands in.
             }
         }
+    }
+
+    /** The fields of one of the user's classes, opened, if none of them can ever change. */
+    Optional<List<Field>> fixedFieldsOf(Class<?> type) {
+        Optional<List<Field>> known = fixedFields.get(type);
+        return known != null ? known : fixedFields.computeIfAbsent(type, Reflection::fixedFields);
     }
 
     boolean isEssential(Class<?> exception) {

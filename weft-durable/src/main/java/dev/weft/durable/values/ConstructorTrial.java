@@ -1,6 +1,7 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Fingerprints;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
@@ -8,8 +9,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +25,15 @@ final class ConstructorTrial {
 
     private final Catalog catalog;
     private final GraphWriter table;
-    private final List<Node> nodes;
     private final Immutability immutability;
-    private final GraphReader reader;
+
+    /** Made only if some record needs more than the quick way. */
+    private @Nullable GraphReader reader;
 
     ConstructorTrial(Catalog catalog, GraphWriter table) {
         this.catalog = catalog;
         this.table = table;
-        this.nodes = table.nodes();
         this.immutability = new Immutability(catalog);
-        this.reader = table.newReader();
     }
 
     static Form componentForm(Catalog catalog) {
@@ -53,14 +51,14 @@ final class ConstructorTrial {
         });
     }
 
-    /** {@code suspects} are the nodes whose constructors run code, in the order of the table. */
-    void run(List<Integer> suspects) {
+    /** {@code suspects} are the nodes whose constructors run code. */
+    void run(BitSet suspects) {
         List<Integer> unproven = new ArrayList<>();
-        for (int i = suspects.size() - 1; i >= 0; i--) { // Inner objects first, so that the one to blame is named.
-            int node = suspects.get(i);
+        // Inner objects first, so that the one to blame is named.
+        for (int node = suspects.length() - 1; node >= 0; node = suspects.previousSetBit(node - 1)) {
             try {
                 if (!keepsImmutableComponents(node)) {
-                    reader.read(new Ref(node));
+                    reader().read(new Ref(node));
                     unproven.add(node);
                 }
             } catch (Refusal refusal) {
@@ -72,47 +70,55 @@ final class ConstructorTrial {
         }
     }
 
+    private GraphReader reader() {
+        reader = reader == null ? table.newReader(table.table()) : reader;
+        return reader;
+    }
+
     /** The quick way, for components that the constructor cannot harm. */
     private boolean keepsImmutableComponents(int node) {
         Form form = table.formAt(node);
         Node parts = form.split(table.valueAt(node));
-        if (!parts.items().stream().allMatch(immutability::holdsFor)) {
+        if (!immutability.holdsForAll(parts.items())) {
             return false;
         }
-        List<@Nullable Object> kept = form.split(form.create(parts)).items();
-        return IntStream.range(0, kept.size())
-                .allMatch(i -> GraphWriter.isSame(kept.get(i), parts.items().get(i)));
+        List<@Nullable Object> kept =
+                form.split(form.create(ItemSource.of(parts))).items();
+        for (int i = 0; i < kept.size(); i++) {
+            if (!GraphWriter.isSame(kept.get(i), parts.items().get(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void compare(List<Integer> records) {
+        GraphReader rebuilder = reader();
+        List<Node> before = table.table().nodes();
         GraphWriter again = table.newWriter();
-        records.forEach(node -> again.add(reader.objectAt(node), () -> table.path(node)));
+        records.forEach(node -> again.include(rebuilder.objectAt(node), () -> table.path(node)));
         again.drain();
         BitSet lost = new BitSet();
-        for (int node = 0; node < nodes.size(); node++) {
-            Object rebuilt = reader.objectAt(node);
-            lost.set(node, rebuilt != null && again.refTo(rebuilt) == null);
+        for (int node = 0; node < before.size(); node++) {
+            Object rebuilt = rebuilder.objectAt(node);
+            lost.set(node, rebuilt != null && again.indexOf(rebuilt) == FoundObjects.NOT_FOUND);
         }
-        lost.stream()
-                .forEach(node -> again.add(reader.objectAt(node), () -> table.path(node))); // Views may need these.
+        // Views may need these.
+        lost.stream().forEach(node -> again.include(rebuilder.objectAt(node), () -> table.path(node)));
         again.resolveViews();
 
-        List<Node> before = new ArrayList<>(nodes);
-        List<Node> after = new ArrayList<>(again.nodes());
-        for (int node = 0; node < nodes.size(); node++) {
-            Object rebuilt = reader.objectAt(node);
-            if (rebuilt != null && !lost.get(node) && isOpaque(node)) {
+        List<Node> after = again.table().nodes();
+        for (int node = 0; node < before.size(); node++) {
+            Object rebuilt = rebuilder.objectAt(node);
+            if (rebuilt != null && !lost.get(node) && isOpaque(before.get(node), table.valueAt(node))) {
                 before.set(node, Node.of("", node));
-                after.set(Objects.requireNonNull(again.refTo(rebuilt)).index(), Node.of("", node));
+                after.set(again.indexOf(rebuilt), Node.of("", node));
             }
         }
         long[] expected = Fingerprints.of(before);
         long[] actual = Fingerprints.of(after);
         for (int node : records) {
-            if (expected[node]
-                    != actual[
-                            Objects.requireNonNull(again.refTo(reader.objectAt(node)))
-                                    .index()]) {
+            if (expected[node] != actual[again.indexOf(rebuilder.objectAt(node))]) {
                 throw table.refuseMeaning(node, changed(node));
             }
         }
@@ -120,10 +126,8 @@ final class ConstructorTrial {
     }
 
     /** These may differ when they are stored a second time, through no fault of any constructor. */
-    private boolean isOpaque(int node) {
-        return nodes.get(node).type().startsWith(Declarations.CODEC)
-                || table.valueAt(node) instanceof Throwable
-                || table.valueAt(node) instanceof Map.Entry;
+    private static boolean isOpaque(Node stored, Object value) {
+        return stored.type().startsWith(Declarations.CODEC) || value instanceof Throwable || value instanceof Map.Entry;
     }
 
     private Refusal changed(int node) {
@@ -138,13 +142,14 @@ final class ConstructorTrial {
                 .filter(node -> table.isShared(node) && differsFromItsCopy(node, lost))
                 .forEach(split::set);
         for (int record : records) {
-            Node parts = nodes.get(record);
+            Node parts = table.nodeAt(record);
             for (int i = 0; i < parts.items().size(); i++) {
                 if (parts.items().get(i) instanceof Ref ref && split.get(ref.index())) {
                     split.clear(ref.index());
                     Node component = Node.of(
                             COMPONENT, new Ref(record), parts.fields().get(i).name());
                     parts.items().set(i, table.displace(ref.index(), component));
+                    table.rewrite(record, parts);
                 }
             }
         }
@@ -163,7 +168,7 @@ final class ConstructorTrial {
         return !GraphWriter.isScalar(value)
                 && !catalog.isNamed(value)
                 && (!immutability.holdsAtTop(value)
-                        || nodes.get(node).items().stream()
+                        || table.nodeAt(node).items().stream()
                                 .anyMatch(item -> item instanceof Ref ref
                                         && lost.get(ref.index())
                                         && !immutability.holdsFor(table.valueAt(ref.index()))));

@@ -1,5 +1,6 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.views.LoopRest;
 import dev.weft.durable.views.WriteThroughEntry;
@@ -13,7 +14,7 @@ import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the entries that {@link EntryLinker} wrote, each as an entry of its map. An instance serves one load. */
-final class EntryForm implements Form {
+final class EntryForm extends Form {
     private static final int OWNER = 2;
     private static final int READ_ONLY = 3;
     private static final int OWNER_IS_NAMED = 4;
@@ -23,8 +24,13 @@ final class EntryForm implements Form {
 
     private final IdentityHashMap<Object, Map<@Nullable Object, Object>> readOnly = new IdentityHashMap<>();
 
+    EntryForm() {
+        super(Keys.FIRST);
+    }
+
     @Override
-    public Object create(Node parts) {
+    Object create(ItemSource items) {
+        Node parts = items.node();
         Object key = parts.items().get(0);
         Object value = parts.items().get(1);
         if (parts.items().get(OWNER) == null) {
@@ -54,10 +60,5 @@ final class EntryForm implements Form {
         Map<@Nullable Object, Object> entries = new HashMap<>();
         map.entrySet().forEach(entry -> entries.put(entry.getKey(), entry));
         return entries;
-    }
-
-    @Override
-    public boolean isKey(int item) {
-        return item == 0;
     }
 }

@@ -1,17 +1,17 @@
 package dev.weft.durable.values;
 
-import dev.weft.durable.format.Node;
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Shape;
 import dev.weft.durable.migration.ClassChanges;
 import dev.weft.durable.values.Form.Keys;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,16 +23,31 @@ final class EnumForms {
     private EnumForms() {}
 
     static Form constants(Class<?> type, ClassChanges changes) {
-        String name = PREFIX + type.getName();
-        Map<String, Enum<?>> byName = new HashMap<>();
+        Shape shape = new Shape(PREFIX + type.getName(), List.of());
+        HashMap<String, Enum<?>> byName = new HashMap<>();
         Stream.of((Enum<?>[]) type.getEnumConstants()).forEach(constant -> byName.put(constant.name(), constant));
-        return Form.<Enum<?>>built(
-                Keys.NONE,
-                constant -> Node.of(name, constant.name()),
-                parts -> Optional.<Enum<?>>ofNullable(byName.get(parts.item(0, String.class)))
-                        .or(() -> changes.successorOf(type, parts.item(0, String.class)))
-                        .orElseThrow(() -> new Refusal(type.getName() + " no longer has the constant "
-                                + parts.item(0, String.class) + ". Name its successor with migrateConstant")));
+        return new Form() {
+            @Override
+            void write(Object constant, ItemSink out) {
+                out.begin(shape, 1);
+                out.add(((Enum<?>) constant).name());
+            }
+
+            @Override
+            Object create(ItemSource items) {
+                if (items.size() == 0 || !(items.next() instanceof String name)) {
+                    throw Refusal.malformed("a constant of " + type.getName() + " has no name");
+                }
+                Enum<?> constant = byName.get(name);
+                return constant != null ? constant : successor(type, name, changes);
+            }
+        };
+    }
+
+    private static Enum<?> successor(Class<?> type, String lost, ClassChanges changes) {
+        return changes.successorOf(type, lost)
+                .orElseThrow(() -> new Refusal(type.getName() + " no longer has the constant " + lost
+                        + ". Name its successor with migrateConstant"));
     }
 
     static Form set(Catalog catalog) {
@@ -40,9 +55,8 @@ final class EnumForms {
                 Keys.NONE,
                 set -> {
                     Set<Enum<?>> some = set.isEmpty() ? EnumSet.complementOf(set) : set;
-                    Node node = JdkCollections.elements("EnumSet", set);
-                    node.items().add(0, catalog.nameOf(some.iterator().next().getDeclaringClass()));
-                    return node;
+                    String name = catalog.nameOf(some.iterator().next().getDeclaringClass());
+                    return JdkCollections.headed(name, JdkCollections.elements("EnumSet", set));
                 },
                 parts -> {
                     EnumSet set = EnumSet.noneOf((Class) catalog.classNamed(parts.item(0, String.class)));
@@ -54,8 +68,8 @@ final class EnumForms {
     static Form map(Catalog catalog) {
         return Form.<Map<Object, Object>>filled(
                 Keys.NONE,
-                map -> JdkCollections.entries(
-                        "EnumMap", new ArrayList<>(List.of(catalog.nameOf(keyType((EnumMap) map, catalog)))), map),
+                map -> JdkCollections.headed(
+                        catalog.nameOf(keyType((EnumMap) map, catalog)), JdkCollections.entries("EnumMap", map)),
                 parts -> new EnumMap(catalog.classNamed(parts.item(0, String.class))),
                 (map, parts) -> JdkCollections.putAll(map, parts, 1));
     }

@@ -1,86 +1,115 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** How the objects of one type are taken apart and put together again. The nodes here hold live values. */
-interface Form {
-    /** Stands for an item that does not exist yet, because it leads back to the object that is being created. */
-    Object PENDING = new Object();
+/**
+ * How the objects of one type are taken apart and put together again. The items here are live values. The forms of the
+ * most common types move their items one by one; the rest are made of functions to and from a {@link Node}.
+ */
+abstract class Form {
+    /** Stands for an item that does not exist: it leads back to the object that is being created, or is not needed. */
+    static final Object PENDING = new Object();
+
+    /** Which items an object hashes or compares. They must be complete by then. */
+    enum Keys {
+        NONE,
+        ALL,
+        FIRST,
+        EVEN,
+        ODD
+    }
+
+    private final Keys keys;
+
+    Form() {
+        this(Keys.NONE);
+    }
+
+    Form(Keys keys) {
+        this.keys = keys;
+    }
+
+    final boolean hasKeys() {
+        return keys != Keys.NONE;
+    }
+
+    final boolean isKey(int item) {
+        return keys == Keys.ALL || keys == (item % 2 == 0 ? Keys.EVEN : Keys.ODD) || (keys == Keys.FIRST && item == 0);
+    }
 
     /** Takes the object apart. A link is written by other means, and has no need of this. */
-    default Node split(Object value) {
+    void write(Object value, ItemSink out) {
         throw new UnsupportedOperationException();
     }
 
+    /** What {@link #write} gives, as a node. */
+    final Node split(Object value) {
+        ItemSink.Collector parts = new ItemSink.Collector();
+        write(value, parts);
+        return parts.node();
+    }
+
     /** Makes the object. If {@link #isFilled}, it is still empty, and items that lead back to it are not yet there. */
-    Object create(Node parts);
+    abstract Object create(ItemSource items);
 
     /** Whether the object can exist before its items do, which is what lets a cycle close. */
-    default boolean isFilled() {
+    boolean isFilled() {
         return false;
     }
 
-    default void fill(Object target, Node parts) {}
+    void fill(Object target, ItemSource items) {}
 
     /** Whether an object that {@link #isFilled} wants this item when it is created, if a cycle allows that. */
-    default boolean isCreatedFrom(int item) {
+    boolean isCreatedFrom(int item) {
         return false;
     }
 
     /** Whether the object is made by a constructor or codec that may keep a copy of an item in its place. */
-    default boolean mayCopyItems() {
+    boolean mayCopyItems() {
         return false;
     }
 
-    /** Whether an item of a stored node is used. One that is not may be of a class that no longer exists. */
-    default boolean needs(Node stored, int item) {
+    /** Whether an item of a stored object is used. One that is not may be of a class that no longer exists. */
+    boolean needs(List<Node.Field> stored, int item) {
         return true;
     }
 
-    /** Whether the object hashes or compares this item, which must therefore be complete by then. */
-    default boolean isKey(int item) {
-        return false;
-    }
-
-    default boolean hasKeys() {
-        return isKey(0) || isKey(1);
-    }
-
     /** Whether the object is made from a copy of this item, which a save then never shares with another such object. */
-    default boolean copies(int item) {
+    boolean copies(int item) {
         return false;
     }
 
     /** Whether its {@code hashCode} is one that the JDK wrote, and may visit its items. */
-    default boolean hashesItems() {
+    boolean hashesItems() {
         return true;
     }
 
-    /** Which items of a collection are keys. */
-    enum Keys {
-        NONE,
-        ALL,
-        EVEN,
-        ODD;
-
-        boolean include(int item) {
-            return this == ALL || this == (item % 2 == 0 ? EVEN : ODD);
-        }
+    static <T> Functions<T> built(Keys keys, Function<T, Node> split, Function<Node, T> create) {
+        return new Functions<>(keys, split, create, null, false);
     }
 
-    static <T> Form built(Keys keys, Function<T, Node> split, Function<Node, T> create) {
-        return new Simple<>(keys, split, create, false, (target, parts) -> {});
-    }
-
-    static <T> Form filled(Keys keys, Function<T, Node> split, Function<Node, T> create, BiConsumer<T, Node> fill) {
-        return new Simple<>(keys, split, create, true, fill);
+    static <T> Functions<T> filled(
+            Keys keys, Function<T, Node> split, Function<Node, T> create, BiConsumer<T, Node> fill) {
+        return new Functions<>(keys, split, create, fill, false);
     }
 
     /** The form of an object that is a view of its items. */
     static Form link(Function<Node, Object> create) {
-        return create::apply;
+        return new Form() {
+            @Override
+            Object create(ItemSource items) {
+                return create.apply(items.node());
+            }
+        };
     }
 
     /** The form of an object that is parsed from text. */
@@ -88,17 +117,17 @@ interface Form {
         return new Form() {
             @Override
             @SuppressWarnings("unchecked")
-            public Node split(Object value) {
-                return Node.of(type, new String(print.apply((T) value)));
+            void write(Object value, ItemSink out) {
+                out.take(Node.of(type, new String(print.apply((T) value))));
             }
 
             @Override
-            public Object create(Node parts) {
-                return parse.apply(parts.item(0, String.class));
+            Object create(ItemSource items) {
+                return parse.apply(items.node().item(0, String.class));
             }
 
             @Override
-            public boolean copies(int item) {
+            boolean copies(int item) {
                 return true;
             }
         };
@@ -106,36 +135,56 @@ interface Form {
 
     /** A form made of functions. */
     @SuppressWarnings("unchecked")
-    record Simple<T>(
-            Keys keys,
-            Function<T, Node> splitter,
-            Function<Node, T> creator,
-            boolean isFilled,
-            BiConsumer<T, Node> filler)
-            implements Form {
-        @Override
-        public Node split(Object value) {
-            return splitter.apply((T) value);
+    static final class Functions<T> extends Form {
+        private final Function<T, Node> splitter;
+        private final Function<Node, T> creator;
+        private final @Nullable BiConsumer<T, Node> filler;
+        private final boolean isContainer;
+
+        private Functions(
+                Keys keys,
+                Function<T, Node> splitter,
+                Function<Node, T> creator,
+                @Nullable BiConsumer<T, Node> filler,
+                boolean isContainer) {
+            super(keys);
+            this.splitter = splitter;
+            this.creator = creator;
+            this.filler = filler;
+            this.isContainer = isContainer;
+        }
+
+        /** The same form for a collection or a map, which is refused before it is copied if it cannot fit. */
+        Form ofContainer() {
+            return new Functions<>(super.keys, splitter, creator, filler, true);
         }
 
         @Override
-        public Object create(Node parts) {
-            return creator.apply(parts);
+        void write(Object value, ItemSink out) {
+            if (isContainer) {
+                out.requireRoom(value instanceof Collection<?> many ? many.size() : ((Map<?, ?>) value).size());
+            }
+            out.take(splitter.apply((T) value));
         }
 
         @Override
-        public void fill(Object target, Node parts) {
-            filler.accept((T) target, parts);
+        Object create(ItemSource items) {
+            return creator.apply(items.node());
         }
 
         @Override
-        public boolean mayCopyItems() {
-            return !isFilled;
+        boolean isFilled() {
+            return filler != null;
         }
 
         @Override
-        public boolean isKey(int item) {
-            return keys.include(item);
+        void fill(Object target, ItemSource items) {
+            Objects.requireNonNull(filler).accept((T) target, items.node());
+        }
+
+        @Override
+        boolean mayCopyItems() {
+            return filler == null;
         }
     }
 }

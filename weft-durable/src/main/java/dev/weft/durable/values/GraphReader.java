@@ -1,19 +1,19 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Components;
-import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Table;
 import dev.weft.durable.views.EntryLinker;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,29 +24,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GraphReader {
     private final Catalog catalog;
-    private final List<Node> nodes;
+    private final Table table;
     private final @Nullable Object port;
 
-    /** The form of each node, once it has been needed. */
+    /** The form of each shape, once it has been needed. */
     private final @Nullable Form[] forms;
 
-    private final EntryForm entries = new EntryForm();
     private final @Nullable Object[] objects;
     private final boolean[] complete;
-    private final Hashing hashing;
+    private final StoredItems items;
+
+    /** Whether the code may go on to test an exception for the class of this name. */
+    private final Predicate<String> isTested;
+
+    // Most snapshots need neither of these.
+    private @Nullable Hashing hashing;
 
     /** The object that has copied each part. */
-    private final Map<Ref, Integer> copiers = new HashMap<>();
-
-    /** The names of the classes that the code may go on to test an exception for. */
-    private final Set<String> tested;
+    private @Nullable Map<Integer, Integer> copiers;
 
     /** Made when first needed, and again after a refusal, which leaves it half way. */
     private @Nullable Traversal traversal;
 
     /** The searches through the table. They are kept from value to value, since each takes memory for every node. */
     private final class Traversal implements Components.Visitor {
-        final Components whole = new Components(nodes, GraphReader.this::needs, node -> complete[node]);
+        final Components whole = new Components(table, (node, item, target) -> !complete[target] && needs(node, item));
         private @Nullable Components emptyOrder;
         private @Nullable Components buildOrder;
 
@@ -60,57 +62,54 @@ public final class GraphReader {
         }
 
         @Override
-        public void cycle(List<Integer> members) {
+        public void cycle(int[] members) {
             if (emptyOrder == null || buildOrder == null) {
                 emptyOrder = new Components(
-                        nodes,
-                        (node, item) -> form(node).isCreatedFrom(item),
-                        node -> objects[node] != null || !form(node).isFilled());
-                buildOrder = new Components(nodes, GraphReader.this::needs, node -> objects[node] != null);
+                        table, (node, item, target) -> form(node).isCreatedFrom(item) && canStartEmpty(target));
+                buildOrder =
+                        new Components(table, (node, item, target) -> objects[target] == null && needs(node, item));
             }
             try {
                 rebuild(members, emptyOrder, buildOrder);
             } catch (RuntimeException | StackOverflowError | LinkageError e) {
-                throw cannotRebuild(members.get(0), e);
+                throw cannotRebuild(members[0], e);
             }
         }
     }
 
-    public GraphReader(Catalog catalog, List<Node> nodes, @Nullable Object port, Set<String> tested) {
-        this.tested = tested;
+    public GraphReader(Catalog catalog, Table table, @Nullable Object port, Predicate<String> isTested) {
         this.catalog = catalog;
-        this.nodes = nodes;
-        this.objects = new Object[nodes.size()];
-        this.hashing = new Hashing(nodes, this::form, node -> objects[node]);
+        this.table = table;
         this.port = port;
-        this.forms = new Form[nodes.size()];
-        this.complete = new boolean[nodes.size()];
-    }
-
-    static Form portForm(Object port) {
-        return Form.built(Form.Keys.NONE, same -> Node.of(GraphWriter.PORT), parts -> port);
+        this.isTested = isTested;
+        this.forms = new Form[table.shapeCount()];
+        this.objects = new Object[table.size()];
+        this.complete = new boolean[table.size()];
+        this.items = new StoredItems(table, objects);
     }
 
     /** The live value for a stored one. After a refusal, other values can still be read. */
     public @Nullable Object read(@Nullable Object stored) {
         if (stored instanceof Raw) {
-            throw Refusal.malformed("a byte string stands where a value should");
+            throw StoredItems.misplacedBytes();
         }
         if (!(stored instanceof Ref ref)) {
             return stored;
         }
-        Traversal current = traversal == null ? new Traversal() : traversal;
-        traversal = null;
-        current.whole.from(ref.index(), current);
-        traversal = current;
+        if (!complete[ref.index()]) {
+            Traversal current = traversal == null ? new Traversal() : traversal;
+            traversal = null;
+            current.whole.from(ref.index(), current);
+            traversal = current;
+        }
         return objects[ref.index()];
     }
 
     /** Whether a stored value only names something outside the snapshot, and so holds none of its state. */
     public boolean isOnlyAName(@Nullable Object stored) {
         return stored instanceof Ref ref
-                && (NamedObjects.isName(nodes.get(ref.index()))
-                        || nodes.get(ref.index()).type().equals(GraphWriter.PORT));
+                && (NamedObjects.isName(table.type(ref.index()))
+                        || table.type(ref.index()).equals(GraphWriter.PORT));
     }
 
     /** Null unless something that was read leads to the node. */
@@ -120,74 +119,118 @@ public final class GraphReader {
     }
 
     private Form form(int node) {
-        Form form = forms[node];
+        Form form = forms[table.shapeNumber(node)];
         if (form == null) {
-            String type = nodes.get(node).type();
-            form = type.equals(EntryLinker.TYPE)
-                    ? entries
-                    : port != null && type.equals(GraphWriter.PORT) ? portForm(port) : catalog.formOf(type);
-            forms[node] = form;
+            forms[table.shapeNumber(node)] = form = formOf(table.type(node));
         }
         return form;
     }
 
+    private Form formOf(String type) {
+        Object own = port;
+        if (own != null && type.equals(GraphWriter.PORT)) {
+            return new PortForm(own);
+        }
+        return type.equals(EntryLinker.TYPE) ? new EntryForm() : catalog.formOf(type);
+    }
+
     private boolean needs(int node, int item) {
-        return form(node).needs(nodes.get(node), item);
+        return form(node).needs(table.shape(node).fields(), item);
+    }
+
+    private boolean canStartEmpty(int node) {
+        return objects[node] == null && form(node).isFilled();
     }
 
     /** Rebuilds an object whose items all exist. */
     private void rebuild(int node) {
         Form form = form(node);
-        Node parts = parts(node);
-        hashing.add(node);
-        Object created = create(node, parts);
+        items.of(node);
+        countKeys(node, form);
+        Object created = create(node, form);
         if (form.isFilled()) {
-            form.fill(created, parts);
+            form.fill(created, items);
         }
         complete[node] = true;
     }
 
-    private void rebuild(List<Integer> cycle, Components emptyOrder, Components buildOrder) {
-        cycle.forEach(node -> objects[node] = null);
-        cycle.forEach(member -> emptyOrder.from(member, some -> some.forEach(node -> create(node, parts(node)))));
+    private void rebuild(int[] cycle, Components emptyOrder, Components buildOrder) {
+        for (int node : cycle) {
+            objects[node] = null;
+        }
+        Components.Visitor createEmpty = this::createAll;
+        for (int node : cycle) {
+            if (canStartEmpty(node)) {
+                emptyOrder.from(node, createEmpty);
+            }
+        }
         List<Integer> built = buildInOrder(cycle, buildOrder);
         fillAll(cycle, false);
         fillAll(cycle, true);
-        if (cycle.size() > 1) {
-            cycle.forEach(this::checkKeysSurvived);
+        if (cycle.length > 1) {
+            for (int node : cycle) {
+                checkKeysSurvived(node);
+            }
             built.forEach(this::checkKeptItsItems);
         }
-        cycle.forEach(node -> complete[node] = true);
+        for (int node : cycle) {
+            complete[node] = true;
+        }
     }
 
     private Refusal cannotRebuild(int node, Throwable cause) {
         return cause instanceof Refusal refusal
                 ? refusal
-                : new Refusal("a stored " + nodes.get(node).type() + " cannot be rebuilt: " + cause, cause);
+                : new Refusal("a stored " + table.type(node) + " cannot be rebuilt: " + cause, cause);
     }
 
-    private List<Integer> buildInOrder(List<Integer> members, Components order) {
+    private void createAll(int[] nodes) {
+        for (int node : nodes) {
+            items.of(node);
+            create(node, form(node));
+        }
+    }
+
+    private List<Integer> buildInOrder(int[] members, Components order) {
         List<Integer> built = new ArrayList<>();
+        Components.Visitor build = cycle -> {
+            int node = cycle[0];
+            if (neededObjects(node).anyMatch(target -> objects[target] == null)) {
+                throw new Refusal("a cycle of " + table.type(node) + " has no mutable object to close it");
+            }
+            items.of(node);
+            countKeys(node, form(node));
+            create(node, form(node));
+            built.add(node);
+        };
         for (int member : members) {
-            order.from(member, cycle -> {
-                int node = cycle.get(0);
-                if (parts(node).items().stream().anyMatch(item -> item == Form.PENDING)) {
-                    throw new Refusal("a cycle of " + nodes.get(node).type() + " has no mutable object to close it");
-                }
-                hashing.add(node);
-                create(node, parts(node));
-                built.add(node);
-            });
+            if (objects[member] == null) {
+                order.from(member, build);
+            }
         }
         return built;
     }
 
-    private Object create(int node, Node parts) {
-        Form form = form(node);
+    private IntStream neededObjects(int node) {
+        return IntStream.range(table.firstEdge(node), table.edgesEnd(node))
+                .filter(edge -> needs(node, table.itemOf(edge)))
+                .map(table::targetOf);
+    }
+
+    /** {@link #items} must be at the node. */
+    private void countKeys(int node, Form form) {
+        if (form.hasKeys()) {
+            hashing = hashing == null ? new Hashing(table, this::form) : hashing;
+            hashing.add(node, items.node());
+        }
+    }
+
+    /** {@link #items} must be at the node. */
+    private Object create(int node, Form form) {
         checkCopiesAreItsOwn(node, form);
-        Object created = form.create(parts);
+        Object created = form.create(items);
         if (created == null) {
-            throw new Refusal("the codec of a stored " + parts.type() + " gave null");
+            throw new Refusal("the codec of a stored " + table.type(node) + " gave null");
         } else if (form instanceof ThrowableForm) {
             checkKeepsTestedClasses((Throwable) created);
         }
@@ -198,68 +241,44 @@ public final class GraphReader {
     private void checkKeepsTestedClasses(Throwable loaded) {
         List<String> lost = ThrowableForm.lostClassesOf(loaded).toList();
         for (String name : lost) {
-            if (tested.contains(name)) {
+            if (isTested.test(name)) {
                 throw new Refusal("the code tests for " + name + ", and a stored " + lost.get(0)
                         + " cannot be constructed as one. Pass its class to allow, or give it a codec");
             }
         }
     }
 
-    private void fillAll(List<Integer> members, boolean hashed) {
+    private void fillAll(int[] members, boolean hashed) {
         for (int node : members) {
             Form form = form(node);
             Object target = objects[node];
             if (target != null && form.isFilled() && form.hasKeys() == hashed) {
-                hashing.add(node);
-                form.fill(target, parts(node));
+                items.of(node);
+                countKeys(node, form);
+                form.fill(target, items);
             }
         }
-    }
-
-    private Node parts(int node) {
-        Node stored = nodes.get(node);
-        List<@Nullable Object> items = stored.items();
-        List<@Nullable Object> live = items;
-        for (int i = 0; i < items.size(); i++) {
-            Object item = items.get(i);
-            if (item instanceof Ref ref) {
-                Object target = objects[ref.index()];
-                live = live == items ? Arrays.asList(items.toArray()) : live;
-                live.set(i, !needs(node, i) ? null : target == null ? Form.PENDING : target);
-            } else if (item instanceof Raw && !acceptsBytes(stored)) {
-                throw Refusal.malformed("a byte string stands where a value should");
-            }
-        }
-        return live == items ? stored : stored.with(live);
-    }
-
-    private static boolean acceptsBytes(Node node) {
-        return Set.of("String", "BigInteger", "BigDecimal", "BitSet", "array byte[]")
-                .contains(node.type());
     }
 
     /** A writer gives each its own. Shared, they would let a load take memory in the square of its size. */
     private void checkCopiesAreItsOwn(int node, Form form) {
-        List<@Nullable Object> items = nodes.get(node).items();
-        for (int i = 0; i < items.size(); i++) {
-            if (items.get(i) instanceof Ref ref
-                    && form.copies(i)
-                    && !nodes.get(ref.index()).items().isEmpty()
-                    && copiers.computeIfAbsent(ref, key -> node) != node) {
-                throw Refusal.malformed("two objects share a part that each should have to itself");
+        for (int edge = table.firstEdge(node), end = table.edgesEnd(node); edge < end; edge++) {
+            int part = table.targetOf(edge);
+            if (form.copies(table.itemOf(edge)) && table.itemCount(part) > 0) {
+                copiers = copiers == null ? new HashMap<>() : copiers;
+                if (copiers.computeIfAbsent(part, key -> node) != node) {
+                    throw Refusal.malformed("two objects share a part that each should have to itself");
+                }
             }
         }
     }
 
     /** A key that was hashed before it was complete is in the wrong place for good. */
     private void checkKeysSurvived(int node) {
-        Object object = objects[node];
+        Object object = form(node).hasKeys() ? objects[node] : null;
         Set<?> keys = object instanceof Map<?, ?> map ? map.keySet() : object instanceof Set<?> set ? set : null;
-        if (keys == null || !form(node).hasKeys()) {
-            return;
-        }
-        if (!keys.containsAll(new ArrayList<>(keys))) {
-            throw new Refusal("the keys of a " + nodes.get(node).type() + " depend on a cycle through it");
+        if (keys != null && !keys.containsAll(new ArrayList<>(keys))) {
+            throw new Refusal("the keys of a " + table.type(node) + " depend on a cycle through it");
         }
     }
 
@@ -271,13 +290,8 @@ public final class GraphReader {
         }
         Set<@Nullable Object> kept = Collections.newSetFromMap(new IdentityHashMap<>());
         kept.addAll(form(node).split(object).items());
-        List<@Nullable Object> items = nodes.get(node).items();
-        if (IntStream.range(0, items.size())
-                .anyMatch(i -> items.get(i) instanceof Ref ref
-                        && needs(node, i)
-                        && !complete[ref.index()]
-                        && !kept.contains(objects[ref.index()]))) {
-            throw new Refusal("a cycle runs through " + nodes.get(node).type() + ", which copies what it is given");
+        if (neededObjects(node).anyMatch(target -> !complete[target] && !kept.contains(objects[target]))) {
+            throw new Refusal("a cycle runs through " + table.type(node) + ", which copies what it is given");
         }
     }
 }

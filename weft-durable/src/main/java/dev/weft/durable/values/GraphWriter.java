@@ -1,38 +1,36 @@
 package dev.weft.durable.values;
 
-import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Encoder;
+import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Output;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Shape;
+import dev.weft.durable.format.Table;
 import dev.weft.durable.views.EntryLinker;
-import dev.weft.durable.views.Wrappers;
-import java.lang.reflect.Array;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.ConcurrentModificationException;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Flattens the objects of one snapshot into a table, breadth first, so a graph of any depth takes no stack. */
-public final class GraphWriter {
+/**
+ * Writes the objects of one snapshot, breadth first, so a graph of any depth takes no stack. Each object's items go
+ * straight to the bytes. The few graphs that need more checks are read back for those.
+ */
+public final class GraphWriter implements ItemSink {
     /** The type of the {@code out}, {@code self} or {@code run} of the coroutine that is being saved. */
     public static final String PORT = "port";
 
     /** A longer string goes in the table, where it is stored once however often it is used. */
     private static final int MAX_INLINE_TEXT = 64;
 
-    private static final int MAX_PATH = 12;
     static final Set<Class<?>> SCALARS = Set.of(
             Integer.class,
             Long.class,
@@ -44,53 +42,54 @@ public final class GraphWriter {
             Byte.class,
             Raw.class);
 
-    /** An object, and how it was first reached: as an item of its parent, or under a name. */
-    private record Found(
-            Object value, int parent, int item, @Nullable Supplier<String> root) {}
+    /** How much room a writer starts with. */
+    public record Size(int bytes, int objects) {
+        public static final Size SMALL = new Size(256, 8);
+    }
 
     private final Catalog catalog;
     private final @Nullable Object port;
     private final int maxBytes;
     private final Omissions omissions;
-    private final ExceptionWriter exceptions;
-    private IdentityHashMap<Object, Ref> refs = new IdentityHashMap<>();
-    private final List<Found> found = new ArrayList<>();
-    private final List<Node> nodes = new ArrayList<>();
-    private final List<Form> forms = new ArrayList<>();
-    private final BitSet shared = new BitSet();
+    private final Output out;
+    private final Encoder encoder;
+    private final FoundObjects found;
+
+    /** The form of each object that has been taken apart, which are the first of those found. */
+    private final List<Form> forms;
+
+    /** The names of the roots, for the paths in refusals. */
+    private final List<Supplier<String>> roots = new ArrayList<>();
+
     private final List<Integer> unresolved = new ArrayList<>();
-    private final List<Integer> builtByCode = new ArrayList<>();
+    private @Nullable BitSet builtByCode;
+    private @Nullable ExceptionWriter exceptions;
     private @Nullable ViewLinker views;
 
-    /** The last class met whose instances all have one form. Most large graphs have long runs of one class. */
-    private @Nullable Class<?> lastClass;
+    // The object that is being written, the number of its next item, and whether any item so far was an object.
+    private int current = FoundObjects.ROOT;
+    private int item;
+    private boolean refers;
 
-    private @Nullable ObjectForm lastForm;
-
-    /** The nodes that refer to no other, and so are in no cycle. */
-    private final BitSet leaves = new BitSet();
-
-    private long leastBytes;
     private boolean pointsBack;
     private boolean hasCostlyKeys;
 
     /** A refusal adds to {@code omissions} whatever a new writer could leave out in order to succeed. */
-    public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes, Omissions omissions) {
+    public GraphWriter(Catalog catalog, @Nullable Object port, int maxBytes, Omissions omissions, Size expected) {
         this.catalog = catalog;
         this.port = port;
         this.maxBytes = maxBytes;
         this.omissions = omissions;
-        this.exceptions = new ExceptionWriter(omissions, maxBytes);
+        this.out = new Output(expected.bytes, maxBytes, this::tooLarge);
+        this.encoder = new Encoder(out, expected.objects);
+        this.found = new FoundObjects(expected.objects);
+        this.forms = new ArrayList<>(expected.objects);
     }
 
-    /** Whether a value may be written in place, with no identity. */
-    public static boolean isScalar(Object value) {
-        return value instanceof String || isBoxOrBytes(value);
-    }
-
-    /** Tests for {@link #SCALARS} without hashing, since every item passes through here. */
-    private static boolean isBoxOrBytes(Object value) {
-        return value instanceof Integer
+    /** Whether a value may be written in place, with no identity. It tests for {@link #SCALARS} without hashing. */
+    public static boolean isScalar(@Nullable Object value) {
+        return value instanceof String
+                || value instanceof Integer
                 || value instanceof Long
                 || value instanceof Boolean
                 || value instanceof Double
@@ -106,54 +105,191 @@ public final class GraphWriter {
         return one == other || (one != null && isScalar(one) && one.equals(other));
     }
 
-    /** Returns what stands for {@code value} in the document. */
-    public @Nullable Object add(@Nullable Object value, Supplier<String> name) {
-        return encode(value, -1, 0, name);
+    /** Where the caller begins the snapshot and each of its frames. */
+    public Encoder encoder() {
+        return encoder;
     }
 
-    /** The table of everything that can be reached from what was added. */
-    public List<Node> finish() {
+    /** Writes the value of a variable, or of the snapshot itself. */
+    public void addRoot(@Nullable Object value, Supplier<String> name) {
+        item = roots.size();
+        roots.add(name);
+        add(value);
+    }
+
+    /** Writes that a variable is left out. */
+    public void omitRoot() {
+        out.absent();
+    }
+
+    /** Writes everything that can be reached from the roots, and returns the whole snapshot. */
+    public byte[] finish() {
+        encoder.beginObjects();
         resolveViews();
-        if (!builtByCode.isEmpty()) {
+        if (builtByCode != null) {
             new ConstructorTrial(catalog, this).run(builtByCode);
         }
         if (pointsBack || hasCostlyKeys) {
-            checkLoadable();
+            new LoadTrial(this, table(), found.toArray()).run();
         }
-        return nodes;
+        return encoder.finish();
+    }
+
+    public int objectCount() {
+        return found.size();
     }
 
     /** The refusal for a snapshot that is over the limit. If it holds exceptions, the next attempt cuts those down. */
-    public Refusal tooLarge() {
-        if (found.stream().anyMatch(each -> each.value instanceof Throwable)) {
+    private Refusal tooLarge() {
+        if (Stream.of(found.toArray()).anyMatch(Throwable.class::isInstance)) {
             omissions.omitExceptionDetails();
         }
         return Encoder.tooLarge(maxBytes);
     }
 
-    /** Takes apart each object that has been found, and each that it leads to. A view gives only its contents so far. */
+    @Override
+    public void take(Node parts) {
+        addAll(catalog.shapeOf(parts), parts.items().toArray());
+        hasCostlyKeys = hasCostlyKeys || Hashing.mayBeCostly(parts, forms.get(current));
+    }
+
+    @Override
+    public void requireRoom(long bytes) {
+        out.requireRoom(bytes);
+    }
+
+    @Override
+    public void begin(Shape shape, int items) {
+        encoder.beginObject(current, shape, items);
+        item = 0;
+        refers = false;
+    }
+
+    @Override
+    public void add(@Nullable Object value) {
+        if (!(value instanceof String text
+                ? text.length() <= MAX_INLINE_TEXT && out.tryText(text)
+                : out.tryValue(value))) {
+            out.reference(reach(Objects.requireNonNull(value)));
+        }
+        item++;
+    }
+
+    private int reach(Object value) {
+        int index = found.reach(value, current, item);
+        refers = true;
+        pointsBack |= index <= current && !found.is(index, FoundObjects.LEAF);
+        return index;
+    }
+
+    @Override
+    public void addInt(int value) {
+        out.integer(value);
+        item++;
+    }
+
+    @Override
+    public void addLong(long value) {
+        out.longValue(value);
+        item++;
+    }
+
+    @Override
+    public void addFloat(float value) {
+        out.floatValue(value);
+        item++;
+    }
+
+    @Override
+    public void addDouble(double value) {
+        out.doubleValue(value);
+        item++;
+    }
+
+    /** Writes each object that has been found, and each that it leads to. A view gives only its contents so far. */
     void drain() {
-        while (nodes.size() < found.size()) {
-            int index = nodes.size();
-            nodes.add(encodeItems(index, split(index)));
+        while (forms.size() < found.size()) {
+            int index = current = forms.size();
+            try {
+                write(found.get(index));
+            } catch (ConcurrentModificationException viewOfAChangedList) {
+                throw refuseMeaning(index, asRefusal(viewOfAChangedList, index));
+            } catch (RuntimeException e) {
+                throw refuse(index, asRefusal(e, index));
+            }
+            if (!refers) {
+                found.mark(index, FoundObjects.LEAF);
+            }
+        }
+    }
+
+    private void write(Object value) {
+        Form form = value instanceof String
+                ? StringForm.INSTANCE
+                : value == port ? new PortForm(value) : catalog.formOf(value);
+        if (form == null) {
+            throw Catalog.unstorable(value.getClass());
+        } else if (form == ViewForms.UNRESOLVED) {
+            writeView(value);
+            return;
+        }
+        forms.add(form);
+        if (form instanceof ObjectForm object) {
+            object.write(value, this);
+            if (object.runsCode()) {
+                builtByCode = builtByCode == null ? new BitSet() : builtByCode;
+                builtByCode.set(current);
+            }
+        } else if (value instanceof String text) {
+            begin(StringForm.SHAPE, 1);
+            if (!out.tryText(text)) {
+                add(StringForm.unitsOf(text));
+            }
+        } else if (form instanceof ThrowableForm throwable) {
+            take(exceptions().split(throwable, (Throwable) value));
+        } else if (form == ThrowableForm.CANCELLED) {
+            take(exceptions().splitCancellation((Throwable) value));
+        } else {
+            form.write(value, this);
+        }
+    }
+
+    private void writeView(Object view) {
+        Node link = views().link(view);
+        forms.add(link == null ? ViewForms.UNRESOLVED : formOf(link));
+        if (link != null) {
+            take(link);
+            return;
+        }
+        unresolved.add(current);
+        refers = true;
+        item = 0;
+        for (Object content : ViewLinker.contentsOf(view)) {
+            boolean isObject = content instanceof String text
+                    ? text.length() > MAX_INLINE_TEXT || !Output.isUnicode(text)
+                    : !isScalar(content);
+            if (content != null && isObject) {
+                reach(content);
+            }
+            item++;
         }
     }
 
     void resolveViews() {
         drain();
         if (!unresolved.isEmpty()) {
-            views().settle(found.stream().map(Found::value).toList());
+            views().settle(List.of(found.toArray()));
         }
         for (int i = 0; i < unresolved.size(); i++) {
             int index = unresolved.get(i);
             Node parts;
             try {
-                parts = views().resolve(found.get(index).value);
+                parts = views().resolve(found.get(index));
             } catch (RuntimeException e) {
                 throw refuseMeaning(index, asRefusal(e, index));
             }
             forms.set(index, formOf(parts));
-            nodes.set(index, encodeItems(index, parts));
+            rewrite(index, parts);
             drain();
         }
     }
@@ -163,144 +299,27 @@ public final class GraphWriter {
         return views;
     }
 
+    private ExceptionWriter exceptions() {
+        exceptions = exceptions == null ? new ExceptionWriter(omissions, maxBytes) : exceptions;
+        return exceptions;
+    }
+
     private Form formOf(Node link) {
         return link.type().equals(EntryLinker.TYPE) ? new EntryForm() : catalog.formOf(link.type());
-    }
-
-    /** Replaces a node's live items with what stands for them. */
-    private Node encodeItems(int index, Node parts) {
-        Object owner = found.get(index).value;
-        Form form = forms.get(index);
-        @Nullable Object[] items = parts.items().toArray();
-        boolean isLeaf = form != ViewForms.UNRESOLVED;
-        long bytes = 0;
-        for (int i = 0; i < items.length; i++) {
-            Object item = items[i];
-            if (item == owner && item instanceof String text) { // The text inside a String node is that node's own.
-                bytes += text.length();
-                continue;
-            }
-            bytes += item instanceof Raw raw ? raw.bytes().length : 1;
-            items[i] = encode(item, index, i, null);
-            if (items[i] != item) {
-                if (isLeaf) {
-                    makeRoom(items.length);
-                }
-                isLeaf = false;
-                hasCostlyKeys |= form.isKey(i);
-            }
-        }
-        leaves.set(index, isLeaf);
-        Node node = parts.with(Arrays.asList(items));
-        hasCostlyKeys |= Hashing.mayCollide(node, form);
-        leastBytes += form == ViewForms.UNRESOLVED ? 1 : bytes + 1;
-        if (leastBytes > maxBytes) {
-            throw tooLarge();
-        }
-        return node;
-    }
-
-    /** Grows the map once for a long collection of objects, which is much cheaper than letting it double many times. */
-    private void makeRoom(int items) {
-        if (items > 4 * refs.size() + 64) {
-            IdentityHashMap<Object, Ref> larger = new IdentityHashMap<>(refs.size() + items);
-            larger.putAll(refs);
-            refs = larger;
-        }
-    }
-
-    private @Nullable Object encode(@Nullable Object value, int parent, int item, @Nullable Supplier<String> root) {
-        if (value == null
-                || (value instanceof String text && text.length() <= MAX_INLINE_TEXT && JdkValues.isUnicode(text))
-                || isBoxOrBytes(value)) {
-            return value;
-        }
-        Ref ref = refs.get(value);
-        if (ref == null) {
-            ref = new Ref(found.size());
-            refs.put(value, ref);
-            found.add(new Found(value, parent, item, root));
-        } else {
-            shared.set(ref.index());
-        }
-        pointsBack |= ref.index() <= parent && !leaves.get(ref.index());
-        return ref;
-    }
-
-    private Node split(int index) {
-        Object value = found.get(index).value;
-        try {
-            if (value.getClass() == lastClass && lastForm != null) {
-                return splitObject(index, lastForm, value);
-            } else if (leastBytes + size(value) > maxBytes) {
-                throw tooLarge();
-            }
-            Form form = value == port ? GraphReader.portForm(port) : catalog.formOf(value);
-            if (form == null) {
-                throw Catalog.unstorable(value.getClass());
-            } else if (form == ViewForms.UNRESOLVED) {
-                return splitView(index, value);
-            } else if (form instanceof ObjectForm object) {
-                if (!catalog.named.mayHold(value.getClass())) {
-                    lastClass = value.getClass();
-                    lastForm = object;
-                }
-                return splitObject(index, object, value);
-            }
-            forms.add(form);
-            if (form instanceof ThrowableForm throwable) {
-                return exceptions.split(throwable, (Throwable) value);
-            }
-            return form == ThrowableForm.CANCELLED
-                    ? exceptions.splitCancellation((Throwable) value)
-                    : form.split(value);
-        } catch (ConcurrentModificationException viewOfAChangedList) {
-            throw refuseMeaning(index, asRefusal(viewOfAChangedList, index));
-        } catch (RuntimeException e) {
-            throw refuse(index, asRefusal(e, index));
-        }
-    }
-
-    private Node splitObject(int index, ObjectForm form, Object value) {
-        if (form.runsCode()) {
-            builtByCode.add(index);
-        }
-        forms.add(form);
-        return form.split(value);
-    }
-
-    private Node splitView(int index, Object view) {
-        Node link = views().link(view);
-        forms.add(link == null ? ViewForms.UNRESOLVED : formOf(link));
-        if (link != null) {
-            return link;
-        }
-        unresolved.add(index);
-        return new Node("", List.of(), ViewLinker.contentsOf(view));
-    }
-
-    /** Known before the object is taken apart, which for a huge one would take more memory than it does itself. */
-    private int size(Object value) {
-        if (value.getClass().isArray()) {
-            return catalog.isNamed(value) ? 0 : Array.getLength(value);
-        }
-        if (!(value instanceof Collection || value instanceof Map) || !catalog.isBuiltIn(value)) {
-            return 0;
-        }
-        return value instanceof Collection<?> many ? many.size() : ((Map<?, ?>) value).size();
     }
 
     private Refusal asRefusal(RuntimeException e, int index) {
         return e instanceof Refusal refusal
                 ? refusal
-                : new Refusal("reading a " + found.get(index).value.getClass().getName() + " threw " + e, e);
+                : new Refusal("reading a " + found.get(index).getClass().getName() + " threw " + e, e);
     }
 
     /** Adds the path to a refusal. If that path runs through a field of an exception, the next attempt omits the field. */
-    private Refusal refuse(int index, Refusal refusal) {
-        for (Found at = found.get(index); at.root == null; at = found.get(at.parent)) {
-            if (forms.get(at.parent) instanceof ThrowableForm form && form.isOwnField(at.item)) {
-                omissions.omitField((Throwable) found.get(at.parent).value, at.item, at.value);
+    Refusal refuse(int index, Refusal refusal) {
+        for (int at = index; found.parentOf(at) != FoundObjects.ROOT; at = found.parentOf(at)) {
+            int parent = found.parentOf(at);
+            if (forms.get(parent) instanceof ThrowableForm form && form.isOwnField(found.itemOf(at))) {
+                omissions.omitField((Throwable) found.get(parent), found.itemOf(at), found.get(at));
                 break;
             }
         }
@@ -317,100 +336,67 @@ public final class GraphWriter {
         return placed;
     }
 
-    List<Node> nodes() {
-        return nodes;
+    /** Such as {@code order.items[2].price}. */
+    String path(int index) {
+        return ObjectPaths.to(
+                index, found, roots, parent -> forms.get(parent) == ViewForms.UNRESOLVED ? null : nodeAt(parent));
+    }
+
+    /** What has been written, once the views are resolved. */
+    Table table() {
+        return encoder.table();
+    }
+
+    Node nodeAt(int index) {
+        return encoder.node(index);
     }
 
     Object valueAt(int index) {
-        return found.get(index).value;
+        return found.get(index);
     }
 
     Form formAt(int index) {
         return forms.get(index);
     }
 
-    @Nullable
-    Ref refTo(@Nullable Object value) {
-        return refs.get(value);
+    int indexOf(@Nullable Object value) {
+        return found.indexOf(value);
     }
 
-    /** Whether more than one variable, field or element refers to an object. */
     boolean isShared(int index) {
-        return shared.get(index);
+        return found.is(index, FoundObjects.SHARED);
+    }
+
+    /** Writes an object anew. The items may be live, or {@link Ref}s. */
+    void rewrite(int index, Node parts) {
+        current = index;
+        take(parts);
     }
 
     /** Moves an object to the end of the table, and puts a link in its place. Returns where it now is. */
     Ref displace(int index, Node link) {
-        found.add(found.get(index));
+        int moved = found.duplicate(index);
         forms.add(forms.set(index, formOf(link)));
-        nodes.add(nodes.set(index, link));
-        leaves.clear(index);
+        encoder.move(index, moved);
+        rewrite(index, link);
         pointsBack = true;
-        return new Ref(nodes.size() - 1);
+        return new Ref(moved);
     }
 
-    GraphReader newReader() {
-        return new GraphReader(catalog, nodes, port, Set.of());
+    GraphReader newReader(Table table) {
+        return new GraphReader(catalog, table, port, name -> false);
     }
 
+    /** A writer of a bare table, whose roots are {@linkplain #include included}. */
     GraphWriter newWriter() {
-        return new GraphWriter(catalog, port, Integer.MAX_VALUE, omissions);
+        GraphWriter writer = new GraphWriter(catalog, port, Integer.MAX_VALUE, omissions, Size.SMALL);
+        writer.encoder.beginObjects();
+        return writer;
     }
 
-    /**
-     * A cycle through an object that needs its items first may be impossible to close, and keys may cost too much to hash.
-     * Find out now, not on load.
-     */
-    private void checkLoadable() {
-        Components components = new Components(nodes, (node, item) -> true, node -> false);
-        GraphReader trial = newReader();
-        Hashing hashing = new Hashing(nodes, forms::get, node -> found.get(node).value);
-        for (int root = 0; root < nodes.size(); root++) {
-            components.from(root, members -> {
-                Ref first = new Ref(members.get(0));
-                boolean cycle =
-                        members.size() > 1 || nodes.get(first.index()).items().contains(first);
-                try {
-                    members.forEach(hashing::add);
-                    if (cycle
-                            && members.stream().map(forms::get).anyMatch(form -> !form.isFilled() || form.hasKeys())) {
-                        trial.read(first);
-                    }
-                } catch (Refusal refusal) {
-                    throw refuse(first.index(), refusal);
-                } catch (RuntimeException | StackOverflowError e) {
-                    throw refuse(first.index(), new Refusal("hashing a key threw " + e, e));
-                }
-            });
-        }
-    }
-
-    /** Such as {@code order.items[2].price}. */
-    String path(int index) {
-        Deque<String> steps = new ArrayDeque<>();
-        Found at = found.get(index);
-        for (; at.root == null; at = found.get(at.parent)) {
-            Node parent = nodes.get(at.parent);
-            if (Wrappers.factories().containsKey(parent.type())) {
-                continue; // A wrapper's backing goes by the wrapper's name.
-            }
-            if (forms.get(at.parent) == ViewForms.UNRESOLVED
-                    || at.item >= parent.items().size()) {
-                steps.push("[...]");
-            } else if (!parent.fields().isEmpty()) {
-                steps.push("." + parent.fields().get(at.item).name());
-            } else if (found.get(at.parent).value instanceof Map) {
-                int pair = at.item - parent.items().size() % 2;
-                Object key = parent.items().get(Math.max(0, at.item - 1));
-                steps.push(
-                        pair < 0
-                                ? ".comparator()"
-                                : pair % 2 == 0 ? ".keySet()" : "[" + (key instanceof Ref ? "..." : key) + "]");
-            } else {
-                steps.push("[" + at.item + "]");
-            }
-        }
-        String tail = steps.stream().skip(Math.max(0, steps.size() - MAX_PATH)).collect(Collectors.joining());
-        return at.root.get() + (steps.size() > MAX_PATH ? "..." : "") + tail;
+    /** Adds an object to the table, and writes no reference to it. */
+    void include(@Nullable Object value, Supplier<String> name) {
+        found.reach(Objects.requireNonNull(value), FoundObjects.ROOT, roots.size());
+        roots.add(name);
     }
 }

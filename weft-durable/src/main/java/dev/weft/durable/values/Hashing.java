@@ -2,9 +2,8 @@ package dev.weft.durable.values;
 
 import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Node;
-import dev.weft.durable.format.Raw;
-import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -30,78 +29,74 @@ final class Hashing {
     private static final Set<String> BY_IDENTITY =
             Set.of("AtomicReference", "ArrayDeque", "ConcurrentLinkedQueue", "PriorityQueue");
 
-    private final List<Node> nodes;
+    private final Table table;
     private final IntFunction<Form> forms;
-    private final IntFunction<@Nullable Object> objects;
 
     /** Follows only what a {@code hashCode} does, so that a cycle which it would not take hides nothing. */
     private @Nullable Components hashed;
 
     /** How many values the {@code hashCode} of each object may visit; known once a key has led to it. */
-    private long[] weights = {};
+    private int[] weights = {};
 
     private long total;
 
-    Hashing(List<Node> nodes, IntFunction<Form> forms, IntFunction<@Nullable Object> objects) {
-        this.nodes = nodes;
+    Hashing(Table table, IntFunction<Form> forms) {
+        this.table = table;
         this.forms = forms;
-        this.objects = objects;
     }
 
-    /** Counts the keys of an object, once they exist. */
-    void add(int node) {
-        Form form = forms.apply(node);
-        if (!hashesKeys(nodes.get(node), form)) {
-            return;
-        }
-        List<@Nullable Object> items = nodes.get(node).items();
-        for (int i = 0; i < items.size(); i++) {
-            if (form.isKey(i)) {
-                if (items.get(i) instanceof Ref ref) {
-                    weighFrom(ref.index());
-                }
-                total += weightOf(items.get(i));
-            }
-        }
-        if (total > LIMIT) {
-            throw new Refusal("the keys of its sets and maps hold more than " + LIMIT + " values in all");
-        }
-        if (mayCollide(nodes.get(node), form)) {
-            addCollisions(nodes.get(node), form);
-        }
-    }
-
-    /** Whether collisions could be costly. A hash table keeps scalars of one class in order, and so compares few. */
-    static boolean mayCollide(Node node, Form form) {
-        if (node.items().size() <= FEW || !hashesKeys(node, form)) {
+    /**
+     * Whether the keys of a collection, whose items are live, need counting. Scalars and enum constants take no longer to
+     * hash than to read, and a hash table keeps those of one class in order, so it compares few.
+     */
+    static boolean mayBeCostly(Node parts, Form form) {
+        if (!form.hasKeys() || SORTED.contains(parts.type())) {
             return false;
         }
-        Class<?> only = null;
-        for (int i = 0; i < node.items().size(); i++) {
-            Object item = node.items().get(i);
-            if (item != null && form.isKey(i)) {
-                if (item instanceof Ref || (only != null && only != item.getClass())) {
+        List<@Nullable Object> items = parts.items();
+        Class<?> last = null;
+        for (int i = 0; i < items.size(); i++) {
+            Object item = items.get(i);
+            if (item != null && item.getClass() != last && form.isKey(i)) {
+                if (!(GraphWriter.isScalar(item) || item instanceof Enum) || (last != null && items.size() > FEW)) {
                     return true;
                 }
-                only = item.getClass();
+                last = item.getClass();
             }
         }
         return false;
     }
 
-    private static boolean hashesKeys(Node node, Form form) {
-        return form.hasKeys() && !SORTED.contains(node.type());
+    /** Counts the keys of an object, once they exist. {@code parts} are its live items. */
+    void add(int node, Node parts) {
+        Form form = forms.apply(node);
+        if (!mayBeCostly(parts, form)) {
+            return;
+        }
+        int[] itemWeights = new int[parts.items().size()];
+        Arrays.fill(itemWeights, 1);
+        for (int edge = table.firstEdge(node); edge < table.edgesEnd(node); edge++) {
+            if (form.isKey(table.itemOf(edge))) {
+                int weight = weightOf(table.targetOf(edge));
+                itemWeights[table.itemOf(edge)] = weight;
+                total += weight;
+            }
+        }
+        if (total > LIMIT) {
+            throw new Refusal("the keys of its sets and maps hold more than " + LIMIT + " values in all");
+        }
+        if (itemWeights.length > FEW) {
+            addCollisions(parts, form, itemWeights);
+        }
     }
 
     /** Each pair of keys with one hash code costs the weight of the lighter. */
-    private void addCollisions(Node node, Form form) {
-        long[] keys = new long[node.items().size()]; // The hash code in the high half, and the weight in the low.
+    private void addCollisions(Node parts, Form form, int[] itemWeights) {
+        long[] keys = new long[itemWeights.length]; // The hash code in the high half, and the weight in the low.
         int count = 0;
         for (int i = 0; i < keys.length; i++) {
-            Object item = node.items().get(i);
             if (form.isKey(i)) {
-                long hash = Objects.hashCode(item instanceof Ref ref ? objects.apply(ref.index()) : item);
-                keys[count++] = (hash << Integer.SIZE) | weightOf(item);
+                keys[count++] = ((long) Objects.hashCode(parts.items().get(i)) << Integer.SIZE) | itemWeights[i];
             }
         }
         Arrays.sort(keys, 0, count);
@@ -110,42 +105,46 @@ final class Hashing {
             lighter = keys[i] >> Integer.SIZE == keys[i - 1] >> Integer.SIZE ? lighter + (int) keys[i - 1] : 0;
             total += lighter;
             if (total > LIMIT) {
-                throw new Refusal("so many keys of a " + node.type() + " share a hash code that comparing them would"
+                throw new Refusal("so many keys of a " + parts.type() + " share a hash code that comparing them would"
                         + " visit more than " + LIMIT + " values. Give them a better hashCode, or use a sorted one");
             }
         }
     }
 
     private boolean hashesItems(int node) {
-        return forms.apply(node).hashesItems()
-                && !BY_IDENTITY.contains(nodes.get(node).type());
+        return forms.apply(node).hashesItems() && !BY_IDENTITY.contains(table.type(node));
     }
 
-    private void weighFrom(int key) {
+    private int weightOf(int key) {
         Components search = hashed;
         if (search == null) {
-            weights = new long[nodes.size()];
+            weights = new int[table.size()];
             search = new Components(
-                    nodes,
-                    (node, item) -> hashesItems(node) && forms.apply(node).needs(nodes.get(node), item),
-                    node -> false);
+                    table,
+                    (node, item, target) -> hashesItems(node)
+                            && forms.apply(node).needs(table.shape(node).fields(), item));
         }
         hashed = null; // A search that throws cannot be used again.
-        search.from(key, members -> members.forEach(this::weigh));
+        search.from(key, members -> {
+            for (int member : members) {
+                weigh(member);
+            }
+        });
         hashed = search;
+        return weights[key];
     }
 
     private void weigh(int node) {
         long weight = 1;
         if (hashesItems(node)) {
-            for (Object item : nodes.get(node).items()) {
-                weight = Math.min(weight + weightOf(item), 2 * LIMIT);
+            int end = table.edgesEnd(node);
+            weight += StoredItems.holdsBytes(table.type(node))
+                    ? table.byteCount(node)
+                    : table.itemCount(node) - (end - table.firstEdge(node));
+            for (int edge = table.firstEdge(node); edge < end; edge++) {
+                weight += weights[table.targetOf(edge)];
             }
         }
-        weights[node] = weight;
-    }
-
-    private long weightOf(@Nullable Object item) {
-        return item instanceof Ref ref ? weights[ref.index()] : item instanceof Raw raw ? raw.bytes().length : 1;
+        weights[node] = (int) Math.min(weight, 2 * LIMIT);
     }
 }

@@ -29,6 +29,10 @@ final class Immutability {
         return test(value, 0, true);
     }
 
+    boolean holdsForAll(Collection<?> values) {
+        return testAll(values, 0, true);
+    }
+
     /** Whether the object itself cannot change, whatever its contents may do. */
     boolean holdsAtTop(Object value) {
         return partsOf(value) != null;
@@ -38,6 +42,8 @@ final class Immutability {
     private boolean test(@Nullable Object value, int depth, boolean needsForm) {
         if (value == null || GraphWriter.isScalar(value)) {
             return true;
+        } else if (value instanceof Enum) {
+            return !needsForm || hasForm(value);
         }
         Boolean result = known.putIfAbsent(value, false); // A cycle has a mutable link.
         if (result != null) {
@@ -45,10 +51,18 @@ final class Immutability {
         }
         boolean encoded = catalog.declared.codecFor(value.getClass()) != null;
         Collection<?> parts = depth < MAX_DEPTH && (!needsForm || hasForm(value)) ? partsOf(value) : null;
-        boolean immutable =
-                parts != null && parts.stream().allMatch(part -> test(part, depth + 1, needsForm && !encoded));
+        boolean immutable = parts != null && testAll(parts, depth + 1, needsForm && !encoded);
         known.put(value, immutable);
         return immutable;
+    }
+
+    private boolean testAll(Collection<?> values, int depth, boolean needsForm) {
+        for (Object value : values) {
+            if (!test(value, depth, needsForm)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private boolean hasForm(Object value) {
@@ -67,12 +81,9 @@ final class Immutability {
         } else if (type.isArray()) {
             return null;
         } else if (!Reflection.isJdk(type)) {
-            List<Field> fields = Reflection.storedFields(type);
-            boolean fixed = (type.isRecord() || Reflection.jdkBase(type) == Object.class)
-                    && fields.stream().allMatch(field -> Reflection.isFinal(field) && field.trySetAccessible());
-            return fixed
-                    ? fields.stream().map(field -> Reflection.get(field, value)).toList()
-                    : null;
+            return catalog.fixedFieldsOf(type)
+                    .map(fields -> valuesOf(fields, value))
+                    .orElse(null);
         } else if (value instanceof Optional<?> optional) {
             return optional.stream().toList();
         } else if (value instanceof Map.Entry<?, ?> entry) {
@@ -84,5 +95,11 @@ final class Immutability {
         boolean isValue = catalog.table.isImmutable(type)
                 || (catalog.declared.codecFor(type) != null && !(value instanceof Throwable));
         return isValue ? List.of() : null;
+    }
+
+    private static Collection<?> valuesOf(List<Field> fields, Object target) {
+        @Nullable Object[] values = new Object[fields.size()];
+        Arrays.setAll(values, i -> Reflection.get(fields.get(i), target));
+        return Arrays.asList(values);
     }
 }

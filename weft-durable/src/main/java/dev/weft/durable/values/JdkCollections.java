@@ -25,13 +25,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's collections, each stored in the order that it iterates. Names and items are part of the format. */
 @SuppressWarnings({"JdkObsolete", "NullAway"}) // Whether a collection takes null is its own affair.
 final class JdkCollections {
+    private static final float LOAD_FACTOR = 0.75f;
+    private static final int DEFAULT_CAPACITY = 16;
+
     private final FormTable table;
 
     private JdkCollections(FormTable table) {
@@ -46,25 +49,31 @@ final class JdkCollections {
     }
 
     private void addMutable() {
-        collection(ArrayList.class, Keys.NONE, ArrayList::new);
-        collection(LinkedList.class, Keys.NONE, LinkedList::new);
-        collection(ArrayDeque.class, Keys.NONE, ArrayDeque::new);
-        collection(CopyOnWriteArrayList.class, Keys.NONE, CopyOnWriteArrayList::new);
-        collection(ConcurrentLinkedQueue.class, Keys.NONE, ConcurrentLinkedQueue::new);
-        collection(HashSet.class, Keys.ALL, HashSet::new);
-        collection(LinkedHashSet.class, Keys.ALL, LinkedHashSet::new);
-        map(HashMap.class, HashMap::new);
-        map(ConcurrentHashMap.class, ConcurrentHashMap::new);
+        sequence(ArrayList.class, ArrayList::new);
+        sequence(LinkedList.class, size -> new LinkedList<>());
+        sequence(ArrayDeque.class, ArrayDeque::new);
+        sequence(ConcurrentLinkedQueue.class, size -> new ConcurrentLinkedQueue<>());
+        collection(CopyOnWriteArrayList.class, Keys.NONE, size -> new CopyOnWriteArrayList<>());
+        collection(HashSet.class, Keys.ALL, size -> new HashSet<>(capacity(size)));
+        collection(LinkedHashSet.class, Keys.ALL, size -> new LinkedHashSet<>(capacity(size)));
+        map(HashMap.class, size -> new HashMap<>(capacity(size)));
+        map(ConcurrentHashMap.class, size -> new ConcurrentHashMap<>());
         headedMap(
                 LinkedHashMap.class,
                 JdkCollections::isInAccessOrder,
-                parts -> new LinkedHashMap<>(16, 0.75f, parts.item(0, Boolean.class)));
+                parts -> new LinkedHashMap<>(
+                        capacity(parts.items().size() / 2), LOAD_FACTOR, parts.item(0, Boolean.class)));
         Form fixedSize = Form.<List<Object>>filled(
                 Keys.NONE,
                 list -> elements("Arrays.asList", list),
                 parts -> Arrays.asList(new Object[parts.items().size()]),
                 (list, parts) -> Collections.copy(list, parts.items()));
         table.add("Arrays.asList", fixedSize); // Only format 1 has it: a list that is apart from its array.
+    }
+
+    /** The capacity that a hash table grows to as so many keys are added, which decides the order that it iterates in. */
+    private static int capacity(int keys) {
+        return Math.max(DEFAULT_CAPACITY, (int) Math.ceil(keys / (double) LOAD_FACTOR));
     }
 
     /** The map does not say, but an empty clone of it shows. */
@@ -128,13 +137,14 @@ final class JdkCollections {
 
     private void unmodifiable(String name, Keys keys, Function<Node, Object> create, Object... samples) {
         Class<?>[] classes = Stream.of(samples).map(Object::getClass).toArray(Class<?>[]::new);
-        table.addImmutable(name, Form.built(keys, JdkCollections::unmodifiable, create), classes);
+        table.addImmutable(
+                name, Form.built(keys, JdkCollections::unmodifiable, create).ofContainer(), classes);
     }
 
     /** Takes apart a list, set or map that is to come back as an unmodifiable copy. */
     static Node unmodifiable(Object value) {
         if (value instanceof Map<?, ?> map) {
-            return withOrder(entries("Map", new ArrayList<>(), map), map.keySet());
+            return withOrder(entries("Map", map), map.keySet());
         }
         return value instanceof Set<?> set ? withOrder(elements("Set", set), set) : elements("List", (List<?>) value);
     }
@@ -145,51 +155,57 @@ final class JdkCollections {
         if (!order.hasCharacteristics(Spliterator.SORTED)) {
             return unsorted;
         }
-        unsorted.items().add(0, order.getComparator());
-        return new Node("Sorted" + unsorted.type(), List.of(), unsorted.items());
+        return headed(order.getComparator(), new Node("Sorted" + unsorted.type(), List.of(), unsorted.items()));
     }
 
     private void constant(String name, Object value) {
         table.addImmutable(name, Form.built(Keys.NONE, same -> Node.of(name), parts -> value), value.getClass());
     }
 
-    private void collection(Class<?> type, Keys keys, Supplier<Collection<Object>> create) {
+    private void sequence(Class<?> type, IntFunction<Collection<Object>> create) {
+        table.add(type.getSimpleName(), new SequenceForm(type.getSimpleName(), create), type);
+    }
+
+    private void collection(Class<?> type, Keys keys, IntFunction<Collection<Object>> create) {
         String name = type.getSimpleName();
         Form form = Form.<Collection<Object>>filled(
-                keys, value -> elements(name, value), parts -> create.get(), (value, parts) -> addAll(value, parts, 0));
+                        keys,
+                        value -> elements(name, value),
+                        parts -> create.apply(parts.items().size()),
+                        (value, parts) -> addAll(value, parts, 0))
+                .ofContainer();
         table.add(name, form, type);
     }
 
     private <T extends Collection<Object>> void sorted(
             Class<?> type, Function<T, @Nullable Object> comparator, Function<Comparator<Object>, T> create) {
-        Function<T, Node> split = value -> {
-            Node node = elements(type.getSimpleName(), value);
-            node.items().add(0, comparator.apply(value));
-            return node;
-        };
+        Function<T, Node> split = value -> headed(comparator.apply(value), elements(type.getSimpleName(), value));
         Form form = Form.<T>filled(
-                Keys.ALL, split, parts -> create.apply(order(parts)), (value, parts) -> addAll(value, parts, 1));
+                        Keys.ALL, split, parts -> create.apply(order(parts)), (value, parts) -> addAll(value, parts, 1))
+                .ofContainer();
         table.add(type.getSimpleName(), form, type);
     }
 
-    private void map(Class<?> type, Supplier<Map<Object, Object>> create) {
+    private void map(Class<?> type, IntFunction<Map<Object, Object>> create) {
+        String name = type.getSimpleName();
         Form form = Form.<Map<Object, Object>>filled(
-                Keys.EVEN,
-                value -> entries(type.getSimpleName(), new ArrayList<>(), value),
-                parts -> create.get(),
-                (value, parts) -> putAll(value, parts, 0));
-        table.add(type.getSimpleName(), form, type);
+                        Keys.EVEN,
+                        value -> entries(name, value),
+                        parts -> create.apply(parts.items().size() / 2),
+                        (value, parts) -> putAll(value, parts, 0))
+                .ofContainer();
+        table.add(name, form, type);
     }
 
     /** A map whose first item says how it is ordered. */
     private <T extends Map<Object, Object>> void headedMap(
             Class<?> type, Function<T, @Nullable Object> head, Function<Node, T> create) {
         Form form = Form.<T>filled(
-                Keys.ODD,
-                value ->
-                        entries(type.getSimpleName(), new ArrayList<>(Collections.singleton(head.apply(value))), value),
-                create,
-                (value, parts) -> putAll(value, parts, 1));
+                        Keys.ODD,
+                        value -> headed(head.apply(value), entries(type.getSimpleName(), value)),
+                        create,
+                        (value, parts) -> putAll(value, parts, 1))
+                .ofContainer();
         table.add(type.getSimpleName(), form, type);
     }
 
@@ -202,9 +218,19 @@ final class JdkCollections {
         return new Node(name, List.of(), new ArrayList<>(collection));
     }
 
-    static Node entries(String name, List<@Nullable Object> items, Map<?, ?> map) {
-        map.forEach((key, value) -> Collections.addAll(items, key, value));
+    static Node entries(String name, Map<?, ?> map) {
+        List<@Nullable Object> items = new ArrayList<>(2 * map.size() + 1);
+        map.forEach((key, value) -> {
+            items.add(key);
+            items.add(value);
+        });
         return new Node(name, List.of(), items);
+    }
+
+    /** Puts an item in front of a collection's own. */
+    static Node headed(@Nullable Object head, Node contents) {
+        contents.items().add(0, head);
+        return contents;
     }
 
     static Map<Object, Object> putAll(Map<Object, Object> map, Node parts, int first) {
@@ -216,7 +242,8 @@ final class JdkCollections {
     }
 
     private static <T extends Collection<Object>> T addAll(T collection, Node parts, int first) {
-        collection.addAll(parts.items().subList(first, parts.items().size()));
+        List<@Nullable Object> items = parts.items();
+        collection.addAll(first == 0 ? items : items.subList(first, items.size()));
         checkNoneMerged(first + collection.size(), parts);
         return collection;
     }

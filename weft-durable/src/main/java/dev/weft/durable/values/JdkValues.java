@@ -1,6 +1,9 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
+import dev.weft.durable.format.NumericType;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.values.Form.Keys;
@@ -8,22 +11,15 @@ import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.MonthDay;
-import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.Period;
 import java.time.Year;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.AbstractMap;
 import java.util.BitSet;
 import java.util.Currency;
@@ -35,7 +31,6 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -64,14 +59,9 @@ final class JdkValues {
     }
 
     private void addTimes() {
-        exactText(Instant.class, Instant::toString, Instant::parse);
+        NumericType.ALL.forEach(this::numeric);
         exactText(Period.class, Period::toString, Period::parse);
-        exactText(LocalDate.class, LocalDate::toString, LocalDate::parse);
-        exactText(LocalTime.class, LocalTime::toString, LocalTime::parse);
-        exactText(LocalDateTime.class, LocalDateTime::toString, LocalDateTime::parse);
         exactText(OffsetTime.class, OffsetTime::toString, OffsetTime::parse);
-        exactText(OffsetDateTime.class, OffsetDateTime::toString, OffsetDateTime::parse);
-        text(ZonedDateTime.class, ZonedDateTime::toString, ZonedDateTime::parse);
         exactText(MonthDay.class, MonthDay::toString, MonthDay::parse);
         text(
                 ZoneId.class,
@@ -92,7 +82,6 @@ final class JdkValues {
     }
 
     private void addTexts() {
-        exactText(UUID.class, UUID::toString, UUID::fromString);
         text(URI.class, URI::toString, URI::create);
         text(Locale.class, Locale::toLanguageTag, Locale::forLanguageTag);
         text(Currency.class, Currency::getCurrencyCode, Currency::getInstance);
@@ -100,30 +89,7 @@ final class JdkValues {
         text(Path.class, Path::toString, Path::of, Path.of("").getClass());
         Form builder = Form.<StringBuilder>parsed("StringBuilder", StringBuilder::toString, StringBuilder::new);
         table.add("StringBuilder", builder, StringBuilder.class);
-        add(String.class, JdkValues::splitString, parts -> {
-            return parts.item(0, Object.class) instanceof Raw raw
-                    ? ByteBuffer.wrap(raw.bytes()).asCharBuffer().toString()
-                    : parts.item(0, String.class);
-        });
-    }
-
-    /** CBOR text is UTF-8, which has no room for half a surrogate pair. */
-    private static Node splitString(String text) {
-        if (isUnicode(text)) {
-            return Node.of("String", text);
-        }
-        ByteBuffer units = ByteBuffer.allocate(2 * text.length());
-        units.asCharBuffer().put(text);
-        return Node.of("String", new Raw(units.array()));
-    }
-
-    static boolean isUnicode(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && Character.charCount(text.codePointAt(i++)) == 1) {
-                return false;
-            }
-        }
-        return true;
+        table.addImmutable(StringForm.SHAPE.type(), StringForm.INSTANCE, String.class);
     }
 
     private void addNumbers() {
@@ -131,7 +97,9 @@ final class JdkValues {
         add(
                 BigDecimal.class,
                 number -> Node.of("BigDecimal", digits(number.unscaledValue()), number.scale()),
-                parts -> new BigDecimal(integer(parts), parts.item(1, Integer.class)));
+                parts -> parts.item(0, Object.class) instanceof Long digits
+                        ? BigDecimal.valueOf(digits, parts.item(1, Integer.class))
+                        : new BigDecimal(integer(parts), parts.item(1, Integer.class)));
         one(BitSet.class, Raw.class, bits -> new Raw(bits.toByteArray()), raw -> BitSet.valueOf(raw.bytes()));
     }
 
@@ -209,6 +177,21 @@ final class JdkValues {
         Form form = Form.parsed(type.getSimpleName(), print, parse);
         table.addImmutable(type.getSimpleName(), form, type);
         table.addImmutable(type.getSimpleName(), form, classes);
+    }
+
+    private void numeric(NumericType<?> numeric) {
+        Form form = new Form() {
+            @Override
+            void write(Object value, ItemSink out) {
+                numeric.write(value, out);
+            }
+
+            @Override
+            Object create(ItemSource items) {
+                return numeric.create(items);
+            }
+        };
+        table.addImmutable(numeric.type.getSimpleName(), form, numeric.type);
     }
 
     private <T, S> void one(Class<T> type, Class<S> item, Function<T, S> get, Function<S, T> create) {

@@ -3,10 +3,9 @@ package dev.weft.durable.values;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.reflect.StaticFields;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,6 @@ final class NamedObjects {
     private final Declarations declared;
     private final StaticFields statics;
     private final Map<StaticFields.Path, Boolean> mutable = new ConcurrentHashMap<>();
-    private final Set<Class<?>> serviceClasses = new HashSet<>();
     private final Form service;
     private final Form field;
 
@@ -31,7 +29,6 @@ final class NamedObjects {
         this.catalog = catalog;
         this.declared = catalog.declared;
         this.statics = statics;
-        declared.services.values().forEach(instance -> serviceClasses.add(instance.getClass()));
         service = Form.built(
                 Form.Keys.NONE, value -> Node.of(SERVICE, declared.serviceNames.get(value)), this::loadService);
         field = Form.built(Form.Keys.NONE, this::splitStatic, this::loadStatic);
@@ -43,25 +40,21 @@ final class NamedObjects {
     }
 
     /** Whether a stored object is only a name, and so holds none of a run's state. */
-    static boolean isName(Node node) {
-        return node.type().equals(SERVICE) || node.type().equals(STATIC);
+    static boolean isName(String type) {
+        return type.equals(SERVICE) || type.equals(STATIC);
     }
 
     /** Null if the object is stored by value. */
     @Nullable
     Form formOf(Object value) {
-        if (declared.serviceNames.containsKey(value)) {
+        IdentityHashMap<Object, String> services = declared.serviceNames;
+        if (!services.isEmpty() && services.containsKey(value)) {
             return service;
         }
         StaticFields.Path path = statics.pathTo(value);
         return path != null && mutable.computeIfAbsent(path, key -> !new Immutability(catalog).holdsFor(value))
                 ? field
                 : null;
-    }
-
-    /** Whether a service or a static field could be an instance of exactly this class. */
-    boolean mayHold(Class<?> type) {
-        return serviceClasses.contains(type) || statics.mayHold(type);
     }
 
     /** The services and the contents of static fields that are instances of a class. */

@@ -1,14 +1,18 @@
 package dev.weft.durable.values;
 
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.reflect.ClassFile;
 import dev.weft.durable.reflect.FieldConstructor;
 import dev.weft.durable.reflect.Reflection;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,20 +20,26 @@ import org.jspecify.annotations.Nullable;
  * An allowed record or class. One with a constructor without parameters is built empty and then filled in. Any other is
  * built by the constructor that takes its fields.
  */
-final class ObjectForm implements Form {
+final class ObjectForm extends Form {
     static final String PREFIX = "object ";
 
     private final Class<?> type;
-    private final String name;
     private final Fields fields;
     private final Constructor<?> constructor;
 
-    /** For each of the constructor's parameters, the index of its field. */
+    /** The field for each of the constructor's parameters. */
+    private final List<Field> parameters;
+
+    /** The index of each of those fields. */
     private final int[] arguments;
 
     private final boolean filled;
+    private final boolean takesItemsInOrder;
     private final boolean runsCode;
     private final boolean hashesItems;
+
+    /** Composed when first needed. Threads that race make equal ones. */
+    private @Nullable MethodHandle creator;
 
     ObjectForm(Class<?> type, Catalog catalog) {
         if (Modifier.isAbstract(type.getModifiers())) {
@@ -40,8 +50,7 @@ final class ObjectForm implements Form {
             throw new Refusal(type.getName() + " has state inside the JDK's " + base.getName() + ". Give it a codec");
         }
         this.type = type;
-        this.name = PREFIX + type.getName();
-        this.fields = new Fields(type, catalog);
+        this.fields = new Fields(PREFIX, type, catalog);
         FieldConstructor chosen = Stream.of(type.getDeclaredConstructors())
                 .filter(each -> each.getParameterCount() == 0 && !type.isRecord())
                 .map(each -> new FieldConstructor(each, List.of()))
@@ -50,10 +59,12 @@ final class ObjectForm implements Form {
                 .orElseThrow(() -> new Refusal(type.getName() + " has no constructor without parameters, and none that"
                         + " takes its fields. Add one, which may be private; or make it a record, or give it a codec"));
         this.constructor = Reflection.open(chosen.constructor(), type);
-        this.arguments = chosen.fields().stream()
+        this.parameters = chosen.fields();
+        this.arguments = parameters.stream()
                 .mapToInt(field -> fields.indexOf(field.getName()))
                 .toArray();
         this.filled = !type.isRecord() && arguments.length == 0;
+        this.takesItemsInOrder = type.isRecord() && arguments.length <= FieldHandles.MAX_PARAMETERS;
         this.runsCode = arguments.length > 0 && !ClassFile.of(type).onlyAssigns(constructor);
         // A record's implicit hashCode is final. One that the user wrote most often reads only an id.
         this.hashesItems = type.isRecord()
@@ -67,49 +78,66 @@ final class ObjectForm implements Form {
     }
 
     @Override
-    public Node split(Object value) {
-        return new Node(name, fields.shape(), fields.valuesOf(value));
+    void write(Object value, ItemSink out) {
+        fields.write(value, out);
     }
 
     @Override
-    public Object create(Node parts) {
+    Object create(ItemSource items) {
         if (filled) {
-            return Reflection.build(type, constructor::newInstance);
+            return construct(items);
         }
-        @Nullable Object[] values = fields.match(parts, true);
-        if (type.isRecord()) {
-            return Reflection.build(type, () -> constructor.newInstance(values));
+        ItemSource values = fields.match(items);
+        return takesItemsInOrder ? construct(values) : constructAndAssign(values.node());
+    }
+
+    private Object construct(ItemSource values) {
+        MethodHandle handle = creator;
+        if (handle == null) {
+            creator = handle = FieldHandles.creator(constructor, parameters);
         }
-        @Nullable
-        Object[] ordered =
-                IntStream.of(arguments).mapToObj(field -> values[field]).toArray();
+        try {
+            return handle.invokeExact(values);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (Throwable thrown) {
+            throw Reflection.constructorThrew(type, thrown);
+        }
+    }
+
+    /** A class's constructor takes the fields in an order of its own, and may leave some of them out. */
+    private Object constructAndAssign(Node values) {
+        @Nullable Object[] ordered = new Object[arguments.length];
+        Arrays.setAll(ordered, i -> values.items().get(arguments[i]));
         Object made = Reflection.build(type, () -> constructor.newInstance(ordered));
-        fields.set(made, values);
+        if (!type.isRecord()) {
+            fields.assign(made, ItemSource.of(values));
+        }
         return made;
     }
 
     @Override
-    public boolean isFilled() {
+    boolean isFilled() {
         return filled;
     }
 
     @Override
-    public void fill(Object target, Node parts) {
-        fields.set(target, fields.match(parts, true));
+    void fill(Object target, ItemSource items) {
+        fields.assign(target, fields.match(items));
     }
 
     @Override
-    public boolean mayCopyItems() {
+    boolean mayCopyItems() {
         return !filled;
     }
 
     @Override
-    public boolean needs(Node stored, int item) {
+    boolean needs(List<Node.Field> stored, int item) {
         return fields.needs(stored, item);
     }
 
     @Override
-    public boolean hashesItems() {
+    boolean hashesItems() {
         return hashesItems;
     }
 }

@@ -1,12 +1,13 @@
 package dev.weft.durable.values;
 
 import dev.weft.Cancelled;
+import dev.weft.durable.format.ItemSink;
+import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.reflect.ExceptionFactory;
 import java.lang.reflect.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that is lost on the way becomes an element at the top of the stack trace. There people can see it, and code that does
  * name the class gets it back.
  */
-final class ThrowableForm implements Form {
+final class ThrowableForm extends Form {
     static final String PREFIX = "throwable ";
     static final String CANCELLED_TYPE = "Cancelled";
 
@@ -53,7 +54,7 @@ final class ThrowableForm implements Form {
     ThrowableForm(Class<?> type, Catalog catalog) {
         this.type = type;
         this.catalog = catalog;
-        this.fields = new Fields(type, catalog);
+        this.fields = new Fields(PREFIX, type, catalog);
         this.factory = new ExceptionFactory(type);
         this.inherited = SQLException.class.isAssignableFrom(type) ? INHERITED.size() : STATE;
         this.skipped = List.of();
@@ -63,7 +64,9 @@ final class ThrowableForm implements Form {
         }
         Stream<Node.Field> common = INHERITED.stream().limit(inherited).map(part -> new Node.Field(part, ""));
         this.shape = new Node(
-                name.toString(), Stream.concat(common, fields.shape().stream()).toList(), List.of());
+                name.toString(),
+                Stream.concat(common, fields.shape.fields().stream()).toList(),
+                List.of());
     }
 
     private ThrowableForm(ThrowableForm base, List<String> skipped) {
@@ -120,7 +123,9 @@ final class ThrowableForm implements Form {
     }
 
     List<@Nullable Object> fieldsOf(Throwable thrown) {
-        return fields.valuesOf(thrown);
+        ItemSink.Collector values = new ItemSink.Collector();
+        fields.write(thrown, values);
+        return values.node().items();
     }
 
     Node nodeOf(List<@Nullable Object> items) {
@@ -128,12 +133,13 @@ final class ThrowableForm implements Form {
     }
 
     @Override
-    public Node split(Object value) {
-        return new ExceptionWriter(new Omissions(), Integer.MAX_VALUE).split(this, (Throwable) value);
+    void write(Object value, ItemSink out) {
+        out.take(new ExceptionWriter(new Omissions(), Integer.MAX_VALUE).split(this, (Throwable) value));
     }
 
     @Override
-    public Throwable create(Node stored) {
+    Throwable create(ItemSource items) {
+        Node stored = items.node();
         List<@Nullable Object> ready = new ArrayList<>(stored.items());
         ready.replaceAll(item -> item == PENDING ? null : item);
         Node parts = stored.with(ready);
@@ -171,52 +177,52 @@ final class ThrowableForm implements Form {
     }
 
     private @Nullable Throwable construct(Node parts, boolean takesAllFields) {
-        @Nullable Object[] values = fields.match(ownPart(parts), takesAllFields);
+        Node values = fields.match(ownPart(parts), takesAllFields);
         ExceptionFactory.Parts wanted = new ExceptionFactory.Parts(
                 (String) parts.items().get(MESSAGE),
                 (Throwable) parts.items().get(CAUSE),
                 parts.items().subList(STATE, inherited),
-                Arrays.asList(values),
-                made -> fields.set(made, values));
+                values.items(),
+                made -> fields.assign(made, ItemSource.of(values)));
         return factory.create(wanted, catalog.isEssential(type));
     }
 
     @Override
-    public boolean isFilled() {
+    boolean isFilled() {
         return true;
     }
 
     @Override
-    public boolean isCreatedFrom(int item) {
+    boolean isCreatedFrom(int item) {
         return item == CAUSE;
     }
 
     /** Adds what may lead back to the exception, and so was not there when it was created. */
     @Override
-    public void fill(Object target, Node parts) {
+    void fill(Object target, ItemSource items) {
+        Node parts = items.node();
         Throwable thrown = (Throwable) target;
         ExceptionFactory.setCause(thrown, (Throwable) parts.items().get(CAUSE));
         for (Object suppressed : parts.item(SUPPRESSED, List.class)) {
             thrown.addSuppressed((Throwable) suppressed);
         }
         ThrowableForm form = catalog.nearestException(thrown.getClass());
-        form.fields.set(thrown, form.fields.match(ownPart(parts), isFieldOwner(form)));
+        form.fields.assign(thrown, ItemSource.of(form.fields.match(ownPart(parts), isFieldOwner(form))));
     }
 
     @Override
-    public boolean needs(Node stored, int item) {
+    boolean needs(List<Node.Field> stored, int item) {
         return item < inheritedIn(stored) || fields.needs(stored, item);
     }
 
-    private static int inheritedIn(Node stored) {
-        boolean sql = stored.fields().size() > STATE
-                && stored.fields().get(STATE).name().equals(INHERITED.get(STATE));
+    private static int inheritedIn(List<Node.Field> stored) {
+        boolean sql = stored.size() > STATE && stored.get(STATE).name().equals(INHERITED.get(STATE));
         return sql ? INHERITED.size() : STATE;
     }
 
     private static Node ownPart(Node parts) {
         int size = parts.items().size();
-        int first = inheritedIn(parts);
+        int first = inheritedIn(parts.fields());
         return new Node(
                 parts.type(), parts.fields().subList(first, size), parts.items().subList(first, size));
     }
@@ -243,12 +249,12 @@ final class ThrowableForm implements Form {
     }
 
     @Override
-    public boolean copies(int item) {
+    boolean copies(int item) {
         return item == SUPPRESSED || item == TRACE;
     }
 
     @Override
-    public boolean hashesItems() {
+    boolean hashesItems() {
         return false;
     }
 }
