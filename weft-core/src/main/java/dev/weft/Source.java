@@ -23,11 +23,14 @@ import dev.weft.internal.stream.chain.Accumulator;
 import dev.weft.internal.stream.chain.Elements;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Sinks;
+import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.Mailbox;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
+import dev.weft.runtime.QuickLambda;
 import dev.weft.runtime.Strand;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -195,20 +198,28 @@ public final class Source<T extends @Nullable Object> {
 
     private final Producer<T> producer;
 
+    /** Whether it reads a collection or runs a {@link QuickLambda}, and calls no functions but such lambdas. */
+    private final boolean quick;
+
     Source(Producer<T> producer) {
+        this(producer, false);
+    }
+
+    private Source(Producer<T> producer, boolean quick) {
         this.producer = producer;
+        this.quick = quick;
     }
 
     // Making one
 
     /** A source of whatever the body yields. */
     public static <T extends @Nullable Object> Source<T> of(SuspendingConsumer<Out<T>, ?> body) {
-        return new Source<>(CheckedEmitter.<T, Out<T>>producerOf(Bodies.requireWoven(body), Out::new));
+        return new Source<>(CheckedEmitter.<T, Out<T>>producerOf(Bodies.requireWoven(body), Out::new), isQuick(body));
     }
 
     /** A source with no elements. */
     public static <T extends @Nullable Object> Source<T> empty() {
-        return new Source<>((sink, strand) -> null);
+        return new Source<>((sink, strand) -> null, true);
     }
 
     /** A source of the arguments, in order. */
@@ -220,14 +231,14 @@ public final class Source<T extends @Nullable Object> {
 
     /** A source of the numbers from {@code from} up to, but not including, {@code to}. */
     public static Source<Integer> range(int from, int to) {
-        return new Source<>(Sequential.range(from, to));
+        return new Source<>(Sequential.range(from, to), true);
     }
 
     /** A source of these elements. If they come from a generator, it is closed when the run ends. */
     public static <T extends @Nullable Object> Source<T> from(Iterable<? extends T> elements) {
         Objects.requireNonNull(elements, "elements");
         return Generator.owned(elements) == null
-                ? new Source<>(new Elements<T>(elements))
+                ? new Source<>(new Elements<T>(elements), elements instanceof Collection)
                 : Source.<T>of(out -> out.yieldAll(elements));
     }
 
@@ -304,8 +315,12 @@ public final class Source<T extends @Nullable Object> {
      */
     public static <T extends @Nullable Object> Source<T> merge(Collection<? extends Source<? extends T>> sources) {
         List<Producer<T>> all = new ArrayList<>(sources.size());
-        List.copyOf(sources).forEach(source -> all.add(Source.<T>producerOf(source)));
-        return new Source<>(Merge.<T>all(all));
+        boolean allQuick = true;
+        for (Source<? extends T> source : sources) {
+            all.add(Producer.<T>widen(source.producer));
+            allQuick &= source.quick;
+        }
+        return new Source<>(allQuick ? Merge.<T>inTurns(all) : Merge.<T>all(all));
     }
 
     /**
@@ -315,7 +330,7 @@ public final class Source<T extends @Nullable Object> {
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Source<T> merge(Source<? extends T>... sources) {
-        return Source.<T>merge(List.of(sources));
+        return Source.<T>merge(Arrays.asList(sources));
     }
 
     /**
@@ -324,7 +339,7 @@ public final class Source<T extends @Nullable Object> {
      */
     public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Source<R> zip(
             Source<A> first, Source<B> second, SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        return new Source<>(Pairs.<A, B, R>zip(first.producer, second.producer, Bodies.requireWoven(function)));
+        return new Source<>(Pairs.<A, B, R>zip(first.producer, second.producer, first.quick && second.quick, Bodies.requireWoven(function)));
     }
 
     /**
@@ -349,7 +364,7 @@ public final class Source<T extends @Nullable Object> {
     @Suspends
     @Frameless
     public <E extends Throwable> void forEach(SuspendingConsumer<? super T, E> action) throws E {
-        Terminals.<T, RuntimeException>consume(producer, Sinks.<T>into(Bodies.requireWoven(action)), null);
+        Terminals.<T, RuntimeException>forEach(producer, Bodies.requireWoven(action), null);
     }
 
     /**
@@ -362,7 +377,7 @@ public final class Source<T extends @Nullable Object> {
     public <E extends Throwable, X extends Exception> void forEach(
             SuspendingConsumer<? super T, E> action, Class<X> checked) throws E, X {
         Objects.requireNonNull(checked, "checked");
-        Terminals.consume(producer, Sinks.<T>into(Bodies.requireWoven(action)), checked);
+        Terminals.<T, X>forEach(producer, Bodies.requireWoven(action), checked);
     }
 
     /**
@@ -392,11 +407,10 @@ public final class Source<T extends @Nullable Object> {
      * failure comes in a {@link CompletionException}.
      */
     @Suspends
+    @Frameless
     public <R extends @Nullable Object, E extends Throwable> R reduce(
             R seed, SuspendingBiFunction<? super R, ? super T, ? extends R, E> function) throws E {
-        Accumulator<T, R> accumulator = new Accumulator<>(seed, Bodies.requireWoven(function));
-        Terminals.<T, RuntimeException>consume(producer, Sinks.fold(accumulator, Sinks.<R>discard()), null);
-        return accumulator.value();
+        return Terminals.reduce(producer, new Accumulator<T, R>(seed, Bodies.requireWoven(function)));
     }
 
     /**
@@ -500,19 +514,19 @@ public final class Source<T extends @Nullable Object> {
     /** Applies a function to each element. */
     public <R extends @Nullable Object> Source<R> map(SuspendingFunction<? super T, ? extends R, ?> function) {
         Bodies.requireWoven(function);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T, R>map(function, sink), strand));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T, R>map(function, sink), strand), quick && isQuick(function));
     }
 
     /** Keeps the elements that pass a test. */
     public Source<T> filter(SuspendingFunction<? super T, Boolean, ?> test) {
         Bodies.requireWoven(test);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T>filter(test, null, sink), strand));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T>filter(test, null, sink), strand), quick && isQuick(test));
     }
 
     /** Runs an action for each element, before passing that element on. */
     public Source<T> onEach(SuspendingConsumer<? super T, ?> action) {
         Bodies.requireWoven(action);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T>each(action, sink), strand));
+        return new Source<>((sink, strand) -> producer.start(Sinks.<T>each(action, sink), strand), quick && isQuick(action));
     }
 
     /**
@@ -522,22 +536,22 @@ public final class Source<T extends @Nullable Object> {
     public Source<T> take(long count) {
         return atLeast(0, count, "count") == 0
                 ? Source.<T>empty()
-                : new Source<>((sink, strand) -> Sinks.take(producer, count, sink, strand));
+                : new Source<>((sink, strand) -> Sinks.take(producer, count, sink, strand), quick);
     }
 
     /** The elements before the first that fails a test. It then cancels this source, as {@link #take} does. */
     public Source<T> takeWhile(SuspendingFunction<? super T, Boolean, ?> test) {
-        return new Source<>(Sequential.<T>takeWhile(producer, Bodies.requireWoven(test)));
+        return new Source<>(Sequential.<T>takeWhile(producer, Bodies.requireWoven(test)), quick && isQuick(test));
     }
 
     /** The elements after the first {@code count}. */
     public Source<T> drop(long count) {
-        return new Source<>(Sequential.drop(producer, atLeast(0, count, "count")));
+        return new Source<>(Sequential.drop(producer, atLeast(0, count, "count")), quick);
     }
 
     /** The elements from the first that fails a test onwards. */
     public Source<T> dropWhile(SuspendingFunction<? super T, Boolean, ?> test) {
-        return new Source<>(Sequential.<T>dropWhile(producer, Bodies.requireWoven(test)));
+        return new Source<>(Sequential.<T>dropWhile(producer, Bodies.requireWoven(test)), quick && isQuick(test));
     }
 
     /** Drops each element that equals the one before it. */
@@ -548,7 +562,7 @@ public final class Source<T extends @Nullable Object> {
     /** Gives the seed, and then for each element the function's result for the previous result and that element. */
     public <R extends @Nullable Object> Source<R> scan(
             R seed, SuspendingBiFunction<? super R, ? super T, ? extends R, ?> function) {
-        return new Source<>(Sequential.<T, R>scan(producer, seed, Bodies.requireWoven(function)));
+        return new Source<>(Sequential.<T, R>scan(producer, seed, Bodies.requireWoven(function)), quick && isQuick(function));
     }
 
     /**
@@ -630,7 +644,7 @@ public final class Source<T extends @Nullable Object> {
      */
     public Source<T> runOn(Executor executor) {
         Objects.requireNonNull(executor, "executor");
-        return new Source<>(Concurrent.buffer(producer, Concurrent.READ_AHEAD, executor));
+        return new Source<>(Concurrent.buffer(producer, Lane.READ_AHEAD, executor));
     }
 
     /**
@@ -646,7 +660,7 @@ public final class Source<T extends @Nullable Object> {
      */
     public <R extends @Nullable Object> Source<R> flatMap(
             int parallelism, SuspendingFunction<? super T, ? extends Source<? extends R>, ?> function) {
-        return this.<R>flatMap(parallelism, Concurrent.READ_AHEAD, function);
+        return this.<R>flatMap(parallelism, Lane.READ_AHEAD, function);
     }
 
     /**
@@ -694,7 +708,7 @@ public final class Source<T extends @Nullable Object> {
      * limit} to come. The time that the consumer takes does not count, and this source does not run meanwhile.
      */
     public Source<T> timeout(Duration limit) {
-        return new Source<>(Timed.timeout(producer, Duration.ofNanos(positiveNanos(limit, "limit"))));
+        return new Source<>(Timed.timeout(producer, positiveNanos(limit, "limit")));
     }
 
     /**
@@ -752,6 +766,11 @@ public final class Source<T extends @Nullable Object> {
         return this.<Producer<R>>map(element -> Producer.<R>suspending(
                         sink -> Producer.run(Source.<R>producerOf(function.apply(element)), sink)))
                 .producer;
+    }
+
+    /** A proxy may have taken all of a lambda's interfaces. */
+    private static boolean isQuick(Object function) {
+        return function instanceof QuickLambda && !(function instanceof Proxy);
     }
 
     private static <R extends @Nullable Object> Producer<R> producerOf(Source<? extends R> source) {

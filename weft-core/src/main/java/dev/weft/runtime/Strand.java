@@ -193,6 +193,24 @@ public abstract class Strand {
         pushed = frame;
     }
 
+    /**
+     * Ends an unwinding where it has got to, as if an exception had passed through the methods that it has left; unless one
+     * of those is inside a {@code try}. They must all be suspending for the first time. Returns true if it has ended.
+     */
+    public final boolean dropUnwoundFrames() {
+        Frame running = pushed == null ? top : pushed.caller;
+        for (Frame frame = top; frame != null && frame != running; frame = frame.caller) {
+            if (!frame.code.isOutsideTry(frame.point)) {
+                return false;
+            }
+        }
+        top = running;
+        pushed = null;
+        unwinding = false;
+        abandonSuspension();
+        return true;
+    }
+
     /** Called on entry to each exception handler in woven code that may see the exception's trace, or pass it on. */
     public static void caught(Throwable thrown, Strand strand) {
         Frame origin = strand.takeOrigin();

@@ -16,6 +16,7 @@ import dev.weft.compiler.weave.jdk.JdkRedirector;
 import dev.weft.compiler.weave.link.AdvisedMethods;
 import dev.weft.compiler.weave.link.CallLinker;
 import dev.weft.compiler.weave.machine.FrameLayout;
+import dev.weft.compiler.weave.plain.QuickLambdas;
 import dev.weft.compiler.weave.preempt.PollInserter;
 import dev.weft.compiler.weave.resource.CloseShielder;
 import dev.weft.compiler.weave.resource.LoopCloser;
@@ -42,6 +43,7 @@ final class StandardPolicy implements WeavingPolicy {
     @Override
     public void prepare(ClassNode owner, CallLinker calls) {
         DeepWeaver.check(owner, calls);
+        QuickLambdas.markAll(owner, calls);
         owner.methods.forEach(method -> LoopCloser.closeAll(owner, method));
         tunableMethods(owner).forEach(method -> OwnershipMarker.markAll(owner, method, calls));
         JdkRedirector.redirectAll(owner, calls);

@@ -91,6 +91,11 @@ public abstract class Parking extends Strand {
         failure = thrown;
     }
 
+    /** Has a job that is unwinding for a {@link Pause} throw where it paused. */
+    public final void throwOnResuming(Throwable thrown) {
+        failure = thrown;
+    }
+
     @Override
     protected final void abandonSuspension() {
         Wait<?> wait = waiting;

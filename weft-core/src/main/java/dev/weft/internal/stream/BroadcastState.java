@@ -112,9 +112,7 @@ public final class BroadcastState<T extends @Nullable Object> {
                 mailbox.add(element);
             }
         }
-        for (Mailbox<T> mailbox : mailboxes) {
-            mailbox.wake();
-        }
+        Mailbox.wakeAll(mailboxes);
         return SendResult.SENT;
     }
 
@@ -139,7 +137,7 @@ public final class BroadcastState<T extends @Nullable Object> {
             mailboxes = subscribers.all();
             mailboxes.forEach(mailbox -> mailbox.close(cause));
         }
-        mailboxes.forEach(Mailbox::wake);
+        Mailbox.wakeAll(mailboxes);
         watchers.all().forEach(Signal::raise);
         room.raise();
         return true;

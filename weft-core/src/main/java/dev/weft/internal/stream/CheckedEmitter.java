@@ -14,8 +14,13 @@ import dev.weft.internal.stream.chain.Driver;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Rest;
 import dev.weft.internal.stream.chain.Sink;
+import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
+import dev.weft.internal.stream.queue.Puller;
+import dev.weft.internal.util.Headroom;
 import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import java.util.Objects;
 import java.util.function.Function;
@@ -26,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * body. Any job but the body's own is refused at once, so the fields need no lock.
  *
  * <p>When the sink stops, the body is cancelled by way of a region of its own. A private exception would not do, since
- * the body could catch it or retry it, or a scope could take it for a failure.
+ * the body could catch it or retry it, or a scope could take it for a failure. Throwing takes as long as a short run does,
+ * so the yield first suspends. If no method of the body turns out to be inside a {@code try}, their frames are dropped.
  */
 @Direct
 public final class CheckedEmitter<T extends @Nullable Object> {
@@ -37,7 +43,20 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     /** The region in which the body began. It is the body's own if the sink may stop. */
     private final @Nullable Region consumerRegion;
 
+    private Sink<T> sink;
+
+    /** The sink's owner, if that is a puller. It runs no user's code and is never cancelled, so it needs no checks. */
+    private final @Nullable Puller<T> puller;
+
+    /** How many more elements may pass before the driver sees whether others should have a turn. */
+    private int leftInBurst;
+
     private boolean open = true;
+
+    /** Whether the body has yet to suspend, so that {@link #enter} is still its caller. */
+    private boolean entering;
+
+    private boolean suspendedToStop;
 
     /**
      * Whether the sink has stopped or was cancelled: for good, or only by a timeout that the body put around its yield.
@@ -51,6 +70,9 @@ public final class CheckedEmitter<T extends @Nullable Object> {
 
     private CheckedEmitter(Sink<T> sink, Job job) {
         this.driver = new Driver<>(sink, job);
+        this.sink = sink;
+        this.puller = Puller.behind(sink);
+        this.leftInBurst = driver.burstLength();
         this.job = job;
         this.consumerContext = job.context;
         this.consumerRegion = job.region;
@@ -59,69 +81,156 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     /** A producer of what a body yields. The body's argument is what {@code facade} makes of the emitter. */
     public static <T extends @Nullable Object, O> Producer<T> producerOf(
             SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade) {
-        return (sink, strand) -> () -> {
-            Job job = Job.checkpoint(Strand.current());
-            Region own = sink.mayStop() ? new Region(job, false) : null;
-            if (own != null) {
-                own.enter(job);
-            }
-            try {
-                if (own != null && own.isDeep()) {
-                    job.park(Pause.UNWIND);
-                }
-                CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, job);
-                Throwable failure = null;
-                try {
-                    body.accept(facade.apply(emitter));
-                } catch (Throwable thrown) {
-                    failure = thrown;
-                }
-                return emitter.close(failure);
-            } finally {
-                if (own != null) {
-                    own.exit(job);
-                }
-            }
-        };
+        return (sink, strand) -> Rest.after(begin(body, facade, sink, strand), strand);
+    }
+
+    @Root
+    private static <T extends @Nullable Object, O> @Nullable Stop begin(
+            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade, Sink<T> sink, Strand unusedStrand)
+            throws Throwable {
+        return run(body, facade, sink);
     }
 
     @Suspends
-    public void deliver(T element) {
-        if (Job.of(Strand.current()) != job || !open || interrupted || refusal != null) {
-            requireUsable(Job.of(Strand.current()));
+    private static <T extends @Nullable Object, O> @Nullable Stop run(
+            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade, Sink<T> sink) throws Throwable {
+        Job job = Job.checkpoint(Strand.current());
+        Region own = sink.mayStop() ? new Region(job, false) : null;
+        if (own != null) {
+            own.enter(job);
         }
-        Stop given;
-        open = false;
         try {
-            if (job.context != consumerContext || job.region != consumerRegion) {
-                given = deliverAsConsumer(element);
-            } else {
-                Rest rest = driver.push(element, Strand.current());
-                given = rest == null ? null : Rest.finish(rest);
+            if (own != null && own.isDeep()) {
+                job.park(Pause.UNWIND);
             }
-        } catch (Cancelled cancelled) {
-            interrupted = true;
-            throw cancelled;
-        } catch (Throwable thrown) {
-            refusal = thrown;
-            throw Strand.<RuntimeException>rethrow(thrown);
+            CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, job);
+            Throwable failure = null;
+            try {
+                emitter.enter(body, facade.apply(emitter));
+            } catch (Throwable thrown) {
+                failure = thrown;
+            }
+            return emitter.close(failure);
         } finally {
-            open = true;
+            if (own != null) {
+                own.exit(job);
+            }
         }
-        if (given != null) {
-            throw stopWith(given);
-        }
-        // Checked afterwards, so that an element which the body has taken from somewhere is not lost.
-        job.check();
-        job.<@Nullable Void>ready(null);
     }
 
-    /** Cancels the body, and returns what unwinds it. */
-    private Cancelled stopWith(Stop given) {
+    /** Calls the body, and ends it here if it has suspended only to stop. */
+    @Suspends
+    @Frameless
+    private <O> void enter(SuspendingConsumer<O, ?> body, O out) throws Throwable {
+        entering = true;
+        call(body, out, Strand.current());
+        entering = false;
+        if (suspendedToStop && !job.dropUnwoundFrames()) {
+            job.throwOnResuming(cancelBody());
+        }
+    }
+
+    @Root
+    private static <O> void call(SuspendingConsumer<O, ?> body, O out, Strand unusedStrand) throws Throwable {
+        body.accept(out);
+    }
+
+    /** Hands an element to the sink. Most need nothing more, so this is small enough for the JIT to put in the body. */
+    @Suspends
+    @Frameless
+    public void deliver(T element) {
+        Puller<T> direct = puller;
+        if (Strand.current() == direct) {
+            direct.add(element);
+            return;
+        }
+        Rest rest = push(element, Strand.current());
+        if (rest == null) {
+            proceed();
+        } else if (rest instanceof Stop given) {
+            stopWith(given);
+        } else {
+            finish(rest);
+        }
+    }
+
+    /** Begins a push. The emitter stays closed until that is finished. */
+    private @Nullable Rest push(T element, Strand strand) {
+        Headroom.toAcquire();
+        if (strand != job || !open || interrupted || refusal != null) {
+            requireUsable(Job.of(strand));
+        }
+        if (job.context != consumerContext || job.region != consumerRegion) {
+            Rest asConsumer = () -> deliverAsConsumer(element);
+            open = false;
+            return asConsumer;
+        }
+        open = false;
+        try {
+            Rest rest = sink.push(element, strand);
+            open = rest == null;
+            return rest;
+        } catch (Throwable thrown) {
+            throw failed(thrown);
+        }
+    }
+
+    @Suspends
+    private void finish(Rest rest) {
+        Stop given;
+        try {
+            given = Rest.finish(rest);
+        } catch (Throwable thrown) {
+            throw failed(thrown);
+        }
+        if (given == null) {
+            open = true;
+            proceed();
+        } else {
+            stopWith(given);
+        }
+    }
+
+    /** Cancellation is checked after the push, so that an element which the body has taken from somewhere is not lost. */
+    @Suspends
+    @Frameless
+    private void proceed() {
+        job.check();
+        if (--leftInBurst == 0) {
+            leftInBurst = driver.burstLength();
+            sink = driver.sinkFor(leftInBurst);
+            driver.endBurst();
+        }
+    }
+
+    @Suspends
+    @Frameless
+    private void stopWith(Stop given) {
         stop = given;
         interrupted = true;
+        open = true;
+        if (!entering || job.keepsThread(Strand.current())) {
+            throw cancelBody();
+        }
+        suspendedToStop = true;
+        job.park(Pause.UNWIND);
+    }
+
+    /** Returns what unwinds it. */
+    private Cancelled cancelBody() {
         Cancellation.cancel(Objects.requireNonNull(consumerRegion));
         return new Cancelled();
+    }
+
+    /** Ends a push that has thrown. */
+    private RuntimeException failed(Throwable thrown) {
+        open = true;
+        if (thrown instanceof Cancelled) {
+            interrupted = true;
+        } else {
+            refusal = thrown;
+        }
+        throw Strand.<RuntimeException>rethrow(thrown);
     }
 
     private void requireUsable(Job caller) {
@@ -159,7 +268,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         }
         try {
             moveTo(consumerContext);
-            return Rest.finish(driver.push(element, Strand.current()));
+            return Sinks.deliver(sink, element);
         } finally {
             if (shield != null) {
                 shield.enter(job);

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Timed} have more.
  */
 public final class Concurrent {
-    /** How far a source runs ahead where the user names no bound. A switch of tasks is shared by this many elements. */
-    public static final int READ_AHEAD = 64;
-
     private Concurrent() {}
 
     /** With a null executor, the source runs on the consumer's dispatcher. */

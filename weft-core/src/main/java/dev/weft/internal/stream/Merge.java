@@ -7,6 +7,7 @@ import dev.weft.internal.stream.chain.Elements;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Feed;
+import dev.weft.internal.stream.queue.InlineFeed;
 import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.PacedSink;
 import dev.weft.internal.stream.queue.Signal;
@@ -15,7 +16,6 @@ import dev.weft.internal.task.ScopeState;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Strand;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -46,25 +46,22 @@ public final class Merge<T extends @Nullable Object> {
         this.starter = new Starter(parallelism);
     }
 
-    /**
-     * Runs all the producers at once. If they only read collections, the consumer does that itself, a burst at a time.
-     */
-    public static <T extends @Nullable Object> Producer<T> all(List<Producer<T>> producers) {
-        List<Collection<? extends T>> collections = new ArrayList<>(producers.size());
-        for (Producer<T> producer : producers) {
-            Collection<? extends T> collection = Elements.collectionOf(producer);
-            if (collection == null) {
-                return Merge.<T>of(new Elements<>(producers), Integer.MAX_VALUE, Concurrent.READ_AHEAD);
-            }
-            collections.add(collection);
-        }
+    /** Runs quick producers in turns, on the consumer's thread. */
+    public static <T extends @Nullable Object> Producer<T> inTurns(List<Producer<T>> producers) {
         return Producer.<T>suspending(sink -> {
-            Queue<Iterator<? extends T>> iterators = new ArrayDeque<>(collections.size());
-            for (Collection<? extends T> collection : collections) {
-                iterators.add(collection.iterator());
+            InlineFeed feed = new InlineFeed(Job.of(Strand.current()), sink);
+            Queue<Iterator<? extends T>> turns = new ArrayDeque<>(producers.size());
+            for (Producer<T> producer : producers) {
+                Collection<? extends T> collection = Elements.collectionOf(producer);
+                turns.add(collection != null ? collection.iterator() : feed.open(producer));
             }
-            return new Driver<>(sink, Job.of(Strand.current())).drainInTurns(iterators);
+            return feed.drainInTurns(turns, sink);
         });
+    }
+
+    /** Runs all the producers at once. */
+    public static <T extends @Nullable Object> Producer<T> all(List<Producer<T>> producers) {
+        return Merge.<T>of(new Elements<>(producers), Integer.MAX_VALUE, Lane.READ_AHEAD);
     }
 
     /** Runs up to {@code parallelism} of the producers at once, each up to {@code ahead} elements ahead. */

@@ -5,28 +5,37 @@ import dev.weft.SuspendingFunction;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.stream.chain.Driver;
 import dev.weft.internal.stream.chain.Elements;
+import dev.weft.internal.stream.chain.Intermittent;
 import dev.weft.internal.stream.chain.Partners;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Feed;
+import dev.weft.internal.stream.queue.InlineFeed;
 import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.Signal;
 import dev.weft.runtime.Strand;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that apply a function to an element of each of two sources. */
 public final class Pairs {
     private Pairs() {}
 
-    /** If one source is a collection, the other runs in the consumer's task, as it would under {@code map}. */
+    /**
+     * If one source is a collection, the other runs in the consumer's task, as it would under {@code map}.
+     *
+     * @param quick whether both are, and so need no tasks
+     */
     public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Producer<R> zip(
             Producer<A> first,
             Producer<B> second,
+            boolean quick,
             SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
         Collection<? extends B> seconds = Elements.collectionOf(second);
         if (seconds != null) {
@@ -36,10 +45,51 @@ public final class Pairs {
         if (firsts != null) {
             return Pairs.<B, R>zipWith(second, firsts, true, function);
         }
+        return quick ? Pairs.<A, B, R>zipInline(first, second, function) : Pairs.<A, B, R>zipTasks(first, second, function);
+    }
+
+    private static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
+            Producer<R> zipInline(Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
+        return Producer.<R>suspending(sink -> {
+            InlineFeed feed = new InlineFeed(Job.of(Strand.current()), sink);
+            Intermittent<B> right = feed.open(second);
+            Queue<Iterator<? extends A>> partnered = new ArrayDeque<>(1);
+            partnered.add(new Partnered<>(feed.open(first), right));
+            return feed.drainInTurns(partnered, Sinks.<A, R>pair(new Partners<R>(function, right, false, false), sink));
+        });
+    }
+
+    /** The elements of the left source for which the right one has a partner. */
+    private record Partnered<T extends @Nullable Object>(Intermittent<T> left, Intermittent<?> right)
+            implements Intermittent<T> {
+        @Override
+        public void pull() {
+            left.pull();
+            right.pull();
+        }
+
+        @Override
+        public boolean hasNext() {
+            return left.hasNext() && right.hasNext();
+        }
+
+        @Override
+        public T next() {
+            return left.next();
+        }
+
+        @Override
+        public boolean isOver() {
+            return left.isOver() || right.isOver();
+        }
+    }
+
+    private static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
+            Producer<R> zipTasks(Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
         return Producer.<R>suspending(sink -> Feed.run(feed -> {
             Signal filled = Lane.newSignal();
-            Lane<A> left = new Lane<>(Concurrent.READ_AHEAD, filled);
-            Lane<B> right = new Lane<>(Concurrent.READ_AHEAD, filled);
+            Lane<A> left = new Lane<>(Lane.READ_AHEAD, filled);
+            Lane<B> right = new Lane<>(Lane.READ_AHEAD, filled);
             feed.fill(left, first);
             feed.fill(right, second);
             Sink<A> pairing = Sinks.<A, R>pair(new Partners<R>(function, right, false, false), sink);

@@ -9,6 +9,7 @@ import dev.weft.internal.stream.chain.Batcher;
 import dev.weft.internal.stream.chain.Elements;
 import dev.weft.internal.stream.chain.Guard;
 import dev.weft.internal.stream.chain.Producer;
+import dev.weft.internal.stream.chain.Relay;
 import dev.weft.internal.stream.chain.Rest;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Sinks;
@@ -74,14 +75,13 @@ public final class Sequential {
     }
 
     /** Tests elements until one fails, and from then on passes each straight on. */
-    private static final class Dropping<T extends @Nullable Object> extends Sink<T> {
+    private static final class Dropping<T extends @Nullable Object> extends Relay<T> {
         private final SuspendingFunction<? super T, Boolean, ?> test;
-        private Sink<T> next;
         private boolean dropping = true;
 
         Dropping(SuspendingFunction<? super T, Boolean, ?> test, Sink<T> next) {
+            super(next);
             this.test = test;
-            this.next = next;
         }
 
         @Override
@@ -93,22 +93,6 @@ public final class Sequential {
                 dropping = test.apply(element);
                 return dropping ? null : Sinks.deliver(next, element);
             };
-        }
-
-        @Override
-        public boolean mayStop() {
-            return next.mayStop();
-        }
-
-        @Override
-        public boolean maySuspend() {
-            return next.maySuspend();
-        }
-
-        @Override
-        public Sink<T> specialised() {
-            next = next.specialised();
-            return this;
         }
     }
 

@@ -8,6 +8,7 @@ import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
+import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.Mailbox;
 import dev.weft.internal.task.Regions;
 import dev.weft.internal.task.ScopeState;
@@ -36,7 +37,7 @@ public final class Sharing<T extends @Nullable Object> {
 
     private final class Run {
         final BroadcastState<T> broadcast =
-                new BroadcastState<>(replay, Math.max(replay, Concurrent.READ_AHEAD), Overflow.WAIT);
+                new BroadcastState<>(replay, Math.max(replay, Lane.READ_AHEAD), Overflow.WAIT);
         int subscribers;
         boolean started;
         volatile boolean abandoned;

@@ -13,22 +13,47 @@ import dev.weft.internal.stream.chain.Stop;
 import dev.weft.internal.stream.queue.Lane;
 import dev.weft.internal.stream.queue.Signal;
 import dev.weft.runtime.Direct;
+import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a source that comes from a publisher. The numbers are those of the Reactive Streams rules.
  *
- * <p>The publisher's signals are serial (1.3), so it is the one producer of a lane. An element that it sends from
- * inside the task's own call to {@code request} skips the lane and goes straight to the sink, as long as nothing is
- * ahead of it.
+ * <p>The publisher's signals are serial (1.3), so it is the one producer of a lane. A signal that it gives from inside
+ * the task's own call has nobody to race with or to wake. Such an element goes straight to the sink, as long as nothing
+ * is ahead of it. So a publisher that gives all its signals that way needs no lane, and no atomic operation.
  */
 @Direct
+@SuppressWarnings("rawtypes")
 public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
+    private static final AtomicReferenceFieldUpdater<SourceSubscriber, Flow.@Nullable Subscription> SUBSCRIPTION =
+            AtomicReferenceFieldUpdater.newUpdater(SourceSubscriber.class, Flow.Subscription.class, "subscription");
+    private static final AtomicReferenceFieldUpdater<SourceSubscriber, @Nullable Lane> LANE =
+            AtomicReferenceFieldUpdater.newUpdater(SourceSubscriber.class, Lane.class, "lane");
+    private static final AtomicLongFieldUpdater<SourceSubscriber> REQUESTED =
+            AtomicLongFieldUpdater.newUpdater(SourceSubscriber.class, "requested");
+    private static final AtomicIntegerFieldUpdater<SourceSubscriber> ENDED =
+            AtomicIntegerFieldUpdater.newUpdater(SourceSubscriber.class, "ended");
+
+    /** Takes the place of a subscription that has not come by the end of the run. */
+    private static final Flow.Subscription TOO_LATE = new Flow.Subscription() {
+        @Override
+        public void request(long count) {}
+
+        @Override
+        public void cancel() {}
+    };
+
+    /** The count of elements once the publisher has ended, so that no later one passes for one that was requested. */
+    private static final long TOO_MANY = Long.MAX_VALUE / 2;
+
     private final Strand strand;
     private final Job job;
     private final Driver<T> driver;
@@ -37,32 +62,31 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     /** One element at a time gains nothing from it, and no function may suspend under the publisher's plain frames. */
     private final boolean mayPushDirectly;
 
-    private final Lane<T> lane = new Lane<>(0, new Signal("a publisher", this::reach));
-
-    // Written under the monitor.
     private volatile Flow.@Nullable Subscription subscription;
 
-    /** Written before {@code ended}. */
+    /** Made by whoever needs it first. */
+    private volatile @Nullable Lane<T> lane;
+
+    // Only the publisher's signals write these.
+    private long received;
     private @Nullable Throwable failure;
 
-    /** Whether the publisher or the run has ended, after which signals are ignored. */
-    private volatile boolean ended;
+    /** Not zero once the publisher has ended. The write publishes {@code failure}. */
+    private volatile int ended;
 
-    /** How many elements have been requested in all. Only the task writes it. */
+    // Only the task writes the rest.
+
+    /** How many elements have been requested in all. */
     private volatile long requested;
 
-    /** How many elements the publisher has sent. Only its signals touch it. */
-    private long received;
+    /** The task's thread, while it calls the publisher. Another thread may read a stale value, but never itself. */
+    private @Nullable Thread calling;
 
-    /**
-     * The task's thread, while it is inside {@code request}. Another thread may read a stale value, but never itself.
-     */
-    private @Nullable Thread requesting;
+    /** Whether signals are to be ignored. One that the cancellation itself causes is sure to see this. */
+    private boolean cancelled;
 
-    // The task's.
     private Sink<T> directSink;
     private long pushedDirectly;
-    private boolean cancelled;
 
     /** The number of the element that may skip the lane, counted from 1; or 0 while none may. */
     private long nextDirect;
@@ -72,7 +96,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     private SourceSubscriber(Sink<T> sink, Strand strand, int prefetch) {
         this.strand = strand;
-        this.job = Job.of(strand);
+        this.job = Job.checkpoint(strand);
         this.driver = new Driver<>(sink, job);
         this.directSink = sink;
         this.prefetch = prefetch;
@@ -81,15 +105,19 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     /** A producer that keeps up to {@code prefetch} elements requested and not yet consumed. */
     public static <T> Producer<T> producerOf(Flow.Publisher<? extends T> publisher, int prefetch) {
-        return (sink, strand) -> () -> new SourceSubscriber<>(sink, Strand.current(), prefetch).run(publisher);
+        return (sink, strand) -> Rest.after(new SourceSubscriber<>(sink, strand, prefetch).begin(publisher, strand), strand);
+    }
+
+    @Root
+    private @Nullable Stop begin(Flow.Publisher<? extends T> publisher, Strand unusedStrand) throws Throwable {
+        return run(publisher);
     }
 
     @Suspends
     private @Nullable Stop run(Flow.Publisher<? extends T> publisher) throws Throwable {
-        Job.checkpoint(Strand.current());
         Stop stop;
         try {
-            publisher.subscribe(this);
+            subscribeTo(publisher);
             stop = consume();
         } catch (Throwable thrown) {
             Throwable next = close();
@@ -98,6 +126,9 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
                     ? thrown
                     : Failures.merge(thrown, Failures.wrap(next));
         }
+        if (stop == null && failure == null) {
+            return null;
+        }
         Throwable next = close();
         if (next != null && !(stop != null && next instanceof CancellationException)) {
             throw next;
@@ -105,49 +136,64 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         return stop;
     }
 
+    private void subscribeTo(Flow.Publisher<? extends T> publisher) {
+        calling = Thread.currentThread();
+        try {
+            publisher.subscribe(this);
+        } finally {
+            calling = null;
+        }
+    }
+
     /** Only the task calls the subscription, so those calls are serial (2.7). */
     @Suspends
     private @Nullable Stop consume() throws Throwable {
-        Iterator<T> untilRequestIsDue = lane.iteratorWhile(() -> !isRequestDue());
         Stop stop = null;
         while (stop == null) {
-            boolean closed = lane.isClosed();
+            boolean hadEnded = ended != 0;
             Job.checkpoint(Strand.current());
             Flow.Subscription current = subscription;
             if (current != null && isRequestDue()) {
-                stop = driver.settle(requestMore(current));
-            } else if (!lane.isEmpty()) {
-                stop = driver.drain(untilRequestIsDue);
-            } else if (closed) {
+                Rest rest = requestMore(current);
+                stop = rest == null && ended != 0 ? null : driver.settle(rest);
+            } else if (hasQueued()) {
+                stop = driver.drain(lane().iteratorWhile(() -> !isRequestDue()));
+            } else if (hadEnded) {
                 break;
             } else {
-                lane.filled().await();
+                lane().filled().await();
             }
         }
         return stop;
     }
 
+    private boolean hasQueued() {
+        Lane<T> made = lane;
+        return made != null && !made.isEmpty();
+    }
+
     private long consumed() {
-        return pushedDirectly + lane.taken();
+        Lane<T> made = lane;
+        return pushedDirectly + (made == null ? 0 : made.taken());
     }
 
     /** Asking again when three quarters have been consumed keeps requests few, and demand above zero. */
     private boolean isRequestDue() {
-        return requested - consumed() <= prefetch / 4 && !ended;
+        return requested - consumed() <= prefetch / 4 && ended == 0;
     }
 
     /** Returns what the pushes made during the request have left to do. */
     private @Nullable Rest requestMore(Flow.Subscription current) {
-        long total = consumed() + prefetch;
-        long count = total - requested;
-        requested = total;
-        nextDirect = consumed() + 1;
+        long consumed = consumed();
+        long count = consumed + prefetch - requested;
+        REQUESTED.lazySet(this, consumed + prefetch);
+        nextDirect = mayPushDirectly ? consumed + 1 : 0;
         directSink = driver.sinkFor((int) count);
-        requesting = mayPushDirectly ? Thread.currentThread() : null;
+        calling = Thread.currentThread();
         try {
             current.request(count);
         } finally {
-            requesting = null;
+            calling = null;
         }
         Rest rest = unfinished;
         unfinished = null;
@@ -155,8 +201,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     }
 
     /** Nothing may be thrown at the publisher (2.13), so the sink's failure is left for the task to throw. */
-    private void pushDirectly(T element) {
-        long number = nextDirect;
+    private void pushDirectly(T element, long number) {
         nextDirect = 0;
         pushedDirectly++;
         try {
@@ -181,24 +226,35 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     /** Ends the run. Returns the publisher's failure, if that is the next thing that the consumer would have met. */
     private @Nullable Throwable close() {
         cancel();
-        return lane.isEmpty() ? failure : null;
+        return ended != 0 && !hasQueued() ? failure : null;
     }
 
     /** A failure that comes after this is ignored, since it may be the cancellation's own doing. */
     private void cancel() {
-        if (cancelled) {
-            return;
-        }
-        cancelled = true;
-        if (!ended) {
-            synchronized (this) {
-                ended = true;
+        if (!cancelled) {
+            cancelled = true;
+            if (subscription != null || !SUBSCRIPTION.compareAndSet(this, null, TOO_LATE)) {
+                Objects.requireNonNull(subscription).cancel();
             }
         }
-        Flow.Subscription current = subscription;
-        if (current != null) {
-            current.cancel();
+    }
+
+    private boolean isInTasksCall() {
+        return calling == Thread.currentThread();
+    }
+
+    private Lane<T> lane() {
+        if (lane == null) {
+            LANE.compareAndSet(this, null, new Lane<T>(0, new Signal("a publisher", this::reach)) {
+                @Override
+                protected void publish() {
+                    if (!isInTasksCall()) {
+                        super.publish();
+                    }
+                }
+            });
         }
+        return Objects.requireNonNull(lane);
     }
 
     /** The wait is inside a simulation only if the publisher is a source that runs in the same one. */
@@ -210,15 +266,12 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     @Override
     public void onSubscribe(Flow.Subscription offered) {
         Objects.requireNonNull(offered, "subscription");
-        boolean wanted;
-        synchronized (this) {
-            wanted = !ended && subscription == null;
-            if (wanted) {
-                subscription = offered;
-            }
-        }
-        if (wanted) {
-            lane.filled().raise();
+        if (ended != 0 || subscription != null) {
+            offered.cancel();
+        } else if (isInTasksCall()) {
+            SUBSCRIPTION.lazySet(this, offered);
+        } else if (SUBSCRIPTION.compareAndSet(this, null, offered)) {
+            lane().filled().raise();
         } else {
             offered.cancel();
         }
@@ -227,15 +280,13 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     @Override
     public void onNext(T element) {
         Objects.requireNonNull(element, "element");
-        if (ended) {
-            return;
-        }
-        if (++received > requested) {
+        long number = ++received;
+        if (isInTasksCall() && number == nextDirect && number <= requested) {
+            pushDirectly(element, number);
+        } else if (number > requested) {
             end(new IllegalStateException("The publisher sent more elements than were requested"));
-        } else if (requesting == Thread.currentThread() && received == nextDirect) {
-            pushDirectly(element);
-        } else {
-            lane.put(element);
+        } else if (!cancelled) {
+            lane().put(element);
         }
     }
 
@@ -250,13 +301,13 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
     }
 
     private void end(@Nullable Throwable thrown) {
-        synchronized (this) {
-            if (ended) {
-                return;
-            }
+        if (ended == 0 && !cancelled) {
             failure = thrown;
-            ended = true;
+            received = TOO_MANY;
+            ENDED.lazySet(this, 1);
+            if (!isInTasksCall()) {
+                lane().close();
+            }
         }
-        lane.close();
     }
 }

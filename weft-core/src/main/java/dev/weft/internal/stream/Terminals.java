@@ -1,13 +1,17 @@
 package dev.weft.internal.stream;
 
+import dev.weft.SuspendingConsumer;
 import dev.weft.Suspends;
 import dev.weft.internal.job.Failures;
 import dev.weft.internal.job.Job;
+import dev.weft.internal.stream.chain.Accumulator;
 import dev.weft.internal.stream.chain.Guard;
+import dev.weft.internal.stream.chain.GuardedAction;
 import dev.weft.internal.stream.chain.Producer;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.runtime.Direct;
+import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletionException;
@@ -31,16 +35,34 @@ public final class Terminals {
         Job.of(Strand.current()).<@Nullable Void>ready(null);
     }
 
+    /** Gives each element to an action, with the exceptions of {@link #consume}. Cancellation unwinds the producer. */
+    @Suspends
+    @Frameless
+    public static <T extends @Nullable Object, X extends Exception> void forEach(
+            Producer<T> producer, SuspendingConsumer<? super T, ?> action, @Nullable Class<X> checked) throws X {
+        GuardedAction<T> guard = new GuardedAction<>(action);
+        consume(producer, guard.sink(), guard, checked);
+    }
+
+    /** Folds the elements into a value, with the exceptions of {@link #consume}. Cancellation unwinds the producer. */
+    @Suspends
+    public static <T extends @Nullable Object, R extends @Nullable Object> R reduce(
+            Producer<T> producer, Accumulator<T, R> accumulator) {
+        Guard guard = new Guard();
+        Terminals.<T, RuntimeException>consume(
+                producer, guard.watch(Sinks.fold(accumulator, Sinks.<R>discard())), guard, null);
+        return accumulator.value();
+    }
+
     /**
-     * Runs a producer into a sink that calls the consumer's code, whose exception is thrown as it is. So is the
-     * producer's, if it is of the type {@code checked}. Cancellation unwinds the producer.
+     * Runs a producer into a sink that calls the consumer's code under a guard. That code's exception is thrown as it is.
+     * So is the producer's, if it is of the type {@code checked}.
      */
     @Suspends
-    public static <T extends @Nullable Object, X extends Exception> void consume(
-            Producer<T> producer, Sink<T> sink, @Nullable Class<X> checked) throws X {
-        Guard guard = new Guard();
+    private static <T extends @Nullable Object, X extends Exception> void consume(
+            Producer<T> producer, Sink<T> sink, Guard guard, @Nullable Class<X> checked) throws X {
         try {
-            Producer.run(producer, guard.watch(sink));
+            Producer.run(producer, sink);
         } catch (Throwable thrown) {
             if (guard.saw(thrown)) {
                 throw Strand.<RuntimeException>rethrow(thrown);

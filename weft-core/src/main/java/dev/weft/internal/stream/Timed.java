@@ -81,16 +81,8 @@ public final class Timed {
         };
     }
 
-    public static <T extends @Nullable Object> Producer<T> timeout(Producer<T> upstream, Duration limit) {
-        return Producer.<T>suspending(sink -> Feed.run(feed -> {
-            Lane<T> lane = new Lane<>(0);
-            feed.fill(lane, upstream);
-            Stop stop = null;
-            while (stop == null && Regions.<Boolean, RuntimeException>timeout(limit, () -> Inbox.await(lane), false)) {
-                stop = Sinks.deliver(sink, lane.next());
-            }
-            return stop;
-        }));
+    public static <T extends @Nullable Object> Producer<T> timeout(Producer<T> upstream, long limit) {
+        return Producer.<T>suspending(sink -> new Watchdog<>(sink, Job.of(Strand.current()), limit).watch(upstream));
     }
 
     public static <T extends @Nullable Object> Producer<T> debounce(Producer<T> upstream, Duration quiet) {

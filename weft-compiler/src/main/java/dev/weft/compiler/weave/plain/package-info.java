@@ -1,4 +1,7 @@
-/** Marks the lambdas that could suspend by their type but never do, so that Weft can call them as plain code. */
+/**
+ * Marks lambdas by what their code never does, so that Weft can run them more cheaply: as plain code if they never suspend,
+ * and with no task of their own if they can hold nobody up.
+ */
 @NullMarked
 package dev.weft.compiler.weave.plain;
 

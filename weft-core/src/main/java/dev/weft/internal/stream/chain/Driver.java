@@ -2,6 +2,7 @@ package dev.weft.internal.stream.chain;
 
 import dev.weft.Cancelled;
 import dev.weft.Suspends;
+import dev.weft.internal.env.Environment;
 import dev.weft.internal.job.Job;
 import dev.weft.internal.job.Pause;
 import dev.weft.internal.job.ThreadJob;
@@ -9,7 +10,6 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Strand;
 import java.util.Iterator;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +23,11 @@ public final class Driver<T extends @Nullable Object> {
 
     private static final long TURN_NANOS = 1_000_000;
 
+    /** Reading the clock takes as long as ten cheap elements. If two readings are this close, some bursts go untimed. */
+    private static final long FAST_NANOS = 20_000;
+
+    private static final int UNTIMED_BURSTS = 3;
+
     private final Job job;
     private Sink<T> sink;
 
@@ -33,6 +38,8 @@ public final class Driver<T extends @Nullable Object> {
     private boolean timing;
 
     private long turnStart;
+    private long lastReading;
+    private int untimedBursts;
 
     public Driver(Sink<T> sink, Job job) {
         this.sink = sink;
@@ -45,9 +52,9 @@ public final class Driver<T extends @Nullable Object> {
                 || (job instanceof ThreadJob && Thread.currentThread().isInterrupted());
     }
 
-    /** Pushes one element, as {@link Sink#push} does. */
-    public @Nullable Rest push(T element, Strand strand) throws Throwable {
-        return sinkFor(1).push(element, strand);
+    /** How many elements that come one by one make a burst. A simulation may switch tasks after any of them. */
+    public int burstLength() {
+        return job.context.environment() == Environment.REAL ? Pump.BURST : 1;
     }
 
     /**
@@ -56,7 +63,7 @@ public final class Driver<T extends @Nullable Object> {
     @Suspends
     @Frameless
     public @Nullable Stop deliver(T element) throws Throwable {
-        return settle(push(element, Strand.current()));
+        return settle(sinkFor(1).push(element, Strand.current()));
     }
 
     /** Pushes elements until the iterator has no more, or the sink stops. Cancellation is checked after each. */
@@ -74,24 +81,17 @@ public final class Driver<T extends @Nullable Object> {
         }
     }
 
-    /** Pushes a burst from each iterator in turn, until none has more or the sink stops. Cancellation ends that. */
-    @Suspends
-    public @Nullable Stop drainInTurns(Queue<Iterator<? extends T>> iterators) throws Throwable {
-        Stop stop = null;
-        while (stop == null && !iterators.isEmpty()) {
-            Iterator<? extends T> elements = iterators.remove();
-            Rest rest = pushBurst(elements, Strand.current());
-            if (rest != null) {
-                stop = settle(rest);
-                iterators.add(elements);
-            }
-        }
-        return stop;
-    }
-
-    private @Nullable Rest pushBurst(Iterator<? extends T> elements, Strand strand) throws Throwable {
+    /** Pushes a burst. Returns null if the elements ran out, and otherwise something to {@link #settle}. */
+    public @Nullable Rest pushBurst(Iterator<? extends T> elements, Strand strand) throws Throwable {
         Sink<T> target = sinkFor(Pump.BURST);
         return target.site.pump().<T>push(elements, target, job, strand);
+    }
+
+    /** Gets a burst, and pushes it. Returns null if there will be no more, and otherwise something to settle. */
+    public @Nullable Rest pullBurst(Intermittent<? extends T> elements, Strand strand) throws Throwable {
+        elements.pull();
+        Rest rest = pushBurst(elements, strand);
+        return rest == null && !elements.isOver() ? Pump.BREAK : rest;
     }
 
     /** The rest of a run whose first burst left {@code unfinished}. */
@@ -107,19 +107,32 @@ public final class Driver<T extends @Nullable Object> {
     public @Nullable Stop settle(@Nullable Rest rest) throws Throwable {
         if (rest == Pump.BREAK) {
             Job.checkpoint(Strand.current());
-            if (isTurnOver()) {
-                job.park(Pause.YIELD);
-                return null;
-            }
-            return job.<@Nullable Stop>ready(null);
+            endBurst();
+            return null;
         }
         Stop stop = Rest.finish(rest);
         return stop != null ? stop : Job.checkpoint(Strand.current()).<@Nullable Stop>ready(null);
     }
 
+    /** Lets others run, if the job has had its turn. */
+    @Suspends
+    @Frameless
+    public void endBurst() {
+        if (isTurnOver()) {
+            job.park(Pause.YIELD);
+        } else {
+            job.<@Nullable Void>ready(null);
+        }
+    }
+
     /** A burst may take nanoseconds or seconds, so counting bursts is not enough to keep turns short. */
     private boolean isTurnOver() {
+        if (--untimedBursts >= 0) {
+            return false;
+        }
         long now = job.context.environment().nanoTime();
+        untimedBursts = timing && now - lastReading < FAST_NANOS ? UNTIMED_BURSTS : 0;
+        lastReading = now;
         if (timing && now - turnStart < TURN_NANOS) {
             return false;
         }

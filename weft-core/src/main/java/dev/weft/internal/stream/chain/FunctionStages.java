@@ -151,6 +151,53 @@ final class FunctionStages {
         }
     }
 
+    /** Ends a chain: it runs the consumer's action under its guard. */
+    static final class Consuming<T extends @Nullable Object> extends Stage<GuardedAction<T>, T, T> {
+        Consuming(Site site, GuardedAction<T> argument, Sink<T> next) {
+            super(site, argument, next);
+        }
+
+        @Override
+        public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            try {
+                if (argument.action instanceof PlainLambda) {
+                    argument.action.accept(element);
+                    return null;
+                }
+                call(element, strand);
+                return strand.unwinding ? argument.follow(Rest.SUSPENDED) : null;
+            } catch (Throwable thrown) {
+                argument.failed(thrown);
+                throw thrown;
+            }
+        }
+
+        @Root
+        private void call(T element, Strand unusedStrand) throws Throwable {
+            argument.action.accept(element);
+        }
+
+        @Override
+        public boolean mayStop() {
+            return false;
+        }
+
+        @Override
+        public boolean maySuspend() {
+            return !site.isPlain;
+        }
+
+        @Override
+        Template template() {
+            return Template.CONSUME;
+        }
+
+        @Override
+        Sink<T> create(Site site, GuardedAction<T> argument, Sink<T> next) {
+            return new Consuming<>(site, argument, next);
+        }
+    }
+
     /** Adds the element to an accumulator, and passes on its new value. */
     static final class Folding<T extends @Nullable Object, R extends @Nullable Object>
             extends FunctionStage<Accumulator<T, R>, T, R, R> {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches what a sink does, so that an operator can tell the consumer's failures from the source's. */
 @Direct
-public final class Guard implements Rest {
+public class Guard implements Rest {
     private @Nullable Throwable failure;
     private boolean stopped;
     private @Nullable Rest unfinished;
@@ -46,7 +46,7 @@ public final class Guard implements Rest {
 
     @Override
     @Suspends
-    public @Nullable Stop run() throws Throwable {
+    public final @Nullable Stop run() throws Throwable {
         Rest rest = unfinished;
         unfinished = null;
         try {

@@ -3,13 +3,15 @@ package dev.weft.internal.stream.chain;
 import dev.weft.Suspends;
 import dev.weft.internal.job.Job;
 import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of a {@code Source}. Failures pass through it unwrapped, in both directions. */
 public interface Producer<T extends @Nullable Object> {
-    /** A run that may wait. It returns the sink's {@link Stop}, or null if the elements ran out. */
+    /** A producer that does all of its work in suspending code. */
     interface Body<T extends @Nullable Object> {
+        /** Makes a run. Returns the sink's {@link Stop}, or null if the elements ran out. */
         @Suspends
         @Nullable
         Stop run(Sink<T> sink) throws Throwable;
@@ -22,9 +24,14 @@ public interface Producer<T extends @Nullable Object> {
     @Nullable
     Rest start(Sink<T> sink, Strand strand) throws Throwable;
 
-    /** A producer that does all of its work in suspending code. */
     static <T extends @Nullable Object> Producer<T> suspending(Body<T> body) {
-        return (sink, strand) -> () -> body.run(sink);
+        return (sink, strand) -> Rest.after(begin(body, sink, strand), strand);
+    }
+
+    @Root
+    private static <T extends @Nullable Object> @Nullable Stop begin(Body<T> body, Sink<T> sink, Strand unusedStrand)
+            throws Throwable {
+        return body.run(sink);
     }
 
     /** Makes a whole run. Returns the sink's {@link Stop}, or null if the elements ran out. Cancellation unwinds it. */

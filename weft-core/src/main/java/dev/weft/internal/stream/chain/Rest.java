@@ -2,6 +2,7 @@ package dev.weft.internal.stream.chain;
 
 import dev.weft.Suspends;
 import dev.weft.runtime.Frameless;
+import dev.weft.runtime.Strand;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,14 @@ import org.jspecify.annotations.Nullable;
  * and return it, and suspending code must {@link #finish} it before it makes any other suspending call, or returns.
  */
 public interface Rest {
+    /** Stands for a suspending call that has left the strand unwinding, and whose result will be the stop, if any. */
+    Rest SUSPENDED = () -> null;
+
+    /** What is left of a suspending call that plain code has made on a strand. */
+    static @Nullable Rest after(@Nullable Stop result, Strand strand) {
+        return strand.unwinding ? SUSPENDED : result;
+    }
+
     /** Does the work. Returns the {@link Stop} that it came to, or null if more elements are wanted. */
     @Suspends
     @Nullable
@@ -21,7 +30,7 @@ public interface Rest {
     @Suspends
     @Frameless
     static @Nullable Stop finish(@Nullable Rest rest) throws Throwable {
-        if (rest == null) {
+        if (rest == null || rest == SUSPENDED) {
             return null;
         }
         // The branches do the same, but a call to a known class passes the strand without the carrier.

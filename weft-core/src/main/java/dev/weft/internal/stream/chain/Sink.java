@@ -12,6 +12,11 @@ public abstract class Sink<T extends @Nullable Object> {
         site = Site.of(getClass());
     }
 
+    /** Makes a sink for the same pipeline as another, which saves looking for a site. */
+    protected Sink(Sink<?> downstream) {
+        site = downstream.site;
+    }
+
     Sink(Site site) {
         this.site = site;
     }

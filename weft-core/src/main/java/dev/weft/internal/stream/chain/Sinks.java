@@ -40,7 +40,7 @@ public final class Sinks {
 
     /** The end of a chain, which gives every element to an action. */
     public static <T extends @Nullable Object> Sink<T> into(SuspendingConsumer<? super T, ?> action) {
-        return Sinks.<T>each(action, Sinks.<T>discard());
+        return new GuardedAction<T>(action).sink();
     }
 
     public static <T extends @Nullable Object> Sink<T> each(SuspendingConsumer<? super T, ?> action, Sink<T> next) {

@@ -14,6 +14,7 @@ enum Template {
     MAP(FunctionStages.Mapping.class),
     FILTER(FunctionStages.Filtering.class),
     EACH(FunctionStages.Visiting.class),
+    CONSUME(FunctionStages.Consuming.class),
     FOLD(FunctionStages.Folding.class),
     PAIR(FunctionStages.Pairing.class),
     SELECT(Stages.Selecting.class),

@@ -1,6 +1,8 @@
 package dev.weft.internal.stream.queue;
 
+import java.lang.invoke.VarHandle;
 import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,15 @@ import org.jspecify.annotations.Nullable;
  * and not the bound. The write to {@code added} publishes an element and any new array.
  */
 public class Lane<T extends @Nullable Object> extends PacedSink<T> implements Inbox<T> {
+    /** How far a source runs ahead where the user names no bound. A switch of tasks is shared by this many elements. */
+    public static final int READ_AHEAD = 64;
+
+    @SuppressWarnings("rawtypes")
+    private static final AtomicLongFieldUpdater<Lane> ADDED = AtomicLongFieldUpdater.newUpdater(Lane.class, "added");
+
+    /** A producer takes longer to add this many elements than a store takes to reach it. */
+    private static final int WAKING_MARGIN = 8;
+
     private static final int FIRST_LENGTH = 8;
     private static final int MAX_LENGTH = 128;
 
@@ -29,6 +40,9 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
     private int readIndex;
     private long taken;
 
+    /** The limit when the producer was last woken. It cannot be waiting with fewer elements added than that. */
+    private long announcedLimit;
+
     /** The value of {@code added} when the consumer last read it. */
     private long seen;
 
@@ -38,7 +52,12 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
 
     /** Makes a lane whose consumer waits on the given signal, which other lanes may share. */
     public Lane(int ahead, Signal filled) {
-        super(ahead + 1L);
+        this(ahead, filled, newRoomSignal());
+    }
+
+    Lane(int ahead, Signal filled, Signal room) {
+        super(ahead + 1L, room);
+        this.announcedLimit = ahead + 1L;
         this.ahead = ahead;
         this.filled = filled;
     }
@@ -48,7 +67,6 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
     }
 
     @Override
-    @SuppressWarnings("NonAtomicVolatileUpdate") // There is one producer.
     protected final void accept(T element) {
         if (writeIndex == writing.length - 1) {
             @Nullable Object[] next = new Object[Math.min(2 * writing.length, MAX_LENGTH)];
@@ -57,7 +75,13 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
             writeIndex = 0;
         }
         writing[writeIndex++] = element;
-        added++;
+        ADDED.lazySet(this, added + 1);
+        publish();
+    }
+
+    /** Makes sure that the consumer finds a new element. A lane whose owner sees to that may skip it, and its fence. */
+    protected void publish() {
+        VarHandle.fullFence();
         announce();
     }
 
@@ -89,9 +113,17 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
         return !isEmpty();
     }
 
-    /** Lets the producer go as far ahead as it may of the elements that have been taken. */
+    /**
+     * Lets the producer go as far ahead as it may of the elements that have been taken. Waking it takes a fence, which is
+     * saved while it is far from having to wait. If it gets there before it sees this limit, the next release wakes it.
+     */
     public final void release() {
-        allow(taken + ahead + 1);
+        long total = taken + ahead + 1;
+        moveLimit(total);
+        if (total != announcedLimit && added + WAKING_MARGIN >= announcedLimit) {
+            announcedLimit = total;
+            wakeProducer();
+        }
     }
 
     public final boolean isEmpty() {

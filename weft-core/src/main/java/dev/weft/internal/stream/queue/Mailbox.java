@@ -5,20 +5,21 @@ import dev.weft.Suspends;
 import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.runtime.Direct;
+import java.lang.invoke.VarHandle;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded queue to one consumer. Adding never waits: an {@link Overflow} says what happens when it is full.
  *
  * <p>Any thread may {@link #offer} and {@link #end}. An owner that has a lock of its own uses {@link #add} and {@link #close}
- * under that instead, and calls {@link #wake} afterwards. The consumer takes no lock, except under {@link
+ * under that instead, and calls {@link #wakeAll} afterwards. The consumer takes no lock, except under {@link
  * Overflow#DROP_OLDEST}, where whoever adds takes from the lane too.
  */
 @Direct
 public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
     private final int capacity;
     private final Overflow overflow;
-    private final @Nullable Signal room;
     private final Lane<T> lane;
 
     /** Written before the lane is closed. */
@@ -28,13 +29,17 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
      * Makes an empty mailbox.
      *
      * @param overflow with {@link Overflow#WAIT}, whoever adds must first see that the mailbox is not full
-     * @param room raised whenever an element is taken
+     * @param room raised when a mailbox that may have been full has room again
      */
     public Mailbox(int capacity, Overflow overflow, Signal filled, @Nullable Signal room) {
         this.capacity = capacity;
         this.overflow = overflow;
-        this.room = room;
-        this.lane = new Lane<T>(capacity - 1, filled) {
+        this.lane = new Lane<T>(capacity - 1, filled, room != null ? room : Lane.newRoomSignal()) {
+            @Override
+            protected void publish() {
+                // The fence comes with the wake-up.
+            }
+
             @Override
             protected void announce() {
                 // Nobody may be woken under a lock.
@@ -99,8 +104,15 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
         }
     }
 
-    public void wake() {
-        lane.filled().raise();
+    private void wake() {
+        wakeAll(List.of(this));
+    }
+
+    public static void wakeAll(List<? extends Mailbox<?>> mailboxes) {
+        VarHandle.fullFence();
+        for (Mailbox<?> mailbox : mailboxes) {
+            mailbox.filled().raise();
+        }
     }
 
     /** Pushes each element as it comes, and after the last throws the failure, if any. Cancellation ends that. */
@@ -143,9 +155,6 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
         }
         T element = lane.next();
         lane.release();
-        if (room != null) {
-            room.raise();
-        }
         return element;
     }
 }

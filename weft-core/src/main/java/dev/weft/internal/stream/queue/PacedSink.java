@@ -6,6 +6,8 @@ import dev.weft.internal.stream.chain.Sink;
 import dev.weft.internal.stream.chain.Sinks;
 import dev.weft.internal.stream.chain.Stop;
 import dev.weft.runtime.Strand;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * has moved, so that no element is produced before there is room for it.
  */
 public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> implements Rest {
-    private final Signal room = new Signal("the consumer of a source");
+    @SuppressWarnings("rawtypes")
+    private static final AtomicLongFieldUpdater<PacedSink> LIMIT =
+            AtomicLongFieldUpdater.newUpdater(PacedSink.class, "limit");
+
+    private final Signal room;
 
     /** How many elements may be accepted in all. */
     private volatile long limit;
@@ -21,7 +27,17 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     private long accepted;
 
     protected PacedSink(long limit) {
-        this.limit = limit;
+        this(limit, newRoomSignal());
+    }
+
+    /** Makes a sink whose producer waits on the given signal, which other sinks may share. */
+    PacedSink(long limit, Signal room) {
+        this.room = room;
+        LIMIT.lazySet(this, limit);
+    }
+
+    static Signal newRoomSignal() {
+        return new Signal("the consumer of a source");
     }
 
     /** Takes an element for which there is room. */
@@ -64,8 +80,18 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     /** Sets how many elements may be accepted in all. Only the consumer may call it. */
     public final void allow(long total) {
         if (limit != total) {
-            limit = total;
-            room.raise();
+            moveLimit(total);
+            wakeProducer();
         }
+    }
+
+    /** A producer that is running finds the new limit, but one that is waiting goes on waiting. */
+    final void moveLimit(long total) {
+        LIMIT.lazySet(this, total);
+    }
+
+    final void wakeProducer() {
+        VarHandle.fullFence();
+        room.raise();
     }
 }
