@@ -187,8 +187,19 @@ public final class StateMachine {
                     .op(DUP)
                     .type(INSTANCEOF, "java/lang/StackOverflowError")
                     .jump(IFNE, skip);
-            report.op(DUP).aload(slots.strand()).add(Abi.caught(seen)).target(skip, frame.local, frame.stack);
-            code.insert(frame, report.list);
+            report.op(DUP).aload(slots.strand()).add(Abi.caught(seen));
+            // The handler of a finally block often covers its own start. HotSpot's C1 refuses a method in which code
+            // there can throw, so the report gets a handler of its own, which goes on to the same code.
+            for (TryCatchBlockNode block : Instructions.handlers(twin, Instructions.executed(handler))) {
+                if (block.handler == handler && block.type == null) {
+                    LabelNode failed = new LabelNode();
+                    report.jump(GOTO, skip).target(failed, frame.local, frame.stack).op(NOP);
+                    twin.tryCatchBlocks.add(
+                            twin.tryCatchBlocks.indexOf(block), new TryCatchBlockNode(handler, failed, failed, null));
+                    break;
+                }
+            }
+            code.insert(frame, report.target(skip, frame.local, frame.stack).list);
         });
     }
 }
