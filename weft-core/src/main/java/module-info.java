@@ -13,6 +13,7 @@ module dev.weft {
     exports dev.weft.runtime.jdk;
     exports dev.weft.runtime.port;
     exports dev.weft.runtime.resource;
+    exports dev.weft.runtime.stream;
     exports dev.weft.runtime.thread;
     exports dev.weft.sync;
     exports dev.weft.internal.env to

@@ -28,7 +28,7 @@ import dev.weft.internal.stream.queue.Mailbox;
 import dev.weft.internal.util.Bodies;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
-import dev.weft.runtime.QuickLambda;
+import dev.weft.runtime.stream.QuickLambda;
 import dev.weft.runtime.Strand;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -339,7 +339,8 @@ public final class Source<T extends @Nullable Object> {
      */
     public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Source<R> zip(
             Source<A> first, Source<B> second, SuspendingBiFunction<? super A, ? super B, ? extends R, ?> function) {
-        return new Source<>(Pairs.<A, B, R>zip(first.producer, second.producer, first.quick && second.quick, Bodies.requireWoven(function)));
+        return new Source<>(Pairs.<A, B, R>zip(
+                first.producer, second.producer, first.quick && second.quick, Bodies.requireWoven(function)));
     }
 
     /**
@@ -514,19 +515,22 @@ public final class Source<T extends @Nullable Object> {
     /** Applies a function to each element. */
     public <R extends @Nullable Object> Source<R> map(SuspendingFunction<? super T, ? extends R, ?> function) {
         Bodies.requireWoven(function);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T, R>map(function, sink), strand), quick && isQuick(function));
+        return new Source<>(
+                (sink, strand) -> producer.start(Sinks.<T, R>map(function, sink), strand), quick && isQuick(function));
     }
 
     /** Keeps the elements that pass a test. */
     public Source<T> filter(SuspendingFunction<? super T, Boolean, ?> test) {
         Bodies.requireWoven(test);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T>filter(test, null, sink), strand), quick && isQuick(test));
+        return new Source<>(
+                (sink, strand) -> producer.start(Sinks.<T>filter(test, null, sink), strand), quick && isQuick(test));
     }
 
     /** Runs an action for each element, before passing that element on. */
     public Source<T> onEach(SuspendingConsumer<? super T, ?> action) {
         Bodies.requireWoven(action);
-        return new Source<>((sink, strand) -> producer.start(Sinks.<T>each(action, sink), strand), quick && isQuick(action));
+        return new Source<>(
+                (sink, strand) -> producer.start(Sinks.<T>each(action, sink), strand), quick && isQuick(action));
     }
 
     /**
@@ -562,7 +566,8 @@ public final class Source<T extends @Nullable Object> {
     /** Gives the seed, and then for each element the function's result for the previous result and that element. */
     public <R extends @Nullable Object> Source<R> scan(
             R seed, SuspendingBiFunction<? super R, ? super T, ? extends R, ?> function) {
-        return new Source<>(Sequential.<T, R>scan(producer, seed, Bodies.requireWoven(function)), quick && isQuick(function));
+        return new Source<>(
+                Sequential.<T, R>scan(producer, seed, Bodies.requireWoven(function)), quick && isQuick(function));
     }
 
     /**

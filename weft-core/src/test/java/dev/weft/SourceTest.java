@@ -201,6 +201,39 @@ class SourceTest {
         assertThat(Weft.call(() -> stubborn.take(2).toList())).containsExactly(1, 2);
     }
 
+    @Suspends
+    private void yieldTwice(Source.Out<Integer> out) {
+        out.yield(produced.incrementAndGet());
+        out.yield(produced.incrementAndGet());
+    }
+
+    @Test
+    void takeEndsABodyWithNoHandlerAtItsYield() {
+        Source<Integer> source = Source.of(out -> {
+            while (true) {
+                yieldTwice(out);
+            }
+        });
+        Source<Integer> twice = Source.concat(source.take(3), source.take(1).map(SourceTest::afterYielding));
+        assertThat(Weft.call(() -> afterYielding(twice.toList()))).containsExactly(1, 2, 3, 4);
+        assertThat(produced).hasValue(4);
+    }
+
+    @Test
+    void takeCancelsABodyWhoseHandlerIsFurtherOut() {
+        Source<Integer> source = Source.of(out -> {
+            try {
+                yieldTwice(out);
+            } catch (Cancelled stopped) {
+                cleanUps.incrementAndGet();
+                Weft.sleep(LONG);
+            }
+        });
+        assertThat(Weft.call(() -> afterYielding(source.first()))).isEqualTo(1);
+        assertThat(produced).hasValue(1);
+        assertThat(cleanUps).hasValue(1);
+    }
+
     @Test
     void yieldingFromElsewhereIsRefused() {
         Source<Integer> fromTask = Source.of(out -> Weft.scope(scope -> scope.launch(() -> out.yield(1))));

@@ -47,6 +47,7 @@ class ArchitectureTest {
             "runtime.resource",
             "runtime.jdk",
             "runtime.thread",
+            "runtime.stream",
             "internal.stream.chain",
             "internal.stream.queue",
             "internal.stream",

@@ -99,6 +99,10 @@ class OperatorLawsTest {
                 ahead(1, "combine", source -> Source.combine(source, Source.just(0), (x, zero) -> x)),
                 ahead(2, "batch", source -> source.batch(3).flatMap(list -> Source.from(list))),
                 ahead(2, "timed batch", source -> source.batch(3, ofSeconds(1)).flatMap(list -> Source.from(list))),
+                ahead(
+                        29,
+                        "large timed batch",
+                        source -> source.batch(30, ofSeconds(1)).flatMap(list -> Source.from(list))),
                 ahead(5, "buffer", source -> source.buffer(5)),
                 ahead(3, "mapParallel", source -> source.mapParallel(4, x -> after(1, x))),
                 ahead(64, "runOn", source -> source.runOn(Dispatchers.io())),

@@ -249,6 +249,29 @@ class OperatorsTest {
     }
 
     @Test
+    void timeoutStillComesAfterAConsumerThatTookLongerThanTheLimit() {
+        expect(at(1, 99).timeout(ofSeconds(3)).map(n -> after(10, n)), "1@11", "Timed out after PT3S@14");
+    }
+
+    @Test
+    void timeoutIsThrownWhateverTheSourceDoesAboutIt() {
+        Source<Integer> shielded = Source.of(out -> Weft.shield(() -> out.yield(after(5, 5))));
+        expect(shielded.timeout(ofSeconds(3)), "Timed out after PT3S@5");
+        Source<Integer> endingLate = Source.of(out -> Weft.shield(() -> after(5, 5)));
+        expect(endingLate.timeout(ofSeconds(3)), "Timed out after PT3S@5");
+        Source<Integer> impatient = Source.of(out -> {
+            Weft.timeoutOrNull(ofSeconds(1), () -> out.yield(1));
+            after(99, 99);
+        });
+        expect(impatient.timeout(ofSeconds(3)).map(n -> after(10, n)), "Timed out after PT3S@4");
+    }
+
+    @Test
+    void sourceGoesOnAfterALargeBatchThatTimeCutShort() {
+        expect(at(1, 7, 8, 20).batch(100, ofSeconds(3)).map(n -> after(5, n)), "[1]@9", "[7, 8]@17", "[20]@25");
+    }
+
+    @Test
     void timeoutThatRacesAnElementNeverCutsTheConsumerShort() {
         Simulation.explore(200, scope -> {
             List<String> steps = new ArrayList<>();

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Direct
 public final class CheckedEmitter<T extends @Nullable Object> {
+    /** Stands for the whole of a push that must first go back to the consumer's context. */
+    private static final Rest AS_CONSUMER = () -> null;
+
     private final Driver<T> driver;
     private final Job job;
     private final Context consumerContext;
@@ -150,7 +153,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         } else if (rest instanceof Stop given) {
             stopWith(given);
         } else {
-            finish(rest);
+            finish(rest, element);
         }
     }
 
@@ -160,12 +163,10 @@ public final class CheckedEmitter<T extends @Nullable Object> {
         if (strand != job || !open || interrupted || refusal != null) {
             requireUsable(Job.of(strand));
         }
-        if (job.context != consumerContext || job.region != consumerRegion) {
-            Rest asConsumer = () -> deliverAsConsumer(element);
-            open = false;
-            return asConsumer;
-        }
         open = false;
+        if (job.context != consumerContext || job.region != consumerRegion) {
+            return AS_CONSUMER;
+        }
         try {
             Rest rest = sink.push(element, strand);
             open = rest == null;
@@ -176,10 +177,10 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     }
 
     @Suspends
-    private void finish(Rest rest) {
+    private void finish(Rest rest, T element) {
         Stop given;
         try {
-            given = Rest.finish(rest);
+            given = rest == AS_CONSUMER ? deliverAsConsumer(element) : Rest.finish(rest);
         } catch (Throwable thrown) {
             throw failed(thrown);
         }

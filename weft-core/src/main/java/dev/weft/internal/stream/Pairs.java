@@ -45,11 +45,14 @@ public final class Pairs {
         if (firsts != null) {
             return Pairs.<B, R>zipWith(second, firsts, true, function);
         }
-        return quick ? Pairs.<A, B, R>zipInline(first, second, function) : Pairs.<A, B, R>zipTasks(first, second, function);
+        return quick
+                ? Pairs.<A, B, R>zipInline(first, second, function)
+                : Pairs.<A, B, R>zipTasks(first, second, function);
     }
 
     private static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
-            Producer<R> zipInline(Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
+            Producer<R> zipInline(
+                    Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
         return Producer.<R>suspending(sink -> {
             InlineFeed feed = new InlineFeed(Job.of(Strand.current()), sink);
             Intermittent<B> right = feed.open(second);
@@ -85,7 +88,8 @@ public final class Pairs {
     }
 
     private static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
-            Producer<R> zipTasks(Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
+            Producer<R> zipTasks(
+                    Producer<A> first, Producer<B> second, SuspendingBiFunction<?, ?, ? extends R, ?> function) {
         return Producer.<R>suspending(sink -> Feed.run(feed -> {
             Signal filled = Lane.newSignal();
             Lane<A> left = new Lane<>(Lane.READ_AHEAD, filled);

@@ -105,7 +105,8 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     /** A producer that keeps up to {@code prefetch} elements requested and not yet consumed. */
     public static <T> Producer<T> producerOf(Flow.Publisher<? extends T> publisher, int prefetch) {
-        return (sink, strand) -> Rest.after(new SourceSubscriber<>(sink, strand, prefetch).begin(publisher, strand), strand);
+        return (sink, strand) ->
+                Rest.after(new SourceSubscriber<>(sink, strand, prefetch).begin(publisher, strand), strand);
     }
 
     @Root

@@ -48,7 +48,7 @@ public final class Abi {
     public static final String FRAME = RUNTIME + "Frame";
     public static final String WOVEN_LAMBDA = RUNTIME + "WovenLambda";
     public static final String PLAIN_LAMBDA = RUNTIME + "PlainLambda";
-    public static final String QUICK_LAMBDA = RUNTIME + "QuickLambda";
+    public static final String QUICK_LAMBDA = RUNTIME + "stream/QuickLambda";
     public static final String SCOPE_FAILURE = RUNTIME + "failure/ScopeFailure";
     public static final String SUPPRESSION = RUNTIME + "failure/Suppression";
     private static final String CARRIER = RUNTIME + "Carrier";

@@ -193,7 +193,9 @@ public final class StateMachine {
             for (TryCatchBlockNode block : Instructions.handlers(twin, Instructions.executed(handler))) {
                 if (block.handler == handler && block.type == null) {
                     LabelNode failed = new LabelNode();
-                    report.jump(GOTO, skip).target(failed, frame.local, frame.stack).op(NOP);
+                    report.jump(GOTO, skip)
+                            .target(failed, frame.local, frame.stack)
+                            .op(NOP);
                     twin.tryCatchBlocks.add(
                             twin.tryCatchBlocks.indexOf(block), new TryCatchBlockNode(handler, failed, failed, null));
                     break;

@@ -79,7 +79,10 @@ final class QuickCode {
     }
 
     private static Set<String> inJavaUtil(String names) {
-        return Pattern.compile(" ").splitAsStream(names).map("java/util/"::concat).collect(Collectors.toSet());
+        return Pattern.compile(" ")
+                .splitAsStream(names)
+                .map("java/util/"::concat)
+                .collect(Collectors.toSet());
     }
 
     boolean isQuick(MethodNode method) {
@@ -156,8 +159,8 @@ final class QuickCode {
         if (!call.owner.equals(OUT) || !call.name.equals("yieldAll")) {
             return false;
         }
-        List<Object> stack = Objects.requireNonNull(
-                        TypeFlow.before(owner.name, method, insn -> insn == call).get(call))
+        List<Object> stack = Objects.requireNonNull(TypeFlow.before(owner.name, method, insn -> insn == call)
+                        .get(call))
                 .stack();
         return stack.get(stack.size() - 1) instanceof String type && CONTAINERS.contains(type);
     }

@@ -36,7 +36,9 @@ public final class QuickLambdas {
                 if (insn instanceof InvokeDynamicInsnNode site
                         && List.of(site.bsmArgs).indexOf(WOVEN) > MARKER_COUNT
                         && site.bsmArgs[1] instanceof Handle body
-                        && LambdaRewriter.bodyOf(owner, body).filter(code::isQuick).isPresent()) {
+                        && LambdaRewriter.bodyOf(owner, body)
+                                .filter(code::isQuick)
+                                .isPresent()) {
                     mark(site);
                 }
             }

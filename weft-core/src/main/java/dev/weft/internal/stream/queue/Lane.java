@@ -40,9 +40,6 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
     private int readIndex;
     private long taken;
 
-    /** The limit when the producer was last woken. It cannot be waiting with fewer elements added than that. */
-    private long announcedLimit;
-
     /** The value of {@code added} when the consumer last read it. */
     private long seen;
 
@@ -57,7 +54,6 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
 
     Lane(int ahead, Signal filled, Signal room) {
         super(ahead + 1L, room);
-        this.announcedLimit = ahead + 1L;
         this.ahead = ahead;
         this.filled = filled;
     }
@@ -113,17 +109,14 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
         return !isEmpty();
     }
 
-    /**
-     * Lets the producer go as far ahead as it may of the elements that have been taken. Waking it takes a fence, which is
-     * saved while it is far from having to wait. If it gets there before it sees this limit, the next release wakes it.
-     */
+    /** Lets the producer go as far ahead as it may of the elements that have been taken. */
     public final void release() {
-        long total = taken + ahead + 1;
-        moveLimit(total);
-        if (total != announcedLimit && added + WAKING_MARGIN >= announcedLimit) {
-            announcedLimit = total;
-            wakeProducer();
-        }
+        allow(taken + ahead + 1);
+    }
+
+    @Override
+    final boolean mayBeNear(long total) {
+        return added + WAKING_MARGIN >= total;
     }
 
     public final boolean isEmpty() {

@@ -24,6 +24,9 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     /** How many elements may be accepted in all. */
     private volatile long limit;
 
+    /** The limit when the producer was last woken. It cannot be waiting with fewer elements accepted than that. */
+    private long announcedLimit;
+
     private long accepted;
 
     protected PacedSink(long limit) {
@@ -33,6 +36,7 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     /** Makes a sink whose producer waits on the given signal, which other sinks may share. */
     PacedSink(long limit, Signal room) {
         this.room = room;
+        this.announcedLimit = limit;
         LIMIT.lazySet(this, limit);
     }
 
@@ -77,21 +81,22 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
         return null;
     }
 
-    /** Sets how many elements may be accepted in all. Only the consumer may call it. */
+    /**
+     * Sets how many elements may be accepted in all. Only the consumer may call it. Waking the producer takes a fence,
+     * which is saved while that is far from having to wait. If it gets there before it sees this limit, the next call
+     * wakes it.
+     */
     public final void allow(long total) {
-        if (limit != total) {
-            moveLimit(total);
-            wakeProducer();
+        LIMIT.lazySet(this, total);
+        if (total < announcedLimit || (total > announcedLimit && mayBeNear(announcedLimit))) {
+            announcedLimit = total;
+            VarHandle.fullFence();
+            room.raise();
         }
     }
 
-    /** A producer that is running finds the new limit, but one that is waiting goes on waiting. */
-    final void moveLimit(long total) {
-        LIMIT.lazySet(this, total);
-    }
-
-    final void wakeProducer() {
-        VarHandle.fullFence();
-        room.raise();
+    /** Whether the producer may have accepted about this many elements. */
+    boolean mayBeNear(long total) {
+        return true;
     }
 }

@@ -1,4 +1,4 @@
-package dev.weft.runtime;
+package dev.weft.runtime.stream;
 
 /**
  * The compiler adds this interface to a function or a body of a {@code Source} that can hold nobody up. Its code
