@@ -152,7 +152,8 @@ final class FunctionStages {
     }
 
     /** Ends a chain: it runs the consumer's action under its guard. */
-    static final class Consuming<T extends @Nullable Object> extends Stage<GuardedAction<T>, T, T> {
+    static final class Consuming<T extends @Nullable Object>
+            extends FunctionStage<GuardedAction<T>, T, @Nullable Object, T> {
         Consuming(Site site, GuardedAction<T> argument, Sink<T> next) {
             super(site, argument, next);
         }
@@ -165,7 +166,7 @@ final class FunctionStages {
                     return null;
                 }
                 call(element, strand);
-                return strand.unwinding ? argument.follow(Rest.SUSPENDED) : null;
+                return strand.unwinding ? argument.follow(new Suspension<>(this, element)) : null;
             } catch (Throwable thrown) {
                 argument.failed(thrown);
                 throw thrown;
@@ -178,13 +179,9 @@ final class FunctionStages {
         }
 
         @Override
-        public boolean mayStop() {
-            return false;
-        }
-
-        @Override
-        public boolean maySuspend() {
-            return !site.isPlain;
+        @Nullable
+        Rest resume(T element, @Nullable Object none, Strand strand) {
+            return null;
         }
 
         @Override
