@@ -59,9 +59,8 @@ public final class CoroutineLocal<T> {
     }
 
     /** The value for the running coroutine, or null if it has none. Plain code may ask too. */
-    @SuppressWarnings("unchecked")
     public @Nullable T get() {
-        return (T) ThreadState.valueOf(key);
+        return Bindings.get(ThreadState.current().bindings(), key);
     }
 
     /** Runs the body with this value. It does not wait, so cancellation reaches only the body. */

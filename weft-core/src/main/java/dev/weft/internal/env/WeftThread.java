@@ -23,9 +23,6 @@ public class WeftThread extends Carrier.Host {
     /** This thread's {@code ThreadState}, which is of a higher layer. A field is quicker to reach than a thread-local. */
     public @Nullable Object state;
 
-    /** The index of this thread's coroutine-locals, once one of them has been read. */
-    public @Nullable Object @Nullable [] locals;
-
     public WeftThread(String name, @Nullable Runnable loop) {
         super(name, loop);
         setDaemon(true);

@@ -5,7 +5,6 @@ import dev.weft.internal.env.StandInDispatcher;
 import dev.weft.internal.env.WeftThread;
 import dev.weft.internal.loader.ThreadSlots;
 import dev.weft.internal.local.Bindings;
-import dev.weft.internal.local.LocalKey;
 import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.KeptThreads;
@@ -214,24 +213,6 @@ public final class ThreadState {
         turns--;
     }
 
-    /** The current thread's value of a coroutine-local. Most reads go no further than the thread and one array. */
-    public static @Nullable Object valueOf(LocalKey<?> key) {
-        @Nullable Object[] pairs = Thread.currentThread() instanceof WeftThread own ? own.locals : null;
-        return pairs != null && pairs[key.place] == key
-                ? pairs[key.place + 1]
-                : current().lookUp(key);
-    }
-
-    private @Nullable Object lookUp(LocalKey<?> key) {
-        if (bindings == null) {
-            return null;
-        }
-        if (Thread.currentThread() instanceof WeftThread own && own.locals == null) {
-            own.locals = bindings.index();
-        }
-        return bindings.get(key);
-    }
-
     public @Nullable Bindings bindings() {
         return bindings;
     }
@@ -257,23 +238,16 @@ public final class ThreadState {
             return;
         }
         if (Bindings.haveSameMirrors(bindings, next)) {
-            setBindings(next);
+            bindings = next;
             return;
         }
         switching = true;
         try {
             Bindings.withdraw(bindings);
-            setBindings(next);
+            bindings = next;
             Bindings.install(next);
         } finally {
             switching = false;
-        }
-    }
-
-    private void setBindings(@Nullable Bindings next) {
-        bindings = next;
-        if (Thread.currentThread() instanceof WeftThread own && own.locals != null) {
-            own.locals = null;
         }
     }
 

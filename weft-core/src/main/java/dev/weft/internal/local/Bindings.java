@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * only if it has none, and otherwise take a {@link #copy}.
  */
 public final class Bindings {
+    private static final int INDEX_SIZE = 8;
+
     private final LocalKey<?> key;
     private final @Nullable Object value;
     private final @Nullable Mirror<?> mirror;
@@ -20,7 +22,11 @@ public final class Bindings {
     /** Whether this entry or a later one has a mirror. */
     public final boolean hasMirrors;
 
-    private volatile @Nullable Object @Nullable [] index;
+    /**
+     * The entries without a mirror that have been read, by the slots of their keys; the first to take a slot keeps it. Threads
+     * may race to fill it, since all that they read of an entry is final.
+     */
+    private Bindings @Nullable [] index;
 
     private Bindings(LocalKey<?> key, @Nullable Object value, @Nullable Mirror<?> mirror, @Nullable Bindings rest) {
         this.key = key;
@@ -38,33 +44,31 @@ public final class Bindings {
                 : new Bindings(key, null, new Mirror<>(key.mirrored, value), others);
     }
 
-    /** The value of a key, or null if it has none. These must be the current thread's bindings. */
-    public @Nullable Object get(LocalKey<?> key) {
-        @Nullable Object[] pairs = index();
-        if (pairs[key.place] == key) {
-            return pairs[key.place + 1];
-        }
-        Bindings found = find(this, key);
-        return found == null ? null : found.mirror != null ? found.mirror.capture() : found.value;
+    /** The value of a key among the current thread's bindings, or null if it has none. */
+    @SuppressWarnings("unchecked")
+    public static <T> @Nullable T get(@Nullable Bindings installed, LocalKey<T> key) {
+        Bindings[] index = installed == null ? null : installed.index;
+        Bindings entry = index == null ? null : index[key.slot & (index.length - 1)];
+        return (T) (entry != null && entry.key == key ? entry.value : search(installed, key));
     }
 
-    /**
-     * A table in which a key is at its {@link LocalKey#place}, and its value follows it. It lacks the entries that have a mirror, and
-     * those whose place a newer one has taken.
-     */
-    public @Nullable Object[] index() {
-        @Nullable Object[] pairs = index;
-        if (pairs == null) {
-            pairs = new Object[2 * LocalKey.PLACES];
-            for (Bindings each = this; each != null; each = each.rest) {
-                if (each.mirror == null && pairs[each.key.place] == null) {
-                    pairs[each.key.place] = each.key;
-                    pairs[each.key.place + 1] = each.value;
-                }
-            }
-            index = pairs;
+    private static @Nullable Object search(@Nullable Bindings installed, LocalKey<?> key) {
+        Bindings found = find(installed, key);
+        if (installed == null || found == null) {
+            return null;
         }
-        return pairs;
+        if (found.mirror != null) {
+            return found.mirror.capture();
+        }
+        Bindings[] index = installed.index;
+        if (index == null) {
+            installed.index = index = new Bindings[INDEX_SIZE];
+        }
+        int slot = key.slot & (index.length - 1);
+        if (index[slot] == null) {
+            index[slot] = found;
+        }
+        return found.value;
     }
 
     static @Nullable Bindings find(@Nullable Bindings bindings, LocalKey<?> key) {

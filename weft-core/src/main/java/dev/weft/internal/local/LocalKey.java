@@ -23,13 +23,10 @@ public final class LocalKey<T> {
         }
     }
 
-    /** How many keys an index has room for. */
-    static final int PLACES = 8;
+    private static final AtomicInteger SLOTS = new AtomicInteger();
 
-    private static final AtomicInteger MADE = new AtomicInteger();
-
-    /** Keys that are made one after another have different places in an index. */
-    public final int place = 2 * (MADE.getAndIncrement() & (PLACES - 1));
+    /** Keys that are made one after another fall in different slots of an index. */
+    final int slot = SLOTS.getAndIncrement();
 
     final @Nullable ThreadContext<T> mirrored;
 
