@@ -3,6 +3,7 @@ package peers
 
 import (
 	"context"
+	"iter"
 	"runtime"
 	"sync"
 	"testing"
@@ -148,5 +149,16 @@ func BenchmarkTimeouts(b *testing.B) {
 	for b.Loop() {
 		_, cancel := context.WithTimeout(context.Background(), time.Minute)
 		cancel()
+	}
+}
+
+func BenchmarkStackfulElements(b *testing.B) {
+	next, stop := iter.Pull(func(yield func(*int) bool) {
+		for yield(token) {
+		}
+	})
+	defer stop()
+	for range b.N {
+		next()
 	}
 }
