@@ -7,7 +7,7 @@
 
 # Stored values are read and written by reflection.
 -keepattributes Signature,Record,PermittedSubclasses,EnclosingMethod
--keepclassmembers class dev.weft.durable.values.FieldHandles { private static <methods>; }
+-keepclassmembers class dev.weft.durable.reflect.FieldHandles { private static <methods>; }
 
 # The libraries that weft-durable brings use reflection and native code, and name optional dependencies of their own.
 -keep class org.postgresql.**,org.sqlite.**,com.fasterxml.jackson.**,com.cronutils.**,picocli.** { *; }

@@ -4,6 +4,7 @@ import dev.weft.durable.engine.RunCodec;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
 import dev.weft.durable.format.Ref;
+import dev.weft.durable.forms.PortForm;
 import dev.weft.durable.store.Listing;
 import dev.weft.durable.store.Listing.Position;
 import dev.weft.durable.store.Rows.Backlog;
@@ -13,7 +14,6 @@ import dev.weft.durable.store.Rows.Summary;
 import dev.weft.durable.store.Runs;
 import dev.weft.durable.store.Signals;
 import dev.weft.durable.store.Store;
-import dev.weft.durable.values.GraphWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -268,7 +268,7 @@ final class RunReports {
     }
 
     private static boolean isTheRun(Document state, @Nullable Object value) {
-        return value instanceof Ref ref && state.objects().type(ref.index()).equals(GraphWriter.PORT);
+        return value instanceof Ref ref && state.objects().type(ref.index()).equals(PortForm.TYPE);
     }
 
     private static RunInfo info(Summary run, RunInfo.Status status, @Nullable String error) {

@@ -12,6 +12,7 @@ import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
 import dev.weft.durable.format.Printer;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.migration.FrameChanges;
 import dev.weft.durable.migration.FrameChanges.Member;
 import dev.weft.durable.migration.FrameChanges.Version;
@@ -23,7 +24,6 @@ import dev.weft.durable.stack.StackWriter;
 import dev.weft.durable.stack.VariableCheck;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.Declarations;
-import dev.weft.durable.values.GraphWriter;
 import dev.weft.internal.generator.StepperStorage;
 import dev.weft.runtime.Frame;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class Snapshots {
 
     private static void checkService(String name, Object instance) {
         requireNonNull(name, "name");
-        if (GraphWriter.isScalar(requireNonNull(instance, "instance"))) {
+        if (Scalars.isScalar(requireNonNull(instance, "instance"))) {
             throw new IllegalArgumentException("The service \"" + name + "\" is a "
                     + instance.getClass().getSimpleName() + ", which is stored by value. Wrap it in an object");
         }

@@ -4,6 +4,8 @@ import static dev.weft.durable.ValuesTest.SNAPSHOTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import dev.weft.Generator;
 import dev.weft.durable.format.Decoder;
 import dev.weft.durable.format.Document;
@@ -17,6 +19,7 @@ import dev.weft.durable.format.Shape;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,6 +58,28 @@ class DamagedBytesTest {
         }
     }
 
+    /** Another implementation of CBOR reads the document, and the outline and shapes that are wrapped in it. */
+    @Test
+    void aSnapshotIsPlainCbor() throws IOException {
+        String text = "\u00e9".repeat(70);
+        byte[] bytes = ValuesTest.save(SNAPSHOTS, List.of(-300, 70_000, 1L << 40, 1.5f, 2.5, 'c', true, text, text));
+        CBORMapper cbor = new CBORMapper();
+        JsonNode document = cbor.readTree(bytes, 5, bytes.length - 9);
+        assertThat(cbor.readTree(document.get(0).binaryValue()).get(0).asText()).isEqualTo("Generator");
+        assertThat(cbor.readTree(document.get(4).get(0).binaryValue())).hasToString("[\"port\"]");
+        assertThat(document.get(3))
+                .hasToString("[[0],[1,-300,70000,[\"J\",1099511627776],1.5,2.5,[\"C\",99],true,[],[2]],[2,\"" + text
+                        + "\"]]");
+    }
+
+    @Test
+    void aTextThatIsNotUtf8IsRefused() {
+        byte[] bytes = ValuesTest.save(SNAPSHOTS, List.of("\uFFFD ~"));
+        assertThat(ValuesTest.copy(List.of("\uFFFD ~"))).containsExactly("\uFFFD ~");
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf(" ~")] = (byte) 0xFF;
+        assertRefused(resealed(bytes), "not valid UTF-8");
+    }
+
     @Test
     void aLaterVersionIsRefusedByNumber() {
         byte[] later = VALID.clone();
@@ -64,6 +89,8 @@ class DamagedBytesTest {
 
     @Test
     void theSizeLimitHoldsInBothDirections() {
+        Snapshots exact = Snapshots.builder().maxBytes(VALID.length).build();
+        assertThat(ValuesTest.save(exact, List.of("a", 1L))).isEqualTo(VALID);
         Snapshots small = Snapshots.builder().maxBytes(VALID.length - 1).build();
         assertThatThrownBy(() -> small.load(VALID)).hasMessageContaining("larger than the limit");
         assertThatThrownBy(() -> ValuesTest.save(small, List.of("a", 1L)))

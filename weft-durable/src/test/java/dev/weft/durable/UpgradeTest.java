@@ -10,6 +10,7 @@ import dev.weft.durable.RunInfo.Status;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that release 0.1.0 left when it was killed, with a run in each status. The fixtures are never written again. */
@@ -88,6 +90,30 @@ class UpgradeTest {
         engine.signal("ready", "number", 3);
         engine.signal("ready", "number", 4);
         assertThat(engine.<List<Integer>>result("ready")).containsExactly(3, 4);
+    }
+
+    /** On SQLite the caller then holds the only write lock, and on PostgreSQL a lock that an upgrade must wait for. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTransactionThatIsUnderWayCanStartAndSignalRuns(boolean commits) throws Exception {
+        database.sql("CREATE TABLE orders (id TEXT)");
+        try (Connection connection = DriverManager.getConnection(database.url);
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            statement.execute("INSERT INTO orders SELECT id FROM weft_run WHERE id = 'done'");
+            assertThat(engine.signal(connection, "waiting", "other", "sent twice", "key"))
+                    .isTrue();
+            assertThat(engine.start(connection, "unknown", "new", 1)).isTrue();
+            if (commits) {
+                connection.commit();
+            } else {
+                connection.rollback();
+            }
+        }
+        assertThat(database.sql("SELECT version FROM weft_schema")).containsExactly(commits ? "2" : "1");
+        assertThat(database.sql("SELECT id FROM orders")).hasSize(commits ? 1 : 0);
+        assertThat(engine.find("new").isPresent()).isEqualTo(commits);
+        finishEveryRun();
     }
 
     /** Upgrades the tables, and says when it begins and when it has. */

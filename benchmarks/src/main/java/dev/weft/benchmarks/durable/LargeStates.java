@@ -25,7 +25,11 @@ import java.util.stream.IntStream;
  */
 public final class LargeStates {
     private static final int CONVERSATION_BYTES = 1_600_000;
-    private static final int ROUNDS = 3;
+
+    /** The JIT compiles a step fully only after some 15,000 of them. */
+    private static final int WARM_UP_ROUNDS = 8;
+
+    private static final int ROUNDS = 5;
 
     /** About 100 bytes. */
     public record Line(int number, long cents, String text) {}
@@ -104,18 +108,17 @@ public final class LargeStates {
                 target.engine.register("revise", LargeStates::revise);
                 target.execute("CREATE TABLE peer (id INTEGER PRIMARY KEY, state BYTEA)");
                 target.execute("INSERT INTO peer VALUES (1, NULL)");
-                compare(target, new Load(10, 2_000));
-                compare(target, new Load(10_000, 50));
+                compare(target, new Load(10, 2_000), WARM_UP_ROUNDS);
+                compare(target, new Load(10_000, 50), 1);
             }
         }
     }
 
-    /** The first round warms up. */
     @Blocking
-    private static void compare(Target target, Load load) throws SQLException {
+    private static void compare(Target target, Load load, int warmUpRounds) throws SQLException {
         double[] ours = new double[ROUNDS];
         double[] theirs = new double[ROUNDS];
-        for (int round = -1; round < ROUNDS; round++) {
+        for (int round = -warmUpRounds; round < ROUNDS; round++) {
             String id = UUID.randomUUID().toString();
             long start = System.nanoTime();
             target.engine.start("revise", id, load);

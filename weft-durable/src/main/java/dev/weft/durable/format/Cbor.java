@@ -32,6 +32,9 @@ final class Cbor {
 
     static final int BREAK = 0xFF;
 
+    /** An empty array: the object after the highest that has been referred to. */
+    static final int NEXT_OBJECT = ARRAY;
+
     /** An array that holds the index of an object. */
     static final int REFERENCE = ARRAY | 1;
 

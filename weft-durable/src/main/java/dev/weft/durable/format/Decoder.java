@@ -2,7 +2,6 @@ package dev.weft.durable.format;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link Document} from bytes that may be anything. It follows the grammar, so nesting costs no stack. */
 public final class Decoder {
@@ -10,9 +9,6 @@ public final class Decoder {
     private static final Descriptions<Shape> SHAPES = new Descriptions<>(Shape::read);
 
     private final Input in;
-
-    /** The highest index that a variable or the document's value refers to. */
-    private int highestRef = -1;
 
     private Decoder(byte[] bytes) {
         this.in = new Input(bytes, Envelope.HEAD, bytes.length - Envelope.TAIL);
@@ -24,7 +20,6 @@ public final class Decoder {
         Decoder decoder = new Decoder(bytes);
         Document document = version == 1 ? decoder.documentOfFormat1() : decoder.document();
         decoder.in.requireEnd();
-        document.objects().requireObject(decoder.highestRef);
         return document;
     }
 
@@ -32,7 +27,7 @@ public final class Decoder {
         in.expect(Cbor.ARRAY | Encoder.PARTS);
         Outline outline = OUTLINES.read(in);
         List<Document.Frame> frames = in.list(same -> frame(outline.sites()));
-        Object value = value();
+        Object value = in.value();
         Table objects = new Table(in, rest -> rest.list(SHAPES::read));
         return new Document(outline.kind(), outline.state(), value, frames, objects, outline.progress());
     }
@@ -46,7 +41,7 @@ public final class Decoder {
         List<Document.Local> locals = new ArrayList<>(values);
         for (Outline.Variable variable : site.variables()) {
             if (!in.takes(Cbor.UNDEFINED)) {
-                locals.add(new Document.Local(variable.name(), variable.type(), value(), variable.live()));
+                locals.add(new Document.Local(variable.name(), variable.type(), in.value(), variable.live()));
             }
         }
         return new Document.Frame(
@@ -57,8 +52,7 @@ public final class Decoder {
         in.expect(Cbor.MAP | 6);
         String kind = key("kind").text();
         String state = key("state").text();
-        key("value");
-        Object value = value();
+        Object value = key("value").value();
         List<Document.Frame> frames = key("frames").list(same -> frameOfFormat1());
         Table objects = new Table(key("objects"), rest -> key("shapes").list(Shape::read));
         return new Document(kind, state, value, frames, objects, null);
@@ -72,19 +66,11 @@ public final class Decoder {
 
     private Document.Local localOfFormat1() {
         in.expect(Cbor.ARRAY | 3);
-        return new Document.Local(in.text(), in.text(), value(), false);
+        return new Document.Local(in.text(), in.text(), in.value(), false);
     }
 
     private Input key(String name) {
         Input.require(in.text().equals(name), "it lacks its " + name);
         return in;
-    }
-
-    private @Nullable Object value() {
-        Object value = in.value();
-        if (value instanceof Ref ref) {
-            highestRef = Math.max(highestRef, ref.index());
-        }
-        return value;
     }
 }

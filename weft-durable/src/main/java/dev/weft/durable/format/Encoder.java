@@ -19,16 +19,20 @@ public final class Encoder {
     private final List<Shape> shapes = new ArrayList<>();
     private int lastShape;
 
-    /** Where each object's bytes start. */
+    /** For each object, where its bytes start, and the output's {@code nextObject} there. */
     private int[] starts;
+
+    private int[] nextObjects;
 
     private int objectCount;
     private int objectsStart;
+    private int nextObjectAtStart;
     private boolean isInOrder = true;
 
     public Encoder(Output out, int expectedObjects) {
         this.out = out;
         this.starts = new int[expectedObjects];
+        this.nextObjects = new int[expectedObjects];
     }
 
     public static Refusal tooLarge(int maxBytes) {
@@ -51,28 +55,31 @@ public final class Encoder {
 
     public void beginObjects() {
         objectsStart = out.position;
+        nextObjectAtStart = out.nextObject;
         out.simple(Cbor.ARRAY | Cbor.FOUR_BYTES);
         out.position = objectsStart + OBJECTS_HEAD;
     }
 
     /** The object's items follow. */
     public void beginObject(int index, Shape shape, int items) {
-        place(index, out.position);
+        place(index, out.position, out.nextObject);
         out.array(1 + items);
         out.integer(numberOf(shape));
     }
 
     /** Gives an object's bytes to another index. The old index must then be written again. */
     public void move(int from, int to) {
-        place(to, starts[from]);
+        place(to, starts[from], nextObjects[from]);
         isInOrder = false;
     }
 
-    private void place(int index, int start) {
+    private void place(int index, int start, int nextObject) {
         if (index >= starts.length) {
             starts = Arrays.copyOf(starts, 2 * index + 1);
+            nextObjects = Arrays.copyOf(nextObjects, starts.length);
         }
         starts[index] = start;
+        nextObjects[index] = nextObject;
         isInOrder &= index == objectCount;
         objectCount = Math.max(objectCount, index + 1);
     }
@@ -91,7 +98,7 @@ public final class Encoder {
 
     /** Reads back one object that has been written whole. */
     public Node node(int index) {
-        Input in = new Input(out.bytes, starts[index], out.position);
+        Input in = inputAt(starts[index], nextObjects[index]);
         int items = in.arrayAfter(1);
         return Table.decode(in, shapes.get(in.integer()), items);
     }
@@ -99,7 +106,13 @@ public final class Encoder {
     /** Reads back all the objects. The table does not see what is written later. */
     public Table table() {
         closeObjects();
-        return new Table(new Input(out.bytes, objectsStart, out.position), rest -> List.copyOf(shapes));
+        return new Table(inputAt(objectsStart, nextObjectAtStart), rest -> List.copyOf(shapes));
+    }
+
+    private Input inputAt(int position, int nextObject) {
+        Input in = new Input(out.bytes, position, out.position);
+        in.nextObject = nextObject;
+        return in;
     }
 
     public byte[] finish() {
@@ -122,15 +135,28 @@ public final class Encoder {
         Input old = new Input(out.bytes, 0, out.position);
         out.bytes = out.bytes.clone();
         out.position = objectsStart + OBJECTS_HEAD;
+        out.nextObject = nextObjectAtStart;
         for (int index = 0; index < objectCount; index++) {
-            int start = starts[index];
-            old.position = start;
-            for (int values = old.array(); values > 0; values--) {
-                old.skipValue();
-            }
-            starts[index] = out.position;
-            out.copy(old.bytes, start, old.position);
+            old.position = starts[index];
+            old.nextObject = nextObjects[index];
+            place(index, out.position, out.nextObject);
+            copyObject(old);
         }
         isInOrder = true;
+    }
+
+    /** References are encoded anew, since each depends on those before it. */
+    private void copyObject(Input old) {
+        int values = old.array();
+        out.array(values);
+        for (int i = 0; i < values; i++) {
+            int start = old.position;
+            int target = old.skipValue();
+            if (target == Input.NO_OBJECT) {
+                out.copy(old.bytes, start, old.position);
+            } else {
+                out.reference(target);
+            }
+        }
     }
 }

@@ -16,6 +16,9 @@ public final class Input {
     /** What {@link #skipValue} returns for a value that is no reference. */
     static final int NO_OBJECT = -1;
 
+    /** No array could index more. */
+    static final int MAX_OBJECTS = Integer.MAX_VALUE / 8;
+
     private static final char REPLACEMENT = '\uFFFD';
 
     /** The size of a value by its first byte, or 0 if that does not tell. */
@@ -37,6 +40,9 @@ public final class Input {
     private final int end;
     int position;
 
+    /** The index after the highest that has been referred to. */
+    int nextObject;
+
     Input(byte[] bytes, int start, int end) {
         this.bytes = bytes;
         this.position = start;
@@ -50,7 +56,7 @@ public final class Input {
             case Cbor.TEXT -> text();
             case Cbor.UNSIGNED, Cbor.NEGATIVE -> integer();
             case Cbor.BYTES -> new Raw(Arrays.copyOfRange(bytes, skipString(Cbor.BYTES), position));
-            case Cbor.ARRAY -> first == Cbor.REFERENCE ? new Ref(reference()) : lettered();
+            case Cbor.ARRAY -> isAtReference() ? new Ref(reference()) : lettered();
             default -> simple(first);
         };
     }
@@ -73,7 +79,7 @@ public final class Input {
         int size = SIZES[first];
         if (size > 0) {
             position += size;
-        } else if (first == Cbor.REFERENCE) {
+        } else if (isAtReference()) {
             return reference();
         } else {
             skipVariable(first);
@@ -97,14 +103,18 @@ public final class Input {
     }
 
     public boolean isAtReference() {
-        return peek() == Cbor.REFERENCE;
+        return (peek() | 1) == Cbor.REFERENCE; // NEXT_OBJECT is one less.
     }
 
     /** Reads the index of an object, if {@link #isAtReference}. */
     public int reference() {
-        position++;
+        if (bytes[position++] == (byte) Cbor.NEXT_OBJECT) {
+            require(nextObject < MAX_OBJECTS, "it refers to an object that is not there");
+            return nextObject++;
+        }
         long index = argument(Cbor.UNSIGNED);
-        require(index <= Integer.MAX_VALUE, "it refers to an object that is not there");
+        require(index < MAX_OBJECTS, "it refers to an object that is not there");
+        nextObject = Math.max(nextObject, (int) index + 1);
         return (int) index;
     }
 

@@ -21,6 +21,9 @@ public final class Output {
     byte[] bytes;
     int position;
 
+    /** The index after the highest that has been referred to. */
+    int nextObject;
+
     public Output(int expectedBytes, int limit, Supplier<Refusal> tooLarge) {
         this.limit = Math.min(limit, MAX_ARRAY);
         this.tooLarge = tooLarge;
@@ -139,9 +142,15 @@ public final class Output {
         position += Double.BYTES;
     }
 
+    /** Most references need no number. So adding an object to a list changes few bytes, though it renumbers many objects. */
     public void reference(int index) {
-        simple(Cbor.REFERENCE);
-        head(Cbor.UNSIGNED, index);
+        if (index == nextObject) {
+            simple(Cbor.NEXT_OBJECT);
+        } else {
+            simple(Cbor.REFERENCE);
+            head(Cbor.UNSIGNED, index);
+        }
+        nextObject = Math.max(nextObject, index + 1);
     }
 
     /** Stands for a variable that is left out. */

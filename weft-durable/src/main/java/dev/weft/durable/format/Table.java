@@ -16,7 +16,8 @@ public final class Table {
     private static final int ITEMS = 1;
     private static final int SHAPE = 2;
     private static final int FIRST_EDGE = 3;
-    private static final int ROW = 4;
+    private static final int NEXT_OBJECT = 4;
+    private static final int ROW = 5;
 
     private final byte[] bytes;
     private final int size;
@@ -26,18 +27,19 @@ public final class Table {
     /** For each edge, the number of its item and the object that it leads to. */
     private int[] edges;
 
-    /** Reads an array of objects. {@code shapesAfter} is given the input when that has been read. */
+    /** Reads an array of objects, which must have all that the input has referred to. {@code shapesAfter} is given the input when that has been read. */
     Table(Input in, Function<Input, List<Shape>> shapesAfter) {
         bytes = in.bytes;
         size = in.array();
-        Input.require(size < Integer.MAX_VALUE / ROW, "it has too many objects");
+        Input.require(size < Input.MAX_OBJECTS, "it has too many objects");
         rows = new int[ROW * (size + 1)];
-        edges = new int[ROW * (size + 1)];
+        edges = new int[4 * (size + 1)];
         int edgeCount = 0;
         for (int node = 0; node < size; node++) {
             edgeCount = scan(in, ROW * node, edgeCount);
         }
         in.requireWithin();
+        Input.require(in.nextObject <= size, "it refers to an object that is not there");
         rows[ROW * size + START] = in.position;
         rows[ROW * size + FIRST_EDGE] = edgeCount;
         shapes = shapesAfter.apply(in).toArray(new Shape[0]);
@@ -53,13 +55,13 @@ public final class Table {
         int items = in.arrayAfter(1);
         rows[row + SHAPE] = in.integer();
         rows[row + START] = in.position;
+        rows[row + NEXT_OBJECT] = in.nextObject;
         rows[row + ITEMS] = items;
         rows[row + FIRST_EDGE] = firstEdge;
         int edge = firstEdge;
         for (int item = 0; item < items; item++) {
             int target = in.skipValue();
             if (target != Input.NO_OBJECT) {
-                requireObject(target);
                 if (2 * edge == edges.length) {
                     edges = Arrays.copyOf(edges, 2 * edges.length);
                 }
@@ -69,10 +71,6 @@ public final class Table {
             }
         }
         return edge;
-    }
-
-    void requireObject(int index) {
-        Input.require(index < size, "it refers to an object that is not there");
     }
 
     public int size() {
@@ -129,6 +127,7 @@ public final class Table {
     /** Puts a cursor before the first item of an object. */
     public void moveTo(int node, Input cursor) {
         cursor.position = rows[ROW * node + START];
+        cursor.nextObject = rows[ROW * node + NEXT_OBJECT];
     }
 
     /** Decodes an object. Its items are scalars and {@link Ref}s. */

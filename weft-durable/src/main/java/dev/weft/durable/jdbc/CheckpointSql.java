@@ -2,33 +2,78 @@ package dev.weft.durable.jdbc;
 
 import dev.weft.durable.store.Leases;
 import dev.weft.durable.store.Rows.Change;
+import dev.weft.durable.store.Rows.Status;
+import dev.weft.durable.store.Rows.Wake;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The statement that writes checkpoints. It takes them from a relation {@code c} that has the {@link #COLUMNS}. */
 final class CheckpointSql {
-    /** {@code type} is PostgreSQL's. */
-    record Column(String name, String type, Function<Change, @Nullable Object> value) {}
+    /**
+     * @param type PostgreSQL's
+     * @param inStep its value in SQL, if that is the same for every {@linkplain Kind#STEP step}
+     */
+    record Column(
+            String name,
+            String type,
+            Function<Change, @Nullable Object> value,
+            @Nullable String inStep) {
+        Column(String name, String type, Function<Change, @Nullable Object> value) {
+            this(name, type, value, null);
+        }
+    }
 
     static final List<Column> COLUMNS = List.of(
             new Column("id", "text", change -> change.lease().id()),
             new Column("epoch", "int8", change -> change.lease().epoch()),
             new Column("number", "int8", Change::number),
-            new Column("status", "text", change -> change.status().name()),
             new Column("state", "bytea", Change::state),
             new Column("place", "text", change -> change.progress().place()),
             new Column("sequence", "int8", change -> change.progress().sequence()),
             new Column("attempts", "int8", change -> (long) change.progress().attempts()),
             new Column("cancels_seen", "int8", change -> change.progress().cancelsSeen()),
-            new Column("deadline", "int8", change -> change.wake().deadline()),
-            new Column("delay", "int8", change -> change.wake().delay()),
-            new Column("awaits", "text", change -> change.wake().signal()),
-            new Column("signals_seen", "int8", change -> change.wake().signalsSeen()),
-            new Column("children_awaited", "int8", change -> change.wake().childrenDone()),
             new Column("events", "text", Change::history),
-            new Column("consumed", "int8", Change::consumed),
-            new Column("error", "text", Change::error));
+            new Column("status", "text", change -> change.status().name(), "'RUNNING'"),
+            new Column("deadline", "int8", change -> change.wake().deadline(), "NULL"),
+            new Column("delay", "int8", change -> change.wake().delay(), "NULL"),
+            new Column("awaits", "text", change -> change.wake().signal(), "NULL"),
+            new Column("signals_seen", "int8", change -> change.wake().signalsSeen(), "0"),
+            new Column("children_awaited", "int8", change -> change.wake().childrenDone(), "NULL"),
+            new Column("consumed", "int8", Change::consumed, "NULL"),
+            new Column("error", "text", Change::error, "NULL"));
+
+    /**
+     * A database sets up every part of a statement each time that it runs, so the common checkpoints have constants in
+     * place of parameters, and most of their statement folds away. Each kind can also write those before it.
+     */
+    enum Kind {
+        /** The run goes on executing, and has taken no signal. */
+        STEP,
+        /** The run has taken no signal. */
+        PLAIN,
+        CONSUMING;
+
+        static Kind of(Change change) {
+            if (change.consumed() != null) {
+                return CONSUMING;
+            }
+            boolean goesOn = change.status() == Status.RUNNING && change.wake().equals(Wake.NONE);
+            return goesOn && change.error() == null ? STEP : PLAIN;
+        }
+
+        /** The columns that are parameters. They are the first of all the columns. */
+        List<Column> parameters() {
+            return this == STEP ? STEP_PARAMETERS : COLUMNS;
+        }
+
+        List<Column> constants() {
+            return COLUMNS.subList(parameters().size(), COLUMNS.size());
+        }
+    }
+
+    private static final List<Column> STEP_PARAMETERS =
+            COLUMNS.stream().takeWhile(column -> column.inStep == null).toList();
 
     private CheckpointSql() {}
 
@@ -40,9 +85,10 @@ final class CheckpointSql {
      * from replacing a later checkpoint. The counts of dead workers are cleared unless the run goes on executing from the
      * state that was already stored, which is no progress.
      *
+     * @param from the clause that defines {@code c}
      * @param scheduling {@link #scheduling}, or nothing if the status and the due time stay as they are
      */
-    static String update(String source, String now, String scheduling) {
+    static String update(String from, String now, String scheduling) {
         return """
                 UPDATE weft_run SET
                   {scheduling} state = coalesce(c.state, weft_run.state), place = c.place, sequence = c.sequence,
@@ -51,10 +97,10 @@ final class CheckpointSql {
                   lease_writes = c.number, lapses = lapses * {stays}, alone = alone * {stays}, crashes = crashes * {stays},
                   children_awaited = c.children_awaited,
                   history = CASE WHEN lease_writes < c.number THEN history || c.events ELSE history END
-                FROM {source}
+                {from}
                 WHERE weft_run.id = c.id AND lease_epoch = c.epoch AND lease_writes <= c.number
                   AND {running}
-                """.replace("{source}", source)
+                """.replace("{from}", from)
                 .replace("{stays}", "CAST(c.state IS NULL AND c.status = 'RUNNING' AS INTEGER)")
                 .replace("{running}", Leases.IS_RUNNING)
                 .replace("{scheduling}", scheduling)

@@ -27,9 +27,14 @@ import javax.sql.DataSource;
 public final class Postgres implements Database {
     static final String NOW = "(date_part('epoch', statement_timestamp()) * 1000)::bigint";
 
-    // Spare room in each page lets a checkpoint replace its row without touching an index.
+    // Spare room in each page lets a checkpoint replace its row without touching an index. Left to itself,
+    // the server would compress a row of over 2 KB at each checkpoint.
     private static final Schema.Dialect DIALECT = new Schema.Dialect(
-            "COLLATE \"C\"", "BYTEA", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "WITH (fillfactor = 70)");
+            "COLLATE \"C\"",
+            "BYTEA",
+            "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+            "WITH (fillfactor = 70)",
+            "ALTER TABLE weft_run SET (toast_tuple_target = 4000)");
 
     /**
      * The prefixes of the states for a lost connection, a conflict, a lack of disk, memory or connections, a shutdown, an
@@ -43,6 +48,8 @@ public final class Postgres implements Database {
     private static final int DEADLOCK_ATTEMPTS = 3;
     private static final long SCHEMA_LOCK = 0x7765_6674;
     private static final String LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")";
+    private static final String OWN_LOCKS = "SELECT 1 FROM pg_locks WHERE pid = pg_backend_pid()"
+            + " AND relation IN ('weft_run'::regclass, 'weft_signal'::regclass)";
 
     private final DataSource source;
     private final long leaseMillis;
@@ -92,11 +99,26 @@ public final class Postgres implements Database {
     @Override
     public void upgrade() throws SQLException {
         if (version < Schema.LATEST) {
-            version = write(connection -> {
-                Sql.execute(connection, LOCK_SCHEMA);
-                return Schema.upgrade(connection, DIALECT);
-            });
+            version = write(Postgres::upgradeTables);
         }
+    }
+
+    /** An upgrade on another connection would wait for the caller's transaction, if that has read the tables. */
+    @Override
+    public void upgradeFor(Connection callers) throws SQLException {
+        if (version < Schema.LATEST) {
+            version = read(Schema::version);
+        }
+        if (version < Schema.LATEST && !Sql.query(callers, OWN_LOCKS, row -> 1).isEmpty()) {
+            upgradeTables(callers);
+        } else {
+            upgrade();
+        }
+    }
+
+    private static int upgradeTables(Connection connection) throws SQLException {
+        Sql.execute(connection, LOCK_SCHEMA);
+        return Schema.upgrade(connection, DIALECT);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.weft.durable.jdbc;
 
 import dev.weft.durable.jdbc.CheckpointSql.Column;
+import dev.weft.durable.jdbc.CheckpointSql.Kind;
 import dev.weft.durable.store.Effects;
 import dev.weft.durable.store.Rows.Change;
 import dev.weft.durable.store.Rows.Counters;
@@ -9,9 +10,12 @@ import dev.weft.durable.store.Sql;
 import java.lang.reflect.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * with {@link Effects} need more statements, and a transaction around them.
  */
 final class PostgresCheckpoints {
-    /** The server sets up every part of a statement each time, so the common cases have leaner ones. */
-    private record Statements(String plain, String consuming) {}
-
     /** Statements to send ahead of the checkpoints, each with a semicolon after it, and their parameters. */
     record Preamble(String sql, List<Object> values) {
         static final Preamble NONE = new Preamble("", List.of());
@@ -34,47 +35,54 @@ final class PostgresCheckpoints {
         }
     }
 
-    private final Statements one;
-    private final Statements many;
+    private final Map<Kind, String> forOne = new EnumMap<>(Kind.class);
+    private final Map<Kind, String> forMany = new EnumMap<>(Kind.class);
 
     PostgresCheckpoints(long leaseMillis) {
         // The heartbeat skips locked rows, so a checkpoint renews its own lease. It does so only once half of the lease
         // has passed, because changing the indexed column makes the write slower.
         String due = "CASE WHEN due < %1$s + %2$d THEN %1$s + %3$d ELSE due END"
                 .formatted(Postgres.NOW, leaseMillis / 2, leaseMillis);
-        String names = " AS c(" + list(Column::name) + ")";
-        one = statements("(SELECT " + list(column -> "?::" + column.type()) + ")" + names, due);
-        many = statements("unnest(" + list(column -> "?::" + column.type() + "[]") + ")" + names, due);
+        for (Kind kind : Kind.values()) {
+            String one = "(SELECT " + list(kind, column -> "?::" + column.type()) + ")";
+            String many = "unnest(" + list(kind, column -> "?::" + column.type() + "[]") + ")";
+            forOne.put(kind, statement(kind, one, due));
+            forMany.put(kind, statement(kind, many, due));
+        }
     }
 
-    private static String list(Function<Column, String> part) {
-        return CheckpointSql.COLUMNS.stream().map(part).collect(Collectors.joining(", "));
+    private static String list(Kind kind, Function<Column, String> part) {
+        return kind.parameters().stream().map(part).collect(Collectors.joining(", "));
     }
 
-    private static Statements statements(String source, String due) {
-        String update = CheckpointSql.update(source, Postgres.NOW, CheckpointSql.scheduling(due))
+    private static String statement(Kind kind, String parameters, String due) {
+        String constants = kind.constants().stream()
+                .map(column -> ", " + column.inStep() + "::" + column.type() + " AS " + column.name())
+                .collect(Collectors.joining());
+        String from = "FROM (SELECT *" + constants + " FROM " + parameters + " AS given(" + list(kind, Column::name)
+                + ")) AS c";
+        String update = CheckpointSql.update(from, Postgres.NOW, CheckpointSql.scheduling(due))
                 + "RETURNING c.id, c.epoch, " + Counters.COLUMNS;
-        return new Statements(update, """
+        return kind != Kind.CONSUMING ? update : """
                 WITH written AS (%s, c.consumed),
                   taken AS (SELECT ARRAY(SELECT consumed FROM written WHERE consumed IS NOT NULL) AS numbers),
                   dropped AS (DELETE FROM weft_signal USING taken WHERE sequence = ANY (numbers) AND once IS NULL),
                   emptied AS (UPDATE weft_signal SET payload = NULL FROM taken
                     WHERE sequence = ANY (numbers) AND once IS NOT NULL)
-                SELECT * FROM written""".formatted(update));
+                SELECT * FROM written""".formatted(update);
     }
 
     /** For each change, its run's counters; or nothing, if its lease has ended. */
     List<Optional<Counters>> write(Connection connection, Preamble preamble, List<Change> group) throws SQLException {
-        @Nullable Object[] values = new Object[1 + CheckpointSql.COLUMNS.size()];
+        Kind kind = group.stream().map(Kind::of).max(Comparator.naturalOrder()).orElseThrow();
+        @Nullable Object[] values = new Object[1 + kind.parameters().size()];
         values[0] = preamble.values;
         for (int i = 1; i < values.length; i++) {
-            Column column = CheckpointSql.COLUMNS.get(i - 1);
+            Column column = kind.parameters().get(i - 1);
             values[i] = group.size() == 1 ? column.value().apply(group.get(0)) : array(connection, column, group);
         }
-        Statements statements = group.size() == 1 ? one : many;
-        boolean consumes = group.stream().anyMatch(change -> change.consumed() != null);
         Map<Lease, Counters> written = new HashMap<>();
-        String sql = consumes ? statements.consuming : statements.plain;
+        String sql = Objects.requireNonNull((group.size() == 1 ? forOne : forMany).get(kind));
         Sql.queryAfter(
                         preamble.statements(),
                         connection,

@@ -1,5 +1,7 @@
 package dev.weft.durable.jdbc;
 
+import dev.weft.durable.jdbc.CheckpointSql.Column;
+import dev.weft.durable.jdbc.CheckpointSql.Kind;
 import dev.weft.durable.store.Database;
 import dev.weft.durable.store.Effects;
 import dev.weft.durable.store.Rows.Change;
@@ -19,7 +21,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
@@ -28,7 +29,7 @@ import org.sqlite.SQLiteException;
 /** One file in WAL mode, synced at every commit. One connection writes, in groups, one reads by key, and one browses. */
 public final class Sqlite implements Database {
     private static final Schema.Dialect DIALECT =
-            new Schema.Dialect("", "BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "");
+            new Schema.Dialect("", "BLOB", "INTEGER PRIMARY KEY AUTOINCREMENT", "", "");
     private static final String NOW = "weft_now()";
     private static final int BUSY_MILLIS = 10_000;
     private static final int BUSY = 5;
@@ -42,10 +43,11 @@ public final class Sqlite implements Database {
      */
     private static final Set<Integer> INACCESSIBLE = Set.of(8, 14);
 
-    private static final String CHECKPOINT = checkpoint(CheckpointSql.scheduling("NULL"));
+    private static final String CHECKPOINT = checkpoint(Kind.PLAIN, CheckpointSql.scheduling("NULL"));
 
-    /** SQLite rewrites the index entries of each column that a statement assigns, even if its value stays the same. */
-    private static final String CHECKPOINT_WHILE_RUNNING = checkpoint("");
+    // SQLite rewrites the index entries of each column that a statement assigns, even if its value stays the same.
+    private static final String CHECKPOINT_WHILE_RUNNING = checkpoint(Kind.PLAIN, "");
+    private static final String STEP = checkpoint(Kind.STEP, "");
 
     private final Path path;
     private final SqliteFile file;
@@ -76,11 +78,14 @@ public final class Sqlite implements Database {
         this.reader = StatementCache.around(reader);
     }
 
-    private static String checkpoint(String scheduling) {
-        String source = CheckpointSql.COLUMNS.stream()
-                .map(column -> "? AS " + column.name())
-                .collect(Collectors.joining(", ", "(SELECT ", ") AS c"));
-        return CheckpointSql.update(source, NOW, scheduling) + "RETURNING " + Counters.COLUMNS;
+    /** It has no {@code FROM}, for which SQLite would fill a temporary table. Numbered parameters stand for the columns. */
+    private static String checkpoint(Kind kind, String scheduling) {
+        String sql = CheckpointSql.update("", NOW, scheduling) + "RETURNING " + Counters.COLUMNS;
+        for (Column column : CheckpointSql.COLUMNS) {
+            int number = kind.parameters().indexOf(column) + 1;
+            sql = sql.replaceAll("\\bc\\." + column.name() + "\\b", number > 0 ? "?" + number : column.inStep());
+        }
+        return sql;
     }
 
     /** Creates the file, its folder and the tables if they are missing. */
@@ -151,22 +156,43 @@ public final class Sqlite implements Database {
         return version;
     }
 
-    /** A worker of this release upgrades before it takes the lock, so whoever holds it on older tables is older. */
     @Override
     public void upgrade() throws SQLException {
         if (version < Schema.LATEST) {
-            version = write(connection -> {
-                if (Schema.version(connection) < Schema.LATEST) {
-                    if (!file.tryLock()) {
-                        throw new SQLException(
-                                "a worker of an earlier release of Weft is running the workflows of " + path
-                                        + ". Stop it first, since it cannot use the tables once this release has written to them");
-                    }
-                    file.unlock();
-                }
-                return Schema.upgrade(connection, DIALECT);
-            });
+            version = write(this::upgradeTables);
         }
+    }
+
+    /** A file has one writer at a time, and the caller's transaction may be it. */
+    @Override
+    public void upgradeFor(Connection callers) throws SQLException {
+        if (version < Schema.LATEST) {
+            version = read(Schema::version);
+        }
+        if (version < Schema.LATEST) {
+            Sql.execute(callers, "SAVEPOINT weft_upgrade");
+            try {
+                // A transaction that begins by reading cannot wait for another writer.
+                Sql.execute(callers, "UPDATE weft_schema SET version = version");
+                upgradeTables(callers);
+            } catch (SQLException failure) {
+                rollBack(callers, "ROLLBACK TO weft_upgrade", "RELEASE weft_upgrade");
+                throw failure;
+            }
+            Sql.execute(callers, "RELEASE weft_upgrade");
+        }
+    }
+
+    /** A worker of this release upgrades before it takes the lock, so whoever holds it on older tables is older. */
+    private int upgradeTables(Connection connection) throws SQLException {
+        if (Schema.version(connection) < Schema.LATEST) {
+            if (!file.tryLock()) {
+                throw new SQLException("a worker of an earlier release of Weft is running the workflows of " + path
+                        + ". Stop it first, since it cannot use the tables once this release has written to them");
+            }
+            file.unlock();
+        }
+        return Schema.upgrade(connection, DIALECT);
     }
 
     @Override
@@ -257,18 +283,24 @@ public final class Sqlite implements Database {
     }
 
     private <T> T inTransaction(Work<T> work) throws SQLException {
-        Sql.execute(writer, "BEGIN IMMEDIATE");
+        Sql.update(writer, "BEGIN IMMEDIATE");
         try {
             T result = work.run(writer);
-            Sql.execute(writer, "COMMIT");
+            Sql.update(writer, "COMMIT");
             return result;
         } catch (SQLException | RuntimeException | Error failure) {
-            try {
-                Sql.execute(writer, "ROLLBACK");
-            } catch (SQLException ignored) {
-                // After some failures, such as a full disk, SQLite has rolled back already.
-            }
+            rollBack(writer, "ROLLBACK");
             throw failure;
+        }
+    }
+
+    private static void rollBack(Connection connection, String... statements) {
+        try {
+            for (String statement : statements) {
+                Sql.execute(connection, statement);
+            }
+        } catch (SQLException ignored) {
+            // After some failures, such as a full disk, SQLite has rolled back already.
         }
     }
 
@@ -299,10 +331,12 @@ public final class Sqlite implements Database {
     }
 
     private Optional<Counters> apply(Change change) throws SQLException {
-        Object[] values = CheckpointSql.COLUMNS.stream()
+        Kind kind = Kind.of(change);
+        Object[] values = kind.parameters().stream()
                 .map(column -> column.value().apply(change))
                 .toArray();
-        String sql = change.status() == Status.RUNNING ? CHECKPOINT_WHILE_RUNNING : CHECKPOINT;
+        String sql =
+                kind == Kind.STEP ? STEP : change.status() == Status.RUNNING ? CHECKPOINT_WHILE_RUNNING : CHECKPOINT;
         Optional<Counters> written =
                 Sql.query(writer, sql, Counters::read, values).stream().findFirst();
         if (written.isPresent() && change.consumed() != null) {

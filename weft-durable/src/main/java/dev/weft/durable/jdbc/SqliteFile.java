@@ -63,7 +63,7 @@ final class SqliteFile {
     }
 
     /** Takes the worker's lock, unless this engine has it. Returns false if another engine has it. */
-    boolean tryLock() throws SQLException {
+    synchronized boolean tryLock() throws SQLException {
         if (lock != null) {
             return true;
         }
@@ -85,7 +85,7 @@ final class SqliteFile {
         }
     }
 
-    void unlock() throws SQLException {
+    synchronized void unlock() throws SQLException {
         if (lock != null) {
             closeLock();
         }

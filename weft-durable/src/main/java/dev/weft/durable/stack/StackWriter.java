@@ -1,6 +1,7 @@
 package dev.weft.durable.stack;
 
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.values.Catalog;
 import dev.weft.durable.values.GraphWriter;
 import dev.weft.durable.values.Omissions;
@@ -109,7 +110,7 @@ public final class StackWriter {
     private void addVariable(Frame frame, Slot slot, Supplier<String> path) {
         Object value = slot.get(frame, 0);
         boolean omitted =
-                omissions.omitsUnreadVariables() && !slot.needed() && value != null && !GraphWriter.isScalar(value);
+                omissions.omitsUnreadVariables() && !slot.needed() && value != null && !Scalars.isScalar(value);
         if (omitted || Gaps.isOpen(frame, slot, value)) {
             graph.omitRoot();
         } else {

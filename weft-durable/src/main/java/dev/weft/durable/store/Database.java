@@ -45,6 +45,12 @@ public interface Database extends AutoCloseable {
     /** Brings the tables up to date, unless they are. Every write needs this first, and no read does. */
     void upgrade() throws SQLException;
 
+    /**
+     * Brings the tables up to date for a write in a caller's transaction. If an upgrade would have to wait for that
+     * transaction, it becomes part of it.
+     */
+    void upgradeFor(Connection callers) throws SQLException;
+
     <T> T read(Work<T> work) throws SQLException;
 
     /** Runs queries that may read many rows, without holding up the worker's. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * which keeps a run's last {@link #PAGES} pages.
  */
 public final class History {
-    /** In characters. Above 2 KB, PostgreSQL would compress the row at each checkpoint. */
+    /** In characters. Each checkpoint writes the whole row again, so a page is small. */
     private static final int PAGE = 1_000;
 
     private static final int PAGES = 100;

@@ -46,7 +46,7 @@ public final class Runs {
 
     /** Starts a run in the caller's transaction. Returns the workflow of the run that has the id already, if one has. */
     public Optional<String> start(Connection connection, NewRun run) throws SQLException {
-        database.upgrade();
+        database.upgradeFor(connection);
         if (Sql.update(connection, insert(database.nowElsewhere()), values(run, null, false)) > 0) {
             return Optional.empty();
         }

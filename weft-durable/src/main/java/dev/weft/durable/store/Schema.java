@@ -133,8 +133,8 @@ public final class Schema {
         }
     }
 
-    /** How one database spells the placeholders. */
-    public record Dialect(String binary, String bytes, String serial, String roomy) {}
+    /** How one database spells the placeholders, and any statement of its own that tunes the latest tables. */
+    public record Dialect(String binary, String bytes, String serial, String roomy, String tuning) {}
 
     private Schema() {}
 
@@ -205,7 +205,8 @@ public final class Schema {
      * roll back changes to tables, so a process that dies halfway leaves the old version whole.
      */
     public static int upgrade(Connection connection, Dialect dialect) throws SQLException {
-        for (List<String> statements : VERSIONS.subList(version(connection), LATEST)) {
+        int stored = version(connection);
+        for (List<String> statements : VERSIONS.subList(stored, LATEST)) {
             for (String statement : statements) {
                 Sql.execute(
                         connection,
@@ -216,6 +217,9 @@ public final class Schema {
                                 .replace("{roomy}", dialect.roomy));
             }
             Sql.execute(connection, "UPDATE weft_schema SET version = version + 1");
+        }
+        if (stored < LATEST && !dialect.tuning.isEmpty()) {
+            Sql.execute(connection, dialect.tuning);
         }
         return LATEST;
     }

@@ -57,7 +57,7 @@ public final class Signals {
                     "The connection is in auto-commit mode, and so has no transaction for the"
                             + " signal to join. Begin one, or call signal without a connection");
         }
-        database.upgrade();
+        database.upgradeFor(connection);
         // On SQLite, a transaction that begins by reading cannot wait for the worker's write, and fails at once.
         String look = database.isShared()
                 ? HAS_ENDED

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Large states, which are written as what has changed. Such a run's row has an empty {@code state}. In {@code weft_state}
  * its part 0 is a whole state, and each later part is a deflated {@link Delta} from the state before. Deflating matters
- * when a change renumbers a snapshot's objects, and so touches a few bytes of each.
+ * when a change renumbers objects that many others share, and so touches a few bytes of each of those.
  *
  * <p>The chain starts afresh when it would have more than {@link #MAX_PARTS} parts, or twice the bytes of the state. So
  * a load reads at most twice the state's size, however long the run has lived.

@@ -6,6 +6,7 @@ import dev.weft.durable.format.PackedArrays;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Shape;
+import dev.weft.durable.forms.Form;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +39,7 @@ final class ArrayForm extends Form {
     }
 
     @Override
-    void write(Object array, ItemSink out) {
+    public void write(Object array, ItemSink out) {
         if (array instanceof Object[] elements) {
             out.addAll(shape, elements);
         } else {
@@ -49,7 +50,7 @@ final class ArrayForm extends Form {
     }
 
     @Override
-    Object create(ItemSource items) {
+    public Object create(ItemSource items) {
         if (!component.isPrimitive()) {
             return Array.newInstance(component, items.size());
         }
@@ -65,17 +66,17 @@ final class ArrayForm extends Form {
     }
 
     @Override
-    boolean isFilled() {
+    public boolean isFilled() {
         return !component.isPrimitive();
     }
 
     @Override
-    void fill(Object array, ItemSource items) {
+    public void fill(Object array, ItemSource items) {
         Arrays.setAll((@Nullable Object[]) array, i -> items.next());
     }
 
     @Override
-    boolean hashesItems() {
+    public boolean hashesItems() {
         return false;
     }
 }

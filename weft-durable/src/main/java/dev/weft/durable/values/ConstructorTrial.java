@@ -5,6 +5,8 @@ import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
+import dev.weft.durable.forms.Form;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -85,7 +87,7 @@ final class ConstructorTrial {
         List<@Nullable Object> kept =
                 form.split(form.create(ItemSource.of(parts))).items();
         for (int i = 0; i < kept.size(); i++) {
-            if (!GraphWriter.isSame(kept.get(i), parts.items().get(i))) {
+            if (!Scalars.isSame(kept.get(i), parts.items().get(i))) {
                 return false;
             }
         }
@@ -165,7 +167,7 @@ final class ConstructorTrial {
     /** Whether code could tell an object from a constructor's copy of it, by changing it or something in it. */
     private boolean differsFromItsCopy(int node, BitSet lost) {
         Object value = table.valueAt(node);
-        return !GraphWriter.isScalar(value)
+        return !Scalars.isScalar(value)
                 && !catalog.isNamed(value)
                 && (!immutability.holdsAtTop(value)
                         || table.nodeAt(node).items().stream()

@@ -1,6 +1,7 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
+import dev.weft.durable.forms.Form;
 import dev.weft.durable.migration.ClassChanges;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package dev.weft.durable.values;
 
 import dev.weft.Cancelled;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.reflect.Reflection;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -45,7 +46,7 @@ public final class DeclaredTypes {
             return Optional.empty(); // Primitives, wildcards and type variables load no class.
         }
         boolean builtIn = catalog.table.classes().anyMatch(erased::isAssignableFrom)
-                || GraphWriter.SCALARS.stream().anyMatch(erased::isAssignableFrom);
+                || Scalars.CLASSES.stream().anyMatch(erased::isAssignableFrom);
         if (builtIn) {
             boolean container = open > 0 && CONTAINERS.stream().anyMatch(each -> each.isAssignableFrom(erased));
             return !container || catalog.named.hasFieldOf(type)

@@ -4,8 +4,10 @@ import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Shape;
+import dev.weft.durable.forms.Form;
+import dev.weft.durable.forms.Form.Keys;
+import dev.weft.durable.forms.JdkCollections;
 import dev.weft.durable.migration.ClassChanges;
-import dev.weft.durable.values.Form.Keys;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -28,13 +30,13 @@ final class EnumForms {
         Stream.of((Enum<?>[]) type.getEnumConstants()).forEach(constant -> byName.put(constant.name(), constant));
         return new Form() {
             @Override
-            void write(Object constant, ItemSink out) {
+            public void write(Object constant, ItemSink out) {
                 out.begin(shape, 1);
                 out.add(((Enum<?>) constant).name());
             }
 
             @Override
-            Object create(ItemSource items) {
+            public Object create(ItemSource items) {
                 if (items.size() == 0 || !(items.next() instanceof String name)) {
                     throw Refusal.malformed("a constant of " + type.getName() + " has no name");
                 }

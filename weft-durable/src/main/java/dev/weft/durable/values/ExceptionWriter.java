@@ -1,6 +1,7 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.reflect.ExceptionFactory;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,7 +47,7 @@ final class ExceptionWriter {
         items.addAll(ExceptionFactory.sqlPartsOf(thrown));
         for (Object value : form.fieldsOf(thrown)) {
             boolean omitted = value != null
-                    && !GraphWriter.isScalar(value)
+                    && !Scalars.isScalar(value)
                     && !(value instanceof Enum && !omissions.omitsField(thrown, items.size(), value))
                     && (budget == 0 || omissions.omitsField(thrown, items.size(), value));
             items.add(omitted ? null : value instanceof String text ? cut(text) : value);

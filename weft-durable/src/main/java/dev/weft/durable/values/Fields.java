@@ -4,9 +4,11 @@ import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.format.Shape;
 import dev.weft.durable.migration.Migrator;
 import dev.weft.durable.reflect.FieldConstructor;
+import dev.weft.durable.reflect.FieldHandles;
 import dev.weft.durable.reflect.Reflection;
 import dev.weft.runtime.Strand;
 import java.lang.invoke.MethodHandle;
@@ -138,7 +140,7 @@ final class Fields {
         stored.forEach(name -> old.put(name, () -> {
             lost.remove(name);
             Object value = parts.items().get(stored.indexOf(name));
-            return needs(parts.fields(), stored.indexOf(name)) || GraphWriter.isScalar(value) ? value : null;
+            return needs(parts.fields(), stored.indexOf(name)) || Scalars.isScalar(value) ? value : null;
         }));
         @Nullable Object[] values = new Object[fields.size()];
         for (int i = 0; i < values.length; i++) {

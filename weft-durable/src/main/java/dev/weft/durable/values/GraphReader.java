@@ -5,6 +5,9 @@ import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Table;
+import dev.weft.durable.forms.EntryForm;
+import dev.weft.durable.forms.Form;
+import dev.weft.durable.forms.PortForm;
 import dev.weft.durable.views.EntryLinker;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -109,7 +112,7 @@ public final class GraphReader {
     public boolean isOnlyAName(@Nullable Object stored) {
         return stored instanceof Ref ref
                 && (NamedObjects.isName(table.type(ref.index()))
-                        || table.type(ref.index()).equals(GraphWriter.PORT));
+                        || table.type(ref.index()).equals(PortForm.TYPE));
     }
 
     /** Null unless something that was read leads to the node. */
@@ -128,7 +131,7 @@ public final class GraphReader {
 
     private Form formOf(String type) {
         Object own = port;
-        if (own != null && type.equals(GraphWriter.PORT)) {
+        if (own != null && type.equals(PortForm.TYPE)) {
             return new PortForm(own);
         }
         return type.equals(EntryLinker.TYPE) ? new EntryForm() : catalog.formOf(type);

@@ -4,18 +4,21 @@ import dev.weft.durable.format.Encoder;
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Output;
-import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.format.Shape;
 import dev.weft.durable.format.Table;
+import dev.weft.durable.forms.EntryForm;
+import dev.weft.durable.forms.Form;
+import dev.weft.durable.forms.PortForm;
+import dev.weft.durable.forms.StringForm;
 import dev.weft.durable.views.EntryLinker;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,22 +28,8 @@ import org.jspecify.annotations.Nullable;
  * straight to the bytes. The few graphs that need more checks are read back for those.
  */
 public final class GraphWriter implements ItemSink {
-    /** The type of the {@code out}, {@code self} or {@code run} of the coroutine that is being saved. */
-    public static final String PORT = "port";
-
     /** A longer string goes in the table, where it is stored once however often it is used. */
     private static final int MAX_INLINE_TEXT = 64;
-
-    static final Set<Class<?>> SCALARS = Set.of(
-            Integer.class,
-            Long.class,
-            Boolean.class,
-            Double.class,
-            Float.class,
-            Character.class,
-            Short.class,
-            Byte.class,
-            Raw.class);
 
     /** How much room a writer starts with. */
     public record Size(int bytes, int objects) {
@@ -84,25 +73,6 @@ public final class GraphWriter implements ItemSink {
         this.encoder = new Encoder(out, expected.objects);
         this.found = new FoundObjects(expected.objects);
         this.forms = new ArrayList<>(expected.objects);
-    }
-
-    /** Whether a value may be written in place, with no identity. It tests for {@link #SCALARS} without hashing. */
-    public static boolean isScalar(@Nullable Object value) {
-        return value instanceof String
-                || value instanceof Integer
-                || value instanceof Long
-                || value instanceof Boolean
-                || value instanceof Double
-                || value instanceof Float
-                || value instanceof Character
-                || value instanceof Short
-                || value instanceof Byte
-                || value instanceof Raw;
-    }
-
-    /** Whether two values are one object, or equal scalars. */
-    static boolean isSame(@Nullable Object one, @Nullable Object other) {
-        return one == other || (one != null && isScalar(one) && one.equals(other));
     }
 
     /** Where the caller begins the snapshot and each of its frames. */
@@ -267,7 +237,7 @@ public final class GraphWriter implements ItemSink {
         for (Object content : ViewLinker.contentsOf(view)) {
             boolean isObject = content instanceof String text
                     ? text.length() > MAX_INLINE_TEXT || !Output.isUnicode(text)
-                    : !isScalar(content);
+                    : !Scalars.isScalar(content);
             if (content != null && isObject) {
                 reach(content);
             }

@@ -3,7 +3,9 @@ package dev.weft.durable.values;
 import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.format.Table;
+import dev.weft.durable.forms.Form;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -58,7 +60,7 @@ final class Hashing {
         for (int i = 0; i < items.size(); i++) {
             Object item = items.get(i);
             if (item != null && item.getClass() != last && form.isKey(i)) {
-                if (!(GraphWriter.isScalar(item) || item instanceof Enum) || (last != null && items.size() > FEW)) {
+                if (!(Scalars.isScalar(item) || item instanceof Enum) || (last != null && items.size() > FEW)) {
                     return true;
                 }
                 last = item.getClass();

@@ -1,6 +1,7 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.format.Scalars;
 import dev.weft.durable.reflect.Reflection;
 import dev.weft.durable.views.EntryLinker;
 import dev.weft.durable.views.LooseViews;
@@ -40,7 +41,7 @@ final class Immutability {
 
     /** What lies beneath a codec is that codec's affair, and need not have a form. */
     private boolean test(@Nullable Object value, int depth, boolean needsForm) {
-        if (value == null || GraphWriter.isScalar(value)) {
+        if (value == null || Scalars.isScalar(value)) {
             return true;
         } else if (value instanceof Enum) {
             return !needsForm || hasForm(value);

@@ -4,6 +4,7 @@ import dev.weft.durable.format.Components;
 import dev.weft.durable.format.Ref;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Table;
+import dev.weft.durable.forms.Form;
 import org.jspecify.annotations.Nullable;
 
 /**

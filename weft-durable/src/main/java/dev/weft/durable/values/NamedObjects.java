@@ -2,6 +2,8 @@ package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.forms.Form;
+import dev.weft.durable.forms.FormTable;
 import dev.weft.durable.reflect.StaticFields;
 import java.util.IdentityHashMap;
 import java.util.Map;

@@ -4,8 +4,10 @@ import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.forms.Form;
 import dev.weft.durable.reflect.ClassFile;
 import dev.weft.durable.reflect.FieldConstructor;
+import dev.weft.durable.reflect.FieldHandles;
 import dev.weft.durable.reflect.Reflection;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Constructor;
@@ -78,12 +80,12 @@ final class ObjectForm extends Form {
     }
 
     @Override
-    void write(Object value, ItemSink out) {
+    public void write(Object value, ItemSink out) {
         fields.write(value, out);
     }
 
     @Override
-    Object create(ItemSource items) {
+    public Object create(ItemSource items) {
         if (filled) {
             return construct(items);
         }
@@ -117,27 +119,27 @@ final class ObjectForm extends Form {
     }
 
     @Override
-    boolean isFilled() {
+    public boolean isFilled() {
         return filled;
     }
 
     @Override
-    void fill(Object target, ItemSource items) {
+    public void fill(Object target, ItemSource items) {
         fields.assign(target, fields.match(items));
     }
 
     @Override
-    boolean mayCopyItems() {
+    public boolean mayCopyItems() {
         return !filled;
     }
 
     @Override
-    boolean needs(List<Node.Field> stored, int item) {
+    public boolean needs(List<Node.Field> stored, int item) {
         return fields.needs(stored, item);
     }
 
     @Override
-    boolean hashesItems() {
+    public boolean hashesItems() {
         return hashesItems;
     }
 }

@@ -7,6 +7,7 @@ import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Shape;
 import dev.weft.durable.format.Table;
+import dev.weft.durable.forms.Form;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

@@ -4,6 +4,7 @@ import dev.weft.Cancelled;
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
+import dev.weft.durable.forms.Form;
 import dev.weft.durable.reflect.ExceptionFactory;
 import java.lang.reflect.Field;
 import java.sql.SQLException;
@@ -133,12 +134,12 @@ final class ThrowableForm extends Form {
     }
 
     @Override
-    void write(Object value, ItemSink out) {
+    public void write(Object value, ItemSink out) {
         out.take(new ExceptionWriter(new Omissions(), Integer.MAX_VALUE).split(this, (Throwable) value));
     }
 
     @Override
-    Throwable create(ItemSource items) {
+    public Throwable create(ItemSource items) {
         Node stored = items.node();
         List<@Nullable Object> ready = new ArrayList<>(stored.items());
         ready.replaceAll(item -> item == PENDING ? null : item);
@@ -188,18 +189,18 @@ final class ThrowableForm extends Form {
     }
 
     @Override
-    boolean isFilled() {
+    public boolean isFilled() {
         return true;
     }
 
     @Override
-    boolean isCreatedFrom(int item) {
+    public boolean isCreatedFrom(int item) {
         return item == CAUSE;
     }
 
     /** Adds what may lead back to the exception, and so was not there when it was created. */
     @Override
-    void fill(Object target, ItemSource items) {
+    public void fill(Object target, ItemSource items) {
         Node parts = items.node();
         Throwable thrown = (Throwable) target;
         ExceptionFactory.setCause(thrown, (Throwable) parts.items().get(CAUSE));
@@ -211,7 +212,7 @@ final class ThrowableForm extends Form {
     }
 
     @Override
-    boolean needs(List<Node.Field> stored, int item) {
+    public boolean needs(List<Node.Field> stored, int item) {
         return item < inheritedIn(stored) || fields.needs(stored, item);
     }
 
@@ -249,12 +250,12 @@ final class ThrowableForm extends Form {
     }
 
     @Override
-    boolean copies(int item) {
+    public boolean copies(int item) {
         return item == SUPPRESSED || item == TRACE;
     }
 
     @Override
-    boolean hashesItems() {
+    public boolean hashesItems() {
         return false;
     }
 }

@@ -1,6 +1,8 @@
 package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
+import dev.weft.durable.forms.Form;
+import dev.weft.durable.forms.FormTable;
 import dev.weft.durable.views.LoopRest;
 import dev.weft.durable.views.MapViews;
 import dev.weft.durable.views.TreeRange;

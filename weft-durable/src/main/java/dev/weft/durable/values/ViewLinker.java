@@ -2,6 +2,7 @@ package dev.weft.durable.values;
 
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
+import dev.weft.durable.forms.JdkCollections;
 import dev.weft.durable.reflect.Reflection;
 import dev.weft.durable.views.EntryLinker;
 import dev.weft.durable.views.LoopRest;

@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
@@ -6,22 +6,24 @@ import dev.weft.durable.format.Shape;
 import java.util.List;
 
 /** The {@code out}, {@code self} or {@code run} of a coroutine. It has no items, and a load supplies its own. */
-final class PortForm extends Form {
-    private static final Shape SHAPE = new Shape(GraphWriter.PORT, List.of());
+public final class PortForm extends Form {
+    public static final String TYPE = "port";
+
+    private static final Shape SHAPE = new Shape(TYPE, List.of());
 
     private final Object port;
 
-    PortForm(Object port) {
+    public PortForm(Object port) {
         this.port = port;
     }
 
     @Override
-    void write(Object value, ItemSink out) {
+    public void write(Object value, ItemSink out) {
         out.begin(SHAPE, 0);
     }
 
     @Override
-    Object create(ItemSource items) {
+    public Object create(ItemSource items) {
         return port;
     }
 }

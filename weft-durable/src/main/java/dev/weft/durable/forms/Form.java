@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * How the objects of one type are taken apart and put together again. The items here are live values. The forms of the
  * most common types move their items one by one; the rest are made of functions to and from a {@link Node}.
  */
-abstract class Form {
+public abstract class Form {
     /** Stands for an item that does not exist: it leads back to the object that is being created, or is not needed. */
-    static final Object PENDING = new Object();
+    public static final Object PENDING = new Object();
 
     /** Which items an object hashes or compares. They must be complete by then. */
-    enum Keys {
+    public enum Keys {
         NONE,
         ALL,
         FIRST,
@@ -30,104 +30,104 @@ abstract class Form {
 
     private final Keys keys;
 
-    Form() {
+    protected Form() {
         this(Keys.NONE);
     }
 
-    Form(Keys keys) {
+    protected Form(Keys keys) {
         this.keys = keys;
     }
 
-    final boolean hasKeys() {
+    public final boolean hasKeys() {
         return keys != Keys.NONE;
     }
 
-    final boolean isKey(int item) {
+    public final boolean isKey(int item) {
         return keys == Keys.ALL || keys == (item % 2 == 0 ? Keys.EVEN : Keys.ODD) || (keys == Keys.FIRST && item == 0);
     }
 
     /** Takes the object apart. A link is written by other means, and has no need of this. */
-    void write(Object value, ItemSink out) {
+    public void write(Object value, ItemSink out) {
         throw new UnsupportedOperationException();
     }
 
     /** What {@link #write} gives, as a node. */
-    final Node split(Object value) {
+    public final Node split(Object value) {
         ItemSink.Collector parts = new ItemSink.Collector();
         write(value, parts);
         return parts.node();
     }
 
     /** Makes the object. If {@link #isFilled}, it is still empty, and items that lead back to it are not yet there. */
-    abstract Object create(ItemSource items);
+    public abstract Object create(ItemSource items);
 
     /** Whether the object can exist before its items do, which is what lets a cycle close. */
-    boolean isFilled() {
+    public boolean isFilled() {
         return false;
     }
 
-    void fill(Object target, ItemSource items) {}
+    public void fill(Object target, ItemSource items) {}
 
     /** Whether an object that {@link #isFilled} wants this item when it is created, if a cycle allows that. */
-    boolean isCreatedFrom(int item) {
+    public boolean isCreatedFrom(int item) {
         return false;
     }
 
     /** Whether the object is made by a constructor or codec that may keep a copy of an item in its place. */
-    boolean mayCopyItems() {
+    public boolean mayCopyItems() {
         return false;
     }
 
     /** Whether an item of a stored object is used. One that is not may be of a class that no longer exists. */
-    boolean needs(List<Node.Field> stored, int item) {
+    public boolean needs(List<Node.Field> stored, int item) {
         return true;
     }
 
     /** Whether the object is made from a copy of this item, which a save then never shares with another such object. */
-    boolean copies(int item) {
+    public boolean copies(int item) {
         return false;
     }
 
     /** Whether its {@code hashCode} is one that the JDK wrote, and may visit its items. */
-    boolean hashesItems() {
+    public boolean hashesItems() {
         return true;
     }
 
-    static <T> Functions<T> built(Keys keys, Function<T, Node> split, Function<Node, T> create) {
+    public static <T> Functions<T> built(Keys keys, Function<T, Node> split, Function<Node, T> create) {
         return new Functions<>(keys, split, create, null, false);
     }
 
-    static <T> Functions<T> filled(
+    public static <T> Functions<T> filled(
             Keys keys, Function<T, Node> split, Function<Node, T> create, BiConsumer<T, Node> fill) {
         return new Functions<>(keys, split, create, fill, false);
     }
 
     /** The form of an object that is a view of its items. */
-    static Form link(Function<Node, Object> create) {
+    public static Form link(Function<Node, Object> create) {
         return new Form() {
             @Override
-            Object create(ItemSource items) {
+            public Object create(ItemSource items) {
                 return create.apply(items.node());
             }
         };
     }
 
     /** The form of an object that is parsed from text. */
-    static <T> Form parsed(String type, Function<T, String> print, Function<String, T> parse) {
+    public static <T> Form parsed(String type, Function<T, String> print, Function<String, T> parse) {
         return new Form() {
             @Override
             @SuppressWarnings("unchecked")
-            void write(Object value, ItemSink out) {
+            public void write(Object value, ItemSink out) {
                 out.take(Node.of(type, new String(print.apply((T) value))));
             }
 
             @Override
-            Object create(ItemSource items) {
+            public Object create(ItemSource items) {
                 return parse.apply(items.node().item(0, String.class));
             }
 
             @Override
-            boolean copies(int item) {
+            public boolean copies(int item) {
                 return true;
             }
         };
@@ -135,7 +135,7 @@ abstract class Form {
 
     /** A form made of functions. */
     @SuppressWarnings("unchecked")
-    static final class Functions<T> extends Form {
+    public static final class Functions<T> extends Form {
         private final Function<T, Node> splitter;
         private final Function<Node, T> creator;
         private final @Nullable BiConsumer<T, Node> filler;
@@ -160,7 +160,7 @@ abstract class Form {
         }
 
         @Override
-        void write(Object value, ItemSink out) {
+        public void write(Object value, ItemSink out) {
             if (isContainer) {
                 out.requireRoom(value instanceof Collection<?> many ? many.size() : ((Map<?, ?>) value).size());
             }
@@ -168,22 +168,22 @@ abstract class Form {
         }
 
         @Override
-        Object create(ItemSource items) {
+        public Object create(ItemSource items) {
             return creator.apply(items.node());
         }
 
         @Override
-        boolean isFilled() {
+        public boolean isFilled() {
             return filler != null;
         }
 
         @Override
-        void fill(Object target, ItemSource items) {
+        public void fill(Object target, ItemSource items) {
             Objects.requireNonNull(filler).accept((T) target, items.node());
         }
 
         @Override
-        boolean mayCopyItems() {
+        public boolean mayCopyItems() {
             return filler == null;
         }
     }

@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,19 +9,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Forms by the class of a live object, and by the type of a stored one; and the classes that stored names may mean. */
-final class FormTable {
+public final class FormTable {
     private final Map<Class<?>, Form> byClass = new HashMap<>();
     private final Map<String, Form> byType = new HashMap<>();
     private final Map<String, Class<?>> classes = new HashMap<>();
     private final Set<Class<?>> immutable = new HashSet<>();
 
     /** Adds a form for classes whose instances cannot change, though what they hold may. */
-    void addImmutable(String type, Form form, Class<?>... implementations) {
+    public void addImmutable(String type, Form form, Class<?>... implementations) {
         add(type, form, implementations);
         immutable.addAll(List.of(implementations));
     }
 
-    void add(String type, Form form, Class<?>... implementations) {
+    public void add(String type, Form form, Class<?>... implementations) {
         byType.put(type, form);
         for (Class<?> implementation : implementations) {
             byClass.put(implementation, form);
@@ -30,31 +30,31 @@ final class FormTable {
     }
 
     /** Lets a class be the element type of an array, an {@code EnumSet} or an {@code EnumMap}. */
-    void name(Class<?> type) {
+    public void name(Class<?> type) {
         classes.put(type.getName(), type);
     }
 
-    boolean isImmutable(Class<?> type) {
+    public boolean isImmutable(Class<?> type) {
         return immutable.contains(type);
     }
 
     /** The classes that have forms. */
-    Stream<Class<?>> classes() {
+    public Stream<Class<?>> classes() {
         return byClass.keySet().stream();
     }
 
     @Nullable
-    Form of(Class<?> type) {
+    public Form of(Class<?> type) {
         return byClass.get(type);
     }
 
     @Nullable
-    Form of(String type) {
+    public Form of(String type) {
         return byType.get(type);
     }
 
     @Nullable
-    Class<?> named(String name) {
+    public Class<?> named(String name) {
         return classes.get(name);
     }
 }

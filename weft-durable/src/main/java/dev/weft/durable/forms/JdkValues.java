@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
@@ -6,7 +6,7 @@ import dev.weft.durable.format.Node;
 import dev.weft.durable.format.NumericType;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Refusal;
-import dev.weft.durable.values.Form.Keys;
+import dev.weft.durable.forms.Form.Keys;
 import java.io.File;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's value types. Their names and items are part of the format, and never change. */
 @SuppressWarnings("JavaUtilDate")
-final class JdkValues {
+public final class JdkValues {
     private static final Set<Class<?>> MUTABLE =
             Set.of(Date.class, BitSet.class, AtomicBoolean.class, AtomicInteger.class, AtomicLong.class);
 
@@ -50,7 +50,7 @@ final class JdkValues {
         this.table = table;
     }
 
-    static void addTo(FormTable table) {
+    public static void addTo(FormTable table) {
         JdkValues values = new JdkValues(table);
         values.addTimes();
         values.addTexts();
@@ -182,12 +182,12 @@ final class JdkValues {
     private void numeric(NumericType<?> numeric) {
         Form form = new Form() {
             @Override
-            void write(Object value, ItemSink out) {
+            public void write(Object value, ItemSink out) {
                 numeric.write(value, out);
             }
 
             @Override
-            Object create(ItemSource items) {
+            public Object create(ItemSource items) {
                 return numeric.create(items);
             }
         };

@@ -1,11 +1,11 @@
-package dev.weft.durable.values;
+package dev.weft.durable.reflect;
 
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Refusal;
-import dev.weft.durable.reflect.Reflection;
+import dev.weft.durable.format.Scalars;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The handles reach a sink or a source through the static methods here, where the JIT can learn its class.
  */
 @SuppressWarnings("UnusedMethod") // They are looked up by name.
-final class FieldHandles {
+public final class FieldHandles {
     /** A handle has at most 255 words of parameters, and a long or a double takes two. */
-    static final int MAX_PARAMETERS = 120;
+    public static final int MAX_PARAMETERS = 120;
 
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     private static final Set<Class<?>> UNBOXED = Set.of(int.class, long.class, float.class, double.class);
@@ -32,7 +32,7 @@ final class FieldHandles {
     private FieldHandles() {}
 
     /** Of the type {@code (ItemSink, Object)void}. */
-    static MethodHandle writer(List<Field> fields) {
+    public static MethodHandle writer(List<Field> fields) {
         List<MethodHandle> steps = fields.stream().map(FieldHandles::writer).toList();
         return inOrder(methodType(void.class, ItemSink.class, Object.class), steps);
     }
@@ -45,7 +45,7 @@ final class FieldHandles {
     }
 
     /** Of the type {@code (Object, ItemSource)void}. A final field that has its value already is left alone. */
-    static MethodHandle assigner(List<Field> fields) {
+    public static MethodHandle assigner(List<Field> fields) {
         List<MethodHandle> steps = fields.stream().map(FieldHandles::assigner).toList();
         return inOrder(methodType(void.class, Object.class, ItemSource.class), steps);
     }
@@ -60,7 +60,7 @@ final class FieldHandles {
     }
 
     /** Of the type {@code (ItemSource)Object}. {@code parameters} has the field for each parameter. */
-    static MethodHandle creator(Constructor<?> constructor, List<Field> parameters) {
+    public static MethodHandle creator(Constructor<?> constructor, List<Field> parameters) {
         MethodType carried = methodType(
                 Object.class,
                 parameters.stream().<Class<?>>map(FieldHandles::carrierOf).toList());
@@ -156,7 +156,7 @@ final class FieldHandles {
     }
 
     private static void setIfChanged(Field field, Object target, @Nullable Object value) throws IllegalAccessException {
-        if (!GraphWriter.isSame(field.get(target), value)) {
+        if (!Scalars.isSame(field.get(target), value)) {
             field.set(target, value);
         }
     }

@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.ItemSink;
 import dev.weft.durable.format.ItemSource;
@@ -19,25 +19,25 @@ final class SequenceForm extends Form {
     }
 
     @Override
-    void write(Object value, ItemSink out) {
+    public void write(Object value, ItemSink out) {
         Collection<?> sequence = (Collection<?>) value;
         out.requireRoom(sequence.size());
         out.addAll(shape, sequence.toArray());
     }
 
     @Override
-    Object create(ItemSource items) {
+    public Object create(ItemSource items) {
         return withRoomFor.apply(items.size());
     }
 
     @Override
-    boolean isFilled() {
+    public boolean isFilled() {
         return true;
     }
 
     @Override
     @SuppressWarnings("unchecked")
-    void fill(Object target, ItemSource items) {
+    public void fill(Object target, ItemSource items) {
         Collection<@Nullable Object> sequence = (Collection<@Nullable Object>) target;
         for (int left = items.size(); left > 0; left--) {
             sequence.add(items.next());

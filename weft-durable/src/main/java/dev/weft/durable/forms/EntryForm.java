@@ -1,4 +1,4 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.ItemSource;
 import dev.weft.durable.format.Node;
@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentMap;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the entries that {@link EntryLinker} wrote, each as an entry of its map. An instance serves one load. */
-final class EntryForm extends Form {
+public final class EntryForm extends Form {
     private static final int OWNER = 2;
     private static final int READ_ONLY = 3;
     private static final int OWNER_IS_NAMED = 4;
@@ -24,12 +24,12 @@ final class EntryForm extends Form {
 
     private final IdentityHashMap<Object, Map<@Nullable Object, Object>> readOnly = new IdentityHashMap<>();
 
-    EntryForm() {
+    public EntryForm() {
         super(Keys.FIRST);
     }
 
     @Override
-    Object create(ItemSource items) {
+    public Object create(ItemSource items) {
         Node parts = items.node();
         Object key = parts.items().get(0);
         Object value = parts.items().get(1);

@@ -1,8 +1,8 @@
-package dev.weft.durable.values;
+package dev.weft.durable.forms;
 
 import dev.weft.durable.format.Node;
 import dev.weft.durable.format.Refusal;
-import dev.weft.durable.values.Form.Keys;
+import dev.weft.durable.forms.Form.Keys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's collections, each stored in the order that it iterates. Names and items are part of the format. */
 @SuppressWarnings({"JdkObsolete", "NullAway"}) // Whether a collection takes null is its own affair.
-final class JdkCollections {
+public final class JdkCollections {
     private static final float LOAD_FACTOR = 0.75f;
     private static final int DEFAULT_CAPACITY = 16;
 
@@ -41,7 +41,7 @@ final class JdkCollections {
         this.table = table;
     }
 
-    static void addTo(FormTable table) {
+    public static void addTo(FormTable table) {
         JdkCollections collections = new JdkCollections(table);
         collections.addMutable();
         collections.addSorted();
@@ -142,7 +142,7 @@ final class JdkCollections {
     }
 
     /** Takes apart a list, set or map that is to come back as an unmodifiable copy. */
-    static Node unmodifiable(Object value) {
+    public static Node unmodifiable(Object value) {
         if (value instanceof Map<?, ?> map) {
             return withOrder(entries("Map", map), map.keySet());
         }
@@ -214,11 +214,11 @@ final class JdkCollections {
         return (Comparator<Object>) parts.items().get(0);
     }
 
-    static Node elements(String name, Collection<?> collection) {
+    public static Node elements(String name, Collection<?> collection) {
         return new Node(name, List.of(), new ArrayList<>(collection));
     }
 
-    static Node entries(String name, Map<?, ?> map) {
+    public static Node entries(String name, Map<?, ?> map) {
         List<@Nullable Object> items = new ArrayList<>(2 * map.size() + 1);
         map.forEach((key, value) -> {
             items.add(key);
@@ -228,12 +228,12 @@ final class JdkCollections {
     }
 
     /** Puts an item in front of a collection's own. */
-    static Node headed(@Nullable Object head, Node contents) {
+    public static Node headed(@Nullable Object head, Node contents) {
         contents.items().add(0, head);
         return contents;
     }
 
-    static Map<Object, Object> putAll(Map<Object, Object> map, Node parts, int first) {
+    public static Map<Object, Object> putAll(Map<Object, Object> map, Node parts, int first) {
         for (int i = first; i < parts.items().size(); i += 2) {
             map.put(parts.items().get(i), parts.items().get(i + 1));
         }
