@@ -1,19 +1,29 @@
 package dev.weft.runtime.jdk;
 
+import java.util.Iterator;
 import java.util.Spliterator;
+import java.util.Spliterators;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the element that a spliterator of any shape last gave it. A loop pulls them one at a time, with {@code
- * source.tryAdvance(cursor)}, so that no frame of the JDK's is on the stack while they are used.
+ * Where a loop pulls elements from, one at a time, so that no frame of the JDK's is on the stack while they are used. It
+ * has an iterator or a spliterator. For one of those, of any shape, the loop calls {@code source.tryAdvance(cursor)}, and
+ * then finds the element here.
  */
 public final class Cursor implements ElementSink {
+    public final @Nullable Iterator<?> iterator;
     public final Spliterator<?> source;
     public @Nullable Object element;
     public long bits;
 
     Cursor(Spliterator<?> source) {
+        this.iterator = null;
         this.source = source;
+    }
+
+    Cursor(Iterator<?> iterator) {
+        this.iterator = iterator;
+        this.source = Spliterators.emptySpliterator();
     }
 
     @Override

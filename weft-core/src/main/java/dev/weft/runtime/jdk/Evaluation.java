@@ -4,6 +4,7 @@ import dev.weft.Blocking;
 import dev.weft.Suspends;
 import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.Spliterator;
@@ -34,9 +35,10 @@ public final class Evaluation {
     @Suspends
     static Stage run(Pipeline pipeline, Stage terminal) {
         Stage first = Objects.requireNonNull(pipeline.add(terminal).first);
-        Spliterator<?> source = pipeline.head.spliterator();
-        int characteristics = characteristicsOf(source);
-        long size = source.getExactSizeIfKnown();
+        Collection<?> list = pipeline.commonList();
+        Cursor cursor = list != null ? new Cursor(list.iterator()) : new Cursor(pipeline.head().spliterator());
+        int characteristics = list != null ? Spliterator.SIZED : characteristicsOf(cursor.source);
+        long size = list != null ? list.size() : cursor.source.getExactSizeIfKnown();
         for (Stage stage = first; stage != terminal; stage = stage.next) {
             characteristics = stage.begin(characteristics);
             size = stage.sizeAfter(size);
@@ -45,9 +47,9 @@ public final class Evaluation {
             return terminal.startingWith(null, size);
         }
         terminal.expect(characteristics, size);
-        ModificationCheck check = checkOf(pipeline.collection, source);
+        ModificationCheck check = checkOf(pipeline, cursor);
         for (boolean unused : Uncopyable.ONCE) {
-            drain(new Cursor(source), first);
+            drain(cursor, first);
             check.run();
             for (Stage stage = first; stage != terminal; stage = stage.next) {
                 if (stage instanceof PlainStages.Sorted sorted && sorted.isBarrier()) {
@@ -64,8 +66,12 @@ public final class Evaluation {
         return byComparator ? characteristics & ~Spliterator.SORTED : characteristics;
     }
 
-    private static ModificationCheck checkOf(@Nullable Collection<?> collection, Spliterator<?> source) {
-        return collection != null && CHECKS_AT_END.get(source.getClass())
+    private static ModificationCheck checkOf(Pipeline pipeline, Cursor cursor) {
+        Collection<?> collection = pipeline.collection;
+        if (cursor.iterator != null) {
+            return collection instanceof ArrayList<?> list ? ModificationCheck.ofArrayList(list) : ModificationCheck.NONE;
+        }
+        return collection != null && CHECKS_AT_END.get(cursor.source.getClass())
                 ? ModificationCheck.of(collection)
                 : ModificationCheck.NONE;
     }
@@ -131,7 +137,7 @@ public final class Evaluation {
         if (inner != null) {
             Pipeline pipeline =
                     inner instanceof Pipeline own ? own : withoutStages(((BaseStream<?, ?>) inner).sequential());
-            try (BaseStream<?, ?> unusedHead = pipeline.head) {
+            try (BaseStream<?, ?> unusedHead = pipeline.commonList() == null ? pipeline.head() : null) {
                 run(pipeline, new Stage(Stage.TO_OUTER).startingWith(flatMap, 0));
             }
         }

@@ -34,10 +34,14 @@ public final class Iterables {
         if (type == ArrayList.class) {
             return ModificationCheck.ofArrayList((List<?>) elements);
         }
-        if (type == SHORT_LIST || type == LONG_LIST || type == HashSet.class || type == LinkedHashSet.class) {
+        if (isImmutableList(elements) || type == HashSet.class || type == LinkedHashSet.class) {
             return ModificationCheck.NONE;
         }
         return beginForEachOfOther(elements, action, strand);
+    }
+
+    static boolean isImmutableList(Iterable<?> elements) {
+        return elements.getClass() == SHORT_LIST || elements.getClass() == LONG_LIST;
     }
 
     private static @Nullable Runnable beginForEachOfOther(Iterable<?> elements, ObjectLambda action, Strand strand) {

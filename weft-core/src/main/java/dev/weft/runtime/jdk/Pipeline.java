@@ -4,6 +4,7 @@ import static java.util.Spliterator.DISTINCT;
 import static java.util.Spliterator.SIZED;
 import static java.util.Spliterator.SORTED;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Objects;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * hands the record to {@link Evaluation}. A pipeline never leaves the expression that builds it, so it is used once.
  */
 public final class Pipeline {
-    BaseStream<?, ?> head;
+    /** Null for a common list until it is needed, since such a list's iterator gives the same elements faster. */
+    private @Nullable BaseStream<?, ?> head;
 
     /** The collection that the head came from, if it did. */
     final @Nullable Collection<?> collection;
@@ -30,8 +32,8 @@ public final class Pipeline {
     private @Nullable Stage last;
     private Shape shape;
 
-    private Pipeline(BaseStream<?, ?> head, @Nullable Collection<?> collection, Shape shape, ObjectLambda loop) {
-        this.head = Objects.requireNonNull(head);
+    private Pipeline(@Nullable BaseStream<?, ?> head, @Nullable Collection<?> collection, Shape shape, ObjectLambda loop) {
+        this.head = head;
         this.collection = collection;
         this.shape = shape;
         this.loop = loop;
@@ -39,12 +41,26 @@ public final class Pipeline {
 
     /** Begins with the elements of a stream. */
     public static Pipeline of(BaseStream<?, ?> head, ObjectLambda loop) {
-        return new Pipeline(head, null, Shape.of(head), loop);
+        return new Pipeline(Objects.requireNonNull(head), null, Shape.of(head), loop);
     }
 
     /** Stands for {@link Collection#stream}. */
     public static Pipeline stream(Collection<?> collection, ObjectLambda loop) {
-        return new Pipeline(collection.stream(), collection, Shape.OBJECT, loop);
+        boolean isCommon = collection.getClass() == ArrayList.class || Iterables.isImmutableList(collection);
+        return new Pipeline(isCommon ? null : Objects.requireNonNull(collection.stream()), collection, Shape.OBJECT, loop);
+    }
+
+    BaseStream<?, ?> head() {
+        if (head == null) {
+            head = Objects.requireNonNull(collection).stream();
+        }
+        return head;
+    }
+
+    /** The list whose iterator can stand for the head, if there is one. */
+    @Nullable
+    Collection<?> commonList() {
+        return head == null ? collection : null;
     }
 
     /** Every operation adds exactly one stage, as the loop expects. */
@@ -200,7 +216,7 @@ public final class Pipeline {
     }
 
     public Pipeline onClose(Runnable handler) {
-        head = head.onClose(handler);
+        head = head().onClose(handler);
         return add(new Stage());
     }
 }

@@ -92,7 +92,8 @@ final class PlainTerminals {
             if (needed >= MAX_CAPACITY) {
                 throw new IllegalArgumentException("Stream size exceeds max array size");
             }
-            elements = Arrays.copyOf(elements, (int) Math.min(wanted, MAX_CAPACITY));
+            int capacity = (int) Math.min(wanted, MAX_CAPACITY);
+            elements = count == 0 ? new Object[capacity] : Arrays.copyOf(elements, capacity);
         }
 
         @Override

@@ -132,7 +132,11 @@ final class CallSiteLoops {
      *
      * <pre>
      * do {
-     *     if (cursor != null) { if (first.cancelled || !cursor.source.tryAdvance(cursor)) return; element = …; bits = …; }
+     *     if (cursor != null) {
+     *         if (first.cancelled) return;
+     *         if (cursor.iterator != null) { if (!cursor.iterator.hasNext()) return; element = cursor.iterator.next(); }
+     *         else { if (!cursor.source.tryAdvance(cursor)) return; element = cursor.element; bits = cursor.bits; }
+     *     }
      *     switch (first.index) {
      *         case 0: if (stage.primitive.enter(element, …) == 0) continue; stage = stage.next;
      *         case 1: element = stage.function.enter(element, …); stage = stage.next; …
@@ -149,6 +153,7 @@ final class CallSiteLoops {
                 STAGE.getInternalName());
         List<Object> outer = locals.subList(0, 4);
         LabelNode head = new LabelNode();
+        LabelNode split = new LabelNode();
         LabelNode given = new LabelNode();
         LabelNode next = new LabelNode();
         LabelNode done = new LabelNode();
@@ -157,7 +162,11 @@ final class CallSiteLoops {
         CodeBuilder code = get(FIRST, STAGE, "cursor", CURSOR).astore(SOURCE).target(head, outer, List.of());
         code.aload(SOURCE).jump(IFNULL, given);
         code.add(get(FIRST, STAGE, "cancelled", Type.BOOLEAN_TYPE)).jump(IFNE, done);
-        code.add(get(SOURCE, CURSOR, "source", SPLITERATOR)).aload(SOURCE);
+        code.add(get(SOURCE, CURSOR, "iterator", ITERATOR)).jump(IFNULL, split);
+        code.add(get(SOURCE, CURSOR, "iterator", ITERATOR)).add(onInterface(ITERATOR, "hasNext", Type.BOOLEAN_TYPE));
+        code.jump(IFEQ, done).add(get(SOURCE, CURSOR, "iterator", ITERATOR));
+        code.add(onInterface(ITERATOR, "next", OBJECT)).astore(ELEMENT).jump(GOTO, given);
+        code.target(split, outer, List.of()).add(get(SOURCE, CURSOR, "source", SPLITERATOR)).aload(SOURCE);
         Type consumer = Type.getObjectType("java/util/function/Consumer");
         code.add(onInterface(SPLITERATOR, "tryAdvance", Type.BOOLEAN_TYPE, consumer))
                 .jump(IFEQ, done);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stages that call a user's function. Only one that never suspends is called as a thread would call it, so nothing
- * here blocks. {@link Template} says what these classes may not contain.
+ * here blocks. The commonest keep the function in a field of their own, since each load on the way to it delays an
+ * element. {@link Template} says what these classes may not contain.
  */
 @Blocking
 final class FunctionStages {
@@ -67,14 +68,17 @@ final class FunctionStages {
 
     /** Passes on the elements that pass a test. */
     static final class Filtering<T extends @Nullable Object> extends FunctionStage<Gate<T>, T, Boolean, T> {
-        Filtering(Site site, Gate<T> argument, Sink<T> next) {
+        private final SuspendingFunction<? super T, Boolean, ?> test;
+
+        Filtering(Site site, Gate<T> argument, SuspendingFunction<? super T, Boolean, ?> test, Sink<T> next) {
             super(site, argument, next);
+            this.test = test;
         }
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
-            boolean isPlain = argument.test() instanceof PlainLambda;
-            Boolean result = isPlain ? argument.test().apply(element) : call(element, strand);
+            boolean isPlain = test instanceof PlainLambda;
+            Boolean result = isPlain ? test.apply(element) : call(element, strand);
             if (!isPlain && strand.unwinding) {
                 return new Suspension<>(this, element);
             }
@@ -83,7 +87,7 @@ final class FunctionStages {
 
         @Root
         private Boolean call(T element, Strand unusedStrand) throws Throwable {
-            return argument.test().apply(element);
+            return test.apply(element);
         }
 
         @Override
@@ -104,7 +108,7 @@ final class FunctionStages {
 
         @Override
         Sink<T> create(Site site, Gate<T> argument, Sink<T> next) {
-            return new Filtering<>(site, argument, next);
+            return new Filtering<>(site, argument, argument.test(), next);
         }
     }
 
@@ -154,15 +158,18 @@ final class FunctionStages {
     /** Ends a chain: it runs the consumer's action under its guard. */
     static final class Consuming<T extends @Nullable Object>
             extends FunctionStage<GuardedAction<T>, T, @Nullable Object, T> {
-        Consuming(Site site, GuardedAction<T> argument, Sink<T> next) {
+        private final SuspendingConsumer<? super T, ?> action;
+
+        Consuming(Site site, GuardedAction<T> argument, SuspendingConsumer<? super T, ?> action, Sink<T> next) {
             super(site, argument, next);
+            this.action = action;
         }
 
         @Override
         public @Nullable Rest push(T element, Strand strand) throws Throwable {
             try {
-                if (argument.action instanceof PlainLambda) {
-                    argument.action.accept(element);
+                if (action instanceof PlainLambda) {
+                    action.accept(element);
                     return null;
                 }
                 call(element, strand);
@@ -175,7 +182,7 @@ final class FunctionStages {
 
         @Root
         private void call(T element, Strand unusedStrand) throws Throwable {
-            argument.action.accept(element);
+            action.accept(element);
         }
 
         @Override
@@ -191,7 +198,7 @@ final class FunctionStages {
 
         @Override
         Sink<T> create(Site site, GuardedAction<T> argument, Sink<T> next) {
-            return new Consuming<>(site, argument, next);
+            return new Consuming<>(site, argument, argument.action, next);
         }
     }
 
