@@ -60,6 +60,16 @@ fun mergeOfBodies(input: List<Int>, runs: Int) = sumOf(runs) { List(4) { bodyOf(
 
 fun zipOfBodies(input: List<Int>, runs: Int) = sumOf(runs) { bodyOf(input).zip(bodyOf(input)) { a, b -> a + b } }
 
+private fun lookUpsOf(elements: List<Int>) = flow { for (n in elements) emit(lookUp(n)) }
+
+fun mergeOfWaitingBodies(input: List<Int>, runs: Int) = sumOf(runs) {
+    List(4) { lookUpsOf(quarter(input, it)) }.merge()
+}
+
+fun zipOfWaitingBodies(input: List<Int>, runs: Int) = sumOf(runs) {
+    lookUpsOf(input).zip(lookUpsOf(input)) { a, b -> a + b }
+}
+
 fun zip(input: List<Int>, runs: Int) = sumOf(runs) { input.asFlow().zip(input.asFlow()) { a, b -> a + b } }
 
 fun timeout(input: List<Int>, runs: Int) = sumOf(runs) { input.asFlow().timeout(1.minutes) }

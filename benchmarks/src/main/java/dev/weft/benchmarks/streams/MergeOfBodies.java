@@ -28,7 +28,7 @@ public class MergeOfBodies extends PipelineRow {
                 generatorOf(quarter(0)), generatorOf(quarter(1)), generatorOf(quarter(2)), generatorOf(quarter(3))));
     }
 
-    /** Like Weft's and Flow's, these loops run beside each other. */
+    /** Like Flow's, these loops run beside each other. */
     @Benchmark
     public long reactorInParallel() {
         return concatenate(() -> Flux.range(0, 4)

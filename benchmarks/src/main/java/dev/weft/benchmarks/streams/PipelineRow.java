@@ -2,6 +2,7 @@ package dev.weft.benchmarks.streams;
 
 import dev.weft.Source;
 import dev.weft.SuspendingConsumer;
+import dev.weft.Suspends;
 import dev.weft.Weft;
 import dev.weft.benchmarks.report.Row;
 import java.util.Iterator;
@@ -13,6 +14,8 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * A pipeline that is built and run, over and over, until {@link #ELEMENTS} have gone into it. With a small input that
@@ -59,7 +62,7 @@ public abstract class PipelineRow extends Row {
         return input.subList(index * size / 4, (index + 1) * size / 4);
     }
 
-    /** The elements, from code that could do anything between two of them. */
+    /** The elements, from a loop that does nothing else. */
     static Source<Integer> bodyOf(List<Integer> elements) {
         return Source.of(out -> {
             for (Integer n : elements) {
@@ -78,6 +81,33 @@ public abstract class PipelineRow extends Row {
             }
             return rest;
         });
+    }
+
+    /** Adds one. It may wait, as a cache does, but never has to. */
+    @Suspends
+    static int lookUp(int key) {
+        if (key < 0) {
+            Weft.yieldNow();
+        }
+        return key + 1;
+    }
+
+    static Mono<Integer> lookUpMono(int key) {
+        return key < 0 ? Mono.just(key + 1).publishOn(Schedulers.parallel()) : Mono.just(key + 1);
+    }
+
+    /** Each element plus one, from a loop that may wait, and so needs a task to run beside others. */
+    static Source<Integer> lookUpsOf(List<Integer> elements) {
+        return Source.of(out -> {
+            for (Integer n : elements) {
+                out.yield(lookUp(n));
+            }
+        });
+    }
+
+    /** Reactor's form of {@link #lookUpsOf}. */
+    static Flux<Integer> lookUpFluxOf(List<Integer> elements) {
+        return Flux.fromIterable(elements).concatMap(PipelineRow::lookUpMono);
     }
 
     final long checked(long sum) {

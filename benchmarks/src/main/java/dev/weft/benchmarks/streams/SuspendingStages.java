@@ -1,30 +1,14 @@
 package dev.weft.benchmarks.streams;
 
 import dev.weft.Source;
-import dev.weft.Suspends;
-import dev.weft.Weft;
 import dev.weft.benchmarks.KotlinStreams;
 import dev.weft.benchmarks.report.Goal;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Three stages that call a function which may wait, as a cache does, but which never has to. */
 public class SuspendingStages extends PipelineRow {
-    @Suspends
-    private static int lookUp(int key) {
-        if (key < 0) {
-            Weft.yieldNow();
-        }
-        return key + 1;
-    }
-
-    private static Mono<Integer> lookUpMono(int key) {
-        return key < 0 ? Mono.just(key + 1).publishOn(Schedulers.parallel()) : Mono.just(key + 1);
-    }
-
     @Override
     IntStream outputs(IntStream inputs) {
         return inputs.map(n -> n + 1).filter(n -> (n + 1) % 3 != 0).map(n -> n + 1);

@@ -246,14 +246,7 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
 
     private Lane<T> lane() {
         if (lane == null) {
-            LANE.compareAndSet(this, null, new Lane<T>(0, new Signal("a publisher", this::reach)) {
-                @Override
-                protected void publish() {
-                    if (!isInTasksCall()) {
-                        super.publish();
-                    }
-                }
-            });
+            LANE.compareAndSet(this, null, new Lane<T>(0, new Signal("a publisher", this::reach)));
         }
         return Objects.requireNonNull(lane);
     }
@@ -287,6 +280,14 @@ public final class SourceSubscriber<T> implements Flow.Subscriber<T> {
         } else if (number > requested) {
             end(new IllegalStateException("The publisher sent more elements than were requested"));
         } else if (!cancelled) {
+            enqueue(element);
+        }
+    }
+
+    private void enqueue(T element) {
+        if (isInTasksCall()) {
+            lane().putQuietly(element);
+        } else {
             lane().put(element);
         }
     }

@@ -37,7 +37,7 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * Decides whether a method can hold nobody up: whether it is sure to return, or to yield to a {@code Source}, after a
  * bounded amount of work. Such a method has no handler or monitor, and yields in each round of each loop. It calls only
- * what computes with numbers and strings, what reads a collection, and plain methods of its own class that are quick too.
+ * what computes with numbers and strings, what reads a collection or makes a list, and plain methods of its own class that are quick too.
  *
  * <p>The one thing that is taken on trust is that a collection has its elements at hand.
  */
@@ -68,6 +68,9 @@ final class QuickCode {
     /** The methods of those that take no argument but an index. */
     private static final Set<String> READS =
             Set.of("entrySet", "get", "getKey", "getValue", "isEmpty", "iterator", "keySet", "size", "values");
+
+    /** The methods that only hold their arguments. */
+    private static final Set<String> HOLDERS = inJavaUtil("List.of Map.entry Optional.of Optional.ofNullable");
 
     private final ClassNode owner;
     private final CallLinker calls;
@@ -109,6 +112,7 @@ final class QuickCode {
         if (insn instanceof MethodInsnNode call) {
             return isYield(call)
                     || computesWithValues(call)
+                    || HOLDERS.contains(call.owner + "." + call.name)
                     || readsContainer(call)
                     || stepsThroughCollection(call, method)
                     || yieldsCollection(call, method)

@@ -64,6 +64,18 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
 
     @Override
     protected final void accept(T element) {
+        append(element);
+        VarHandle.fullFence();
+        announce();
+    }
+
+    /** Adds an element as {@link #put} does, but leaves it to the caller to see that the consumer finds it. */
+    public final void putQuietly(T element) {
+        accepted++;
+        append(element);
+    }
+
+    private void append(T element) {
         if (writeIndex == writing.length - 1) {
             @Nullable Object[] next = new Object[Math.min(2 * writing.length, MAX_LENGTH)];
             writing[writeIndex] = next;
@@ -72,13 +84,6 @@ public class Lane<T extends @Nullable Object> extends PacedSink<T> implements In
         }
         writing[writeIndex++] = element;
         ADDED.lazySet(this, added + 1);
-        publish();
-    }
-
-    /** Makes sure that the consumer finds a new element. A lane whose owner sees to that may skip it, and its fence. */
-    protected void publish() {
-        VarHandle.fullFence();
-        announce();
     }
 
     /** Ends the elements. Only the producer may call it. */

@@ -36,11 +36,6 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
         this.overflow = overflow;
         this.lane = new Lane<T>(capacity - 1, filled, room != null ? room : Lane.newRoomSignal()) {
             @Override
-            protected void publish() {
-                // The fence comes with the wake-up.
-            }
-
-            @Override
             protected void announce() {
                 // Nobody may be woken under a lock.
             }
@@ -79,7 +74,7 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
             return true;
         }
         if (!isFull()) {
-            lane.put(element);
+            lane.putQuietly(element);
             return true;
         }
         if (overflow == Overflow.FAIL) {
@@ -93,7 +88,7 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
         if (lane.available() == capacity) {
             lane.next();
         }
-        lane.put(element);
+        lane.putQuietly(element);
     }
 
     /** Ends the elements, with a failure or without. Only the first call counts. */

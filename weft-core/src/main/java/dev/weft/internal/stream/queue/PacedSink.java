@@ -27,7 +27,7 @@ public abstract class PacedSink<T extends @Nullable Object> extends Sink<T> impl
     /** The limit when the producer was last woken. It cannot be waiting with fewer elements accepted than that. */
     private long announcedLimit;
 
-    private long accepted;
+    long accepted;
 
     protected PacedSink(long limit) {
         this(limit, newRoomSignal());
