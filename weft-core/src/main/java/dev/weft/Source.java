@@ -214,7 +214,8 @@ public final class Source<T extends @Nullable Object> {
 
     /** A source of whatever the body yields. */
     public static <T extends @Nullable Object> Source<T> of(SuspendingConsumer<Out<T>, ?> body) {
-        return new Source<>(CheckedEmitter.<T, Out<T>>producerOf(Bodies.requireWoven(body), Out::new), isQuick(body));
+        boolean quick = isQuick(Bodies.requireWoven(body));
+        return new Source<>(CheckedEmitter.<T, Out<T>>producerOf(body, quick, Out::new), quick);
     }
 
     /** A source with no elements. */
@@ -580,7 +581,7 @@ public final class Source<T extends @Nullable Object> {
     /** Runs a body for each element, and gives whatever that yields. */
     public <R extends @Nullable Object> Source<R> transform(SuspendingBiConsumer<? super T, Out<R>, ?> body) {
         Bodies.requireWoven(body);
-        return Source.<R>of(out -> Producer.run(producer, Sinks.<T>into(element -> body.accept(element, out))));
+        return Source.<R>of(out -> Producer.run(producer, Sinks.<T, Out<R>>into(body, out)));
     }
 
     /** Runs the source that the function gives for each element, one after another. */

@@ -22,7 +22,6 @@ import dev.weft.runtime.Direct;
 import dev.weft.runtime.Frameless;
 import dev.weft.runtime.Root;
 import dev.weft.runtime.Strand;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +38,22 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     /** Stands for the whole of a push that must first go back to the consumer's context. */
     private static final Rest AS_CONSUMER = () -> null;
 
-    private final Driver<T> driver;
     private final Job job;
     private final Context consumerContext;
 
-    /** The region in which the body began. It is the body's own if the sink may stop. */
+    /** The region in which the body began. It is {@link #own}, if there is one. */
     private final @Nullable Region consumerRegion;
 
-    private Sink<T> sink;
+    /** The region by which the body is cancelled. There is none if the sink never stops, or if the body is quick. */
+    private final @Nullable Region own;
 
     /** The sink's owner, if that is a puller. It runs no user's code and is never cancelled, so it needs no checks. */
     private final @Nullable Puller<T> puller;
+
+    private Sink<T> sink;
+
+    /** Made at the end of the first burst, which a short run never reaches. */
+    private @Nullable Driver<T> driver;
 
     /** How many more elements may pass before the driver sees whether others should have a turn. */
     private int leftInBurst;
@@ -61,9 +65,7 @@ public final class CheckedEmitter<T extends @Nullable Object> {
 
     private boolean suspendedToStop;
 
-    /**
-     * Whether the sink has stopped or was cancelled: for good, or only by a timeout that the body put around its yield.
-     */
+    /** Whether the sink has stopped or was cancelled: for good, or only by a timeout that the body put around its yield. */
     private boolean interrupted;
 
     /** What the sink threw, other than {@link Cancelled}. The run fails with it even if the body catches it. */
@@ -71,54 +73,53 @@ public final class CheckedEmitter<T extends @Nullable Object> {
 
     private @Nullable Stop stop;
 
-    private CheckedEmitter(Sink<T> sink, Job job) {
-        this.driver = new Driver<>(sink, job);
-        this.sink = sink;
-        this.puller = Puller.behind(sink);
-        this.leftInBurst = driver.burstLength();
+    private CheckedEmitter(Sink<T> sink, Job job, boolean quick) {
         this.job = job;
         this.consumerContext = job.context;
-        this.consumerRegion = job.region;
+        this.own = !quick && sink.mayStop() ? new Region(job, false) : null;
+        this.consumerRegion = own != null ? own : job.region;
+        this.puller = Puller.behind(sink);
+        this.sink = sink;
+        this.leftInBurst = Driver.burstLength(job);
     }
 
-    /** A producer of what a body yields. The body's argument is what {@code facade} makes of the emitter. */
+    /**
+     * A producer of what a body yields. The body's argument is what {@code facade} makes of the emitter.
+     *
+     * @param quick whether the body is a {@code QuickLambda}, which can neither catch a cancellation nor wait after one
+     */
     public static <T extends @Nullable Object, O> Producer<T> producerOf(
-            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade) {
-        return (sink, strand) -> Rest.after(begin(body, facade, sink, strand), strand);
+            SuspendingConsumer<O, ?> body, boolean quick, Function<CheckedEmitter<T>, O> facade) {
+        return (sink, strand) -> {
+            CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, Job.checkpoint(strand), quick);
+            return Rest.after(emitter.begin(body, facade.apply(emitter), strand), strand);
+        };
     }
 
     @Root
-    private static <T extends @Nullable Object, O> @Nullable Stop begin(
-            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade, Sink<T> sink, Strand unusedStrand)
-            throws Throwable {
-        return run(body, facade, sink);
+    private <O> @Nullable Stop begin(SuspendingConsumer<O, ?> body, O out, Strand unusedStrand) throws Throwable {
+        return run(body, out);
     }
 
     @Suspends
-    private static <T extends @Nullable Object, O> @Nullable Stop run(
-            SuspendingConsumer<O, ?> body, Function<CheckedEmitter<T>, O> facade, Sink<T> sink) throws Throwable {
-        Job job = Job.checkpoint(Strand.current());
-        Region own = sink.mayStop() ? new Region(job, false) : null;
+    private <O> @Nullable Stop run(SuspendingConsumer<O, ?> body, O out) throws Throwable {
         if (own != null) {
             own.enter(job);
         }
+        Throwable failure = null;
         try {
             if (own != null && own.isDeep()) {
                 job.park(Pause.UNWIND);
             }
-            CheckedEmitter<T> emitter = new CheckedEmitter<>(sink, job);
-            Throwable failure = null;
-            try {
-                emitter.enter(body, facade.apply(emitter));
-            } catch (Throwable thrown) {
-                failure = thrown;
-            }
-            return emitter.close(failure);
+            enter(body, out);
+        } catch (Throwable thrown) {
+            failure = thrown;
         } finally {
             if (own != null) {
                 own.exit(job);
             }
         }
+        return close(failure);
     }
 
     /** Calls the body, and ends it here if it has suspended only to stop. */
@@ -198,7 +199,10 @@ public final class CheckedEmitter<T extends @Nullable Object> {
     private void proceed() {
         job.check();
         if (--leftInBurst == 0) {
-            leftInBurst = driver.burstLength();
+            if (driver == null) {
+                driver = new Driver<>(sink, job);
+            }
+            leftInBurst = Driver.burstLength(job);
             sink = driver.sinkFor(leftInBurst);
             driver.endBurst();
         }
@@ -219,7 +223,9 @@ public final class CheckedEmitter<T extends @Nullable Object> {
 
     /** Returns what unwinds it. */
     private Cancelled cancelBody() {
-        Cancellation.cancel(Objects.requireNonNull(consumerRegion));
+        if (own != null) {
+            Cancellation.cancel(own);
+        }
         return new Cancelled();
     }
 

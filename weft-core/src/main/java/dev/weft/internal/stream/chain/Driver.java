@@ -53,7 +53,7 @@ public final class Driver<T extends @Nullable Object> {
     }
 
     /** How many elements that come one by one make a burst. A simulation may switch tasks after any of them. */
-    public int burstLength() {
+    public static int burstLength(Job job) {
         return job.context.environment() == Environment.REAL ? Pump.BURST : 1;
     }
 

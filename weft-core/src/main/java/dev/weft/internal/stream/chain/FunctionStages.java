@@ -1,6 +1,7 @@
 package dev.weft.internal.stream.chain;
 
 import dev.weft.Blocking;
+import dev.weft.SuspendingBiConsumer;
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
 import dev.weft.runtime.PlainLambda;
@@ -26,6 +27,9 @@ final class FunctionStages {
     /** A function, and what finds the producer in its result. */
     record Expansion<T extends @Nullable Object, S, R extends @Nullable Object>(
             SuspendingFunction<? super T, ? extends S, ?> function, Function<S, Producer<R>> producerOf) {}
+
+    /** A body that runs for each element, and where it yields to. */
+    record Transformation<T extends @Nullable Object, O>(SuspendingBiConsumer<? super T, O, ?> body, O out) {}
 
     /** Passes on a function's result. */
     static final class Mapping<T extends @Nullable Object, R extends @Nullable Object>
@@ -199,6 +203,41 @@ final class FunctionStages {
         @Override
         Sink<T> create(Site site, GuardedAction<T> argument, Sink<T> next) {
             return new Consuming<>(site, argument, argument.action, next);
+        }
+    }
+
+    /** Ends a chain: it gives the element to a body that yields to another. */
+    static final class Transforming<T extends @Nullable Object, O>
+            extends FunctionStage<Transformation<T, O>, T, @Nullable Object, T> {
+        Transforming(Site site, Transformation<T, O> argument, Sink<T> next) {
+            super(site, argument, next);
+        }
+
+        @Override
+        public @Nullable Rest push(T element, Strand strand) throws Throwable {
+            call(element, strand);
+            return strand.unwinding ? new Suspension<>(this, element) : null;
+        }
+
+        @Root
+        private void call(T element, Strand unusedStrand) throws Throwable {
+            argument.body().accept(element, argument.out());
+        }
+
+        @Override
+        @Nullable
+        Rest resume(T element, @Nullable Object none, Strand strand) {
+            return null;
+        }
+
+        @Override
+        Template template() {
+            return Template.TRANSFORM;
+        }
+
+        @Override
+        Sink<T> create(Site site, Transformation<T, O> argument, Sink<T> next) {
+            return new Transforming<>(site, argument, next);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weft.internal.stream.chain;
 
+import dev.weft.SuspendingBiConsumer;
 import dev.weft.SuspendingConsumer;
 import dev.weft.SuspendingFunction;
 import dev.weft.Suspends;
@@ -41,6 +42,12 @@ public final class Sinks {
     /** The end of a chain, which gives every element to an action. */
     public static <T extends @Nullable Object> Sink<T> into(SuspendingConsumer<? super T, ?> action) {
         return new GuardedAction<T>(action).sink();
+    }
+
+    /** The end of a chain, which gives every element to a body, along with where to yield to. */
+    public static <T extends @Nullable Object, O> Sink<T> into(SuspendingBiConsumer<? super T, O, ?> body, O out) {
+        return Site.of(body.getClass())
+                .stage(Template.TRANSFORM, new FunctionStages.Transformation<T, O>(body, out), Sinks.<T>discard());
     }
 
     public static <T extends @Nullable Object> Sink<T> each(SuspendingConsumer<? super T, ?> action, Sink<T> next) {

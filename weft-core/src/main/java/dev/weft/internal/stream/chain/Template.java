@@ -15,6 +15,7 @@ enum Template {
     FILTER(FunctionStages.Filtering.class),
     EACH(FunctionStages.Visiting.class),
     CONSUME(FunctionStages.Consuming.class),
+    TRANSFORM(FunctionStages.Transforming.class),
     FOLD(FunctionStages.Folding.class),
     PAIR(FunctionStages.Pairing.class),
     SELECT(Stages.Selecting.class),

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * one that is being consumed; with zero, it runs only while the consumer is waiting for it.
  *
  * <p>The elements lie in a list of arrays, each with the next array in its last slot, so memory follows the contents
- * and not the bound. The write to {@code added} publishes an element and any new array.
+ * and not the bound. The write to {@code added} publishes an element and any new array. A fence separates it from the
+ * read by which the producer finds whether the consumer must be woken.
  */
 public class Lane<T extends @Nullable Object> extends PacedSink<T> implements Inbox<T> {
     /** How far a source runs ahead where the user names no bound. A switch of tasks is shared by this many elements. */
