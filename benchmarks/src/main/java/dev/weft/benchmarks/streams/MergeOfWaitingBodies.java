@@ -17,8 +17,9 @@ public class MergeOfWaitingBodies extends PipelineRow {
     @Benchmark
     @Goal("`Source.merge` of four bodies that may wait")
     public long weft() {
-        return runInTask(sum -> Source.merge(lookUpsOf(quarter(0)), lookUpsOf(quarter(1)), lookUpsOf(quarter(2)), lookUpsOf(quarter(3)))
-                        .forEach(n -> sum.value += n));
+        return runInTask(sum -> Source.merge(
+                        lookUpsOf(quarter(0)), lookUpsOf(quarter(1)), lookUpsOf(quarter(2)), lookUpsOf(quarter(3)))
+                .forEach(n -> sum.value += n));
     }
 
     @Benchmark
@@ -29,6 +30,9 @@ public class MergeOfWaitingBodies extends PipelineRow {
     @Benchmark
     public long reactor() {
         return subscribeToEach(() -> Flux.merge(
-                lookUpFluxOf(quarter(0)), lookUpFluxOf(quarter(1)), lookUpFluxOf(quarter(2)), lookUpFluxOf(quarter(3))));
+                lookUpFluxOf(quarter(0)),
+                lookUpFluxOf(quarter(1)),
+                lookUpFluxOf(quarter(2)),
+                lookUpFluxOf(quarter(3))));
     }
 }

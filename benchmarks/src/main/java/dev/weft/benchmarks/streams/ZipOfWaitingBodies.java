@@ -17,7 +17,8 @@ public class ZipOfWaitingBodies extends PipelineRow {
     @Benchmark
     @Goal("`Source.zip` of two bodies that may wait")
     public long weft() {
-        return runInTask(sum -> Source.zip(lookUpsOf(input), lookUpsOf(input), (a, b) -> a + b).forEach(n -> sum.value += n));
+        return runInTask(sum ->
+                Source.zip(lookUpsOf(input), lookUpsOf(input), (a, b) -> a + b).forEach(n -> sum.value += n));
     }
 
     @Benchmark

@@ -36,7 +36,9 @@ public final class Evaluation {
     static Stage run(Pipeline pipeline, Stage terminal) {
         Stage first = Objects.requireNonNull(pipeline.add(terminal).first);
         Collection<?> list = pipeline.commonList();
-        Cursor cursor = list != null ? new Cursor(list.iterator()) : new Cursor(pipeline.head().spliterator());
+        Cursor cursor = list != null
+                ? new Cursor(list.iterator())
+                : new Cursor(pipeline.head().spliterator());
         int characteristics = list != null ? Spliterator.SIZED : characteristicsOf(cursor.source);
         long size = list != null ? list.size() : cursor.source.getExactSizeIfKnown();
         for (Stage stage = first; stage != terminal; stage = stage.next) {
@@ -69,7 +71,9 @@ public final class Evaluation {
     private static ModificationCheck checkOf(Pipeline pipeline, Cursor cursor) {
         Collection<?> collection = pipeline.collection;
         if (cursor.iterator != null) {
-            return collection instanceof ArrayList<?> list ? ModificationCheck.ofArrayList(list) : ModificationCheck.NONE;
+            return collection instanceof ArrayList<?> list
+                    ? ModificationCheck.ofArrayList(list)
+                    : ModificationCheck.NONE;
         }
         return collection != null && CHECKS_AT_END.get(cursor.source.getClass())
                 ? ModificationCheck.of(collection)

@@ -32,7 +32,8 @@ public final class Pipeline {
     private @Nullable Stage last;
     private Shape shape;
 
-    private Pipeline(@Nullable BaseStream<?, ?> head, @Nullable Collection<?> collection, Shape shape, ObjectLambda loop) {
+    private Pipeline(
+            @Nullable BaseStream<?, ?> head, @Nullable Collection<?> collection, Shape shape, ObjectLambda loop) {
         this.head = head;
         this.collection = collection;
         this.shape = shape;
@@ -47,7 +48,8 @@ public final class Pipeline {
     /** Stands for {@link Collection#stream}. */
     public static Pipeline stream(Collection<?> collection, ObjectLambda loop) {
         boolean isCommon = collection.getClass() == ArrayList.class || Iterables.isImmutableList(collection);
-        return new Pipeline(isCommon ? null : Objects.requireNonNull(collection.stream()), collection, Shape.OBJECT, loop);
+        return new Pipeline(
+                isCommon ? null : Objects.requireNonNull(collection.stream()), collection, Shape.OBJECT, loop);
     }
 
     BaseStream<?, ?> head() {

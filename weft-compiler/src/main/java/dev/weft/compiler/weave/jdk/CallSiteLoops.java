@@ -166,7 +166,9 @@ final class CallSiteLoops {
         code.add(get(SOURCE, CURSOR, "iterator", ITERATOR)).add(onInterface(ITERATOR, "hasNext", Type.BOOLEAN_TYPE));
         code.jump(IFEQ, done).add(get(SOURCE, CURSOR, "iterator", ITERATOR));
         code.add(onInterface(ITERATOR, "next", OBJECT)).astore(ELEMENT).jump(GOTO, given);
-        code.target(split, outer, List.of()).add(get(SOURCE, CURSOR, "source", SPLITERATOR)).aload(SOURCE);
+        code.target(split, outer, List.of())
+                .add(get(SOURCE, CURSOR, "source", SPLITERATOR))
+                .aload(SOURCE);
         Type consumer = Type.getObjectType("java/util/function/Consumer");
         code.add(onInterface(SPLITERATOR, "tryAdvance", Type.BOOLEAN_TYPE, consumer))
                 .jump(IFEQ, done);
