@@ -637,6 +637,14 @@ public final class Source<T extends @Nullable Object> {
                 Recovery.<T, X>recover(producer, type, failure -> Source.<T>producerOf(fallback.apply(failure))));
     }
 
+    /**
+     * Cancels this source and fails with {@link TimedOutException} if an element, or the end, takes longer than {@code
+     * limit} to come. The time that the consumer takes does not count, and this source does not run meanwhile.
+     */
+    public Source<T> timeout(Duration limit) {
+        return new Source<>(Timed.timeout(producer, positiveNanos(limit, "limit")));
+    }
+
     // Operators that start tasks
 
     /** Runs this source in a task of its own, up to {@code capacity} elements ahead of the one being consumed. */
@@ -707,14 +715,6 @@ public final class Source<T extends @Nullable Object> {
             int parallelism, SuspendingFunction<? super T, ? extends R, ?> function) {
         Bodies.requireWoven(function);
         return new Source<>(Concurrent.<T, R>mapParallel(producer, atLeast(1, parallelism, "parallelism"), function));
-    }
-
-    /**
-     * Cancels this source and fails with {@link TimedOutException} if an element, or the end, takes longer than {@code
-     * limit} to come. The time that the consumer takes does not count, and this source does not run meanwhile.
-     */
-    public Source<T> timeout(Duration limit) {
-        return new Source<>(Timed.timeout(producer, positiveNanos(limit, "limit")));
     }
 
     /**

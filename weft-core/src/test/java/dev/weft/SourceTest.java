@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -232,6 +233,29 @@ class SourceTest {
         assertThat(Weft.call(() -> afterYielding(source.first()))).isEqualTo(1);
         assertThat(produced).hasValue(1);
         assertThat(cleanUps).hasValue(1);
+    }
+
+    @Test
+    void timeoutThatRacesItsElementsEndsInOneOfTwoWays() {
+        Source<Integer> jittery = Source.of(out -> {
+            for (int n = 0; n < 8; n++) {
+                LockSupport.parkNanos(n * 10_000L);
+                out.yield(n);
+            }
+        });
+        Weft.run(scope -> {
+            for (int micros = 1; micros < 300; micros++) {
+                List<Integer> seen = new ArrayList<>();
+                jittery.timeout(Duration.ofNanos(micros * 1_000L))
+                        .recover(TimedOutException.class, late -> Source.just(-1))
+                        .forEach(n -> seen.add(afterYielding(n)));
+                boolean timedOut = seen.remove(Integer.valueOf(-1));
+                assertThat(seen)
+                        .isEqualTo(IntStream.range(0, timedOut ? seen.size() : 8)
+                                .boxed()
+                                .toList());
+            }
+        });
     }
 
     @Test

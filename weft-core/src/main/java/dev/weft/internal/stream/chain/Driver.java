@@ -114,11 +114,11 @@ public final class Driver<T extends @Nullable Object> {
         return stop != null ? stop : Job.checkpoint(Strand.current()).<@Nullable Stop>ready(null);
     }
 
-    /** Lets others run, if the job has had its turn. */
+    /** Lets others run, if the job has had its turn. One that keeps its thread would take up a thread meanwhile. */
     @Suspends
     @Frameless
     public void endBurst() {
-        if (isTurnOver()) {
+        if (!job.keepsThread(Strand.current()) && isTurnOver()) {
             job.park(Pause.YIELD);
         } else {
             job.<@Nullable Void>ready(null);

@@ -100,9 +100,11 @@ public final class Mailbox<T extends @Nullable Object> implements Inbox<T> {
     }
 
     private void wake() {
-        wakeAll(List.of(this));
+        VarHandle.fullFence();
+        filled().raise();
     }
 
+    /** Wakes the consumers, with one fence for them all. */
     public static void wakeAll(List<? extends Mailbox<?>> mailboxes) {
         VarHandle.fullFence();
         for (Mailbox<?> mailbox : mailboxes) {
