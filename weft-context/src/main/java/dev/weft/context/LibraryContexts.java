@@ -39,7 +39,16 @@ public final class LibraryContexts implements ThreadContext<LibraryContexts.Snap
 
     @Override
     public Snapshot capture() {
-        return new Snapshot(Observations.capture(), accessors.captureAll(), Context.current(), Mdc.get());
+        return snapshot(Observations.innermost());
+    }
+
+    @Override
+    public Snapshot withdraw() {
+        return snapshot(Observations.all());
+    }
+
+    private Snapshot snapshot(Observations observations) {
+        return new Snapshot(observations, accessors.captureAll(), Context.current(), Mdc.get());
     }
 
     @Override

@@ -26,7 +26,8 @@ final class Mdc {
     static void set(@Nullable Map<String, String> entries) {
         if (PRESENT && entries != null) {
             MDC.setContextMap(entries);
-        } else if (PRESENT) {
+        } else if (get() != null) {
+            // Clearing removes thread-locals, which the next read would have to make again.
             MDC.clear();
         }
     }

@@ -20,9 +20,6 @@ record Observations(List<Open> outermostFirst) {
     /** Every registry keeps the current scope in one and the same thread-local. */
     private static final ObservationRegistry REGISTRY = ObservationRegistry.create();
 
-    /** Those that were opened on this thread for the task that it is running. */
-    private static final ThreadLocal<@Nullable Observations> OPENED = new ThreadLocal<>();
-
     /** An observation, with what one thread has as the scope of its span. */
     record Open(Observation observation, @Nullable Object spanScope) {
         static Open onThisThread(Observation observation) {
@@ -30,14 +27,16 @@ record Observations(List<Open> outermostFirst) {
         }
     }
 
-    static Observations capture() {
+    /** What a new task inherits. It will not close that scope, so it will never see those further out. */
+    static Observations innermost() {
+        Observation current = REGISTRY.getCurrentObservation();
+        return current == null ? NONE : new Observations(List.of(Open.onThisThread(current)));
+    }
+
+    static Observations all() {
         Observation.Scope innermost = REGISTRY.getCurrentObservationScope();
         if (innermost == null) {
             return NONE;
-        }
-        if (OPENED.get() == null) {
-            // No task will close a plain thread's scopes, so none will ever see those further out.
-            return new Observations(List.of(Open.onThisThread(innermost.getCurrentObservation())));
         }
         List<Open> all = new ArrayList<>();
         for (Observation.Scope each = innermost; each != null; each = each.getPreviousObservationScope()) {
@@ -48,40 +47,38 @@ record Observations(List<Open> outermostFirst) {
     }
 
     /** Opens these in place of the thread's own. Returns the action that closes what is open by then, and puts those back. */
-    @SuppressWarnings("CheckReturnValue")
     Runnable open() {
         Observation.Scope threadsOwn = REGISTRY.getCurrentObservationScope();
-        Observations outer = OPENED.get();
-        List<Open> threadsSpans = threadsOwn == null ? List.of() : spansFrom(threadsOwn);
-        OPENED.set(this);
+        if (threadsOwn == null) {
+            openAll();
+            return Observations::closeAll;
+        }
+        // The thread may have one of the task's observations open too, and will need its own scope for that again.
+        List<Open> threads = all().outermostFirst;
         REGISTRY.setCurrentObservationScope(null);
+        openAll();
+        return () -> {
+            try {
+                closeAll();
+            } finally {
+                for (Open each : threads) {
+                    if (each.spanScope != null) {
+                        SpanScopes.set(each.observation, each.spanScope);
+                    }
+                }
+                REGISTRY.setCurrentObservationScope(threadsOwn);
+            }
+        };
+    }
+
+    @SuppressWarnings("CheckReturnValue")
+    private void openAll() {
         for (Open each : outermostFirst) {
             each.observation.openScope();
             if (each.spanScope != null) {
                 SpanScopes.replace(each.observation, each.spanScope);
             }
         }
-        return () -> {
-            try {
-                closeAll();
-            } finally {
-                threadsSpans.forEach(each -> SpanScopes.set(each.observation, each.spanScope));
-                REGISTRY.setCurrentObservationScope(threadsOwn);
-                OPENED.set(outer);
-            }
-        };
-    }
-
-    /** The thread may have one of the task's observations open too, and will need its own scope for that again. */
-    private static List<Open> spansFrom(Observation.Scope innermost) {
-        List<Open> spans = new ArrayList<>();
-        for (Observation.Scope each = innermost; each != null; each = each.getPreviousObservationScope()) {
-            Open open = Open.onThisThread(each.getCurrentObservation());
-            if (open.spanScope != null) {
-                spans.add(open);
-            }
-        }
-        return spans;
     }
 
     private static void closeAll() {
