@@ -13,6 +13,7 @@ import io.r2dbc.spi.ConnectionFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -200,11 +201,27 @@ class R2dbcTransactionsTest {
         }
     }
 
+    static class Detached {
+        @Transactional
+        Mono<String> row() {
+            return Mono.just("id").flatMap(id -> Mono.fromFuture(() -> load(id)));
+        }
+
+        private CompletableFuture<String> load(String id) {
+            return Weft.future(() -> id);
+        }
+    }
+
     @Test
-    void resultThatWouldRunAfterTheTransactionIsRefusedAtStartUp() {
-        assertThatThrownBy(() -> Apps.builder(Database.class, Lazy.class)
+    void workThatWouldBeOutsideTheTransactionIsRefusedAtStartUp() {
+        assertRefused(Lazy.class, "would run after the reactive transaction had ended");
+        assertRefused(Detached.class, "row is @Transactional, and calls Weft.future");
+    }
+
+    private static void assertRefused(Class<?> bean, String message) {
+        assertThatThrownBy(() -> Apps.builder(Database.class, bean)
                         .properties("logging.level.org.springframework.boot.SpringApplication=off")
                         .run())
-                .hasStackTraceContaining("would run after the reactive transaction had ended");
+                .hasStackTraceContaining(message);
     }
 }

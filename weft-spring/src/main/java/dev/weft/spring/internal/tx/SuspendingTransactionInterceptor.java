@@ -60,7 +60,7 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
                         var replacement = new SuspendingTransactionInterceptor(
                                 (TransactionInterceptor) advisor.getAdvice(), beans);
                         Class<?> type = AopProxyUtils.ultimateTargetClass(bean);
-                        candidates(bean).forEach(method -> replacement.refuseLazyResult(method, type));
+                        candidates(bean).forEach(method -> replacement.checkResult(method, type));
                         proxy.replaceAdvisor(
                                 advisor, new DefaultPointcutAdvisor(transactional.getPointcut(), replacement));
                     }
@@ -108,26 +108,35 @@ final class SuspendingTransactionInterceptor extends TransactionInterceptor {
         return requireNonNull(getTransactionAttributeSource()).getTransactionAttribute(method, targetClass);
     }
 
-    private void refuseLazyResult(Method method, Class<?> targetClass) {
+    /** Refuses, at start-up, a method whose result would do its work outside the transaction. */
+    private void checkResult(Method method, Class<?> targetClass) {
         TransactionAttribute attribute = attributeOf(method, targetClass);
+        Class<?> result = method.getReturnType();
         if (attribute == null
                 || !needsTransaction(attribute)
                 || Modifier.isPrivate(method.getModifiers())
                 || Modifier.isStatic(method.getModifiers())
-                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) == null
-                || (method.getReturnType() != Source.class && !SuspendingMethods.suspends(method))) {
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) == null) {
             return;
         }
+        boolean suspends = SuspendingMethods.suspends(method);
+        String contextless = suspends ? null : ContextlessCalls.firstIn(method);
+        if (!suspends && contextless == null && result != Source.class) {
+            return; // Weft has no part in it, so its transaction manager is not made early.
+        }
         if (!(determineTransactionManager(attribute, targetClass) instanceof ReactiveTransactionManager)) {
-            if (method.getReturnType() == Source.class) {
+            if (result == Source.class) {
                 throw runsTooLate(method, "a Source");
             }
-        } else if (SuspendingMethods.suspends(method)) {
+        } else if (suspends) {
             throw new IllegalStateException(SuspendingMethods.nameOf(method)
-                    + " is @Transactional and @Suspends, and returns a "
-                    + method.getReturnType().getSimpleName()
+                    + " is @Transactional and @Suspends, and returns a " + result.getSimpleName()
                     + ", which would run after the reactive transaction had ended. Take @Suspends off the method and"
                     + " wait inside what it returns, or return the values themselves");
+        } else if (contextless != null && result != Source.class) {
+            throw new IllegalStateException(SuspendingMethods.nameOf(method) + " is @Transactional, and calls "
+                    + contextless + ", whose task would be outside the reactive transaction. Use Reactive.mono(…) or"
+                    + " Reactive.flux(…) in its place");
         }
     }
 
