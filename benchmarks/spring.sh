@@ -12,7 +12,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 export LC_ALL=C
 
-rounds=${ROUNDS:-7} seconds=${SECONDS_EACH:-3} warm_up=${MAX_WARM_UP:-190} connections=${CONNECTIONS:-128} delay=${DELAY_MS:-5}
+rounds=${ROUNDS:-7} seconds=${SECONDS_EACH:-3} warm_up=${MAX_WARM_UP:-180} connections=${CONNECTIONS:-128} delay=${DELAY_MS:-5}
 read -ra servers <<<"${SERVICES:-Weft Reactor Kotlin VirtualThreads WeftUnderProxy WeftOnMvc}"
 
 module=spring

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weft.Source;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
-import dev.weft.Weft;
 import dev.weft.spring.internal.reactor.MonoWait;
 import dev.weft.spring.internal.reactor.Streams;
 import dev.weft.spring.internal.reactor.TaskContexts;
@@ -53,15 +52,15 @@ public final class Reactive {
      */
     public static <T> Mono<T> mono(SuspendingSupplier<? extends @Nullable T, ?> body) {
         requireNonNull(body, "body");
-        return new TaskPublisher.One<>(TaskContexts.<T>mono(body, false, task -> Weft.future(task)));
+        return new TaskPublisher.One<>(TaskContexts.<T>mono(body));
     }
 
     /**
      * Runs the source for each subscriber, in a task on {@link dev.weft.Dispatchers#cpu()} that has the subscriber's context. It
-     * runs one element ahead of demand. Cancelling the subscription cancels the task. A null element is an error.
+     * keeps up to 32 elements ready ahead of demand. Cancelling the subscription cancels the task. A null element is an error.
      */
     public static <T> Flux<T> flux(Source<? extends T> source) {
-        return new TaskPublisher.Many<>(Streams.<T>flux(requireNonNull(source, "source")));
+        return new TaskPublisher.Many<>(Streams.<T>sharable(requireNonNull(source, "source")));
     }
 
     /**

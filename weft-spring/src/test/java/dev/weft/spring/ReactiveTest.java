@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -69,6 +70,30 @@ class ReactiveTest {
         Apps.get(emitted);
         subscription.dispose();
         assertThat(Apps.get(discarded)).isEqualTo("buffer");
+    }
+
+    /** With {@code cache()}, those operators may be another request's. */
+    @Test
+    void operatorsAfterATaskSeeNothingOfIt() throws Exception {
+        CompletableFuture<Void> subscribed = new CompletableFuture<>();
+        var seen = Reactive.mono(() -> {
+                    MDC.put("note", "the task's");
+                    Weft.await(subscribed);
+                    return true;
+                })
+                .map(done -> String.valueOf(MDC.get("note")))
+                .toFuture();
+        subscribed.complete(null);
+        assertThat(Apps.get(seen)).isEqualTo("null");
+
+        Source<Integer> noting = Source.of(out -> {
+            MDC.put("note", "the task's");
+            out.yield(1);
+        });
+        assertThat(Reactive.flux(noting)
+                        .map(one -> String.valueOf(MDC.get("note")))
+                        .blockLast())
+                .isEqualTo("null");
     }
 
     @Test

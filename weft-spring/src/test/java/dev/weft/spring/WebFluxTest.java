@@ -8,7 +8,10 @@ import dev.weft.Suspends;
 import dev.weft.Weft;
 import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -30,6 +33,7 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.result.view.RedirectView;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
 
 class WebFluxTest extends HandlerContract {
@@ -61,6 +65,30 @@ class WebFluxTest extends HandlerContract {
         @Bean
         WebFilter tenant() {
             return (exchange, chain) -> chain.filter(exchange).contextWrite(Context.of("tenant", "north"));
+        }
+
+        final Sinks.Empty<Void> gate = Sinks.empty();
+        final CompletableFuture<Void> atGate = new CompletableFuture<>();
+
+        @Bean
+        WebFilter gated() {
+            return (exchange, chain) -> exchange.getRequest().getQueryParams().containsKey("gated")
+                    ? gate.asMono().doOnRequest(count -> atGate.complete(null)).then(chain.filter(exchange))
+                    : chain.filter(exchange);
+        }
+
+        @GetMapping("/open-gate")
+        @Suspends
+        String openGate() {
+            MDC.put("note", "the opener's");
+            gate.tryEmitEmpty().orThrow();
+            return MDC.get("note");
+        }
+
+        @GetMapping("/note")
+        @Suspends
+        String note() {
+            return String.valueOf(MDC.get("note"));
         }
 
         @GetMapping("/tenant")
@@ -100,6 +128,15 @@ class WebFluxTest extends HandlerContract {
             assertThat(Weft.dump().toString()).contains("TestController.forever");
         }
         assertThat(nextEvent()).isEqualTo("cancelled");
+    }
+
+    /** The first request's filters go on inside the second one's task. */
+    @Test
+    void handlerInheritsNothingFromATaskThatLetItsRequestGoOn() throws Exception {
+        var gated = client.sendAsync(request("/note?gated").build(), BodyHandlers.ofString());
+        Apps.get(app.getBean(App.class).atGate);
+        assertThat(answer(request("/open-gate"))).isEqualTo("200 the opener's");
+        assertThat(Apps.get(gated).body()).isEqualTo("null");
     }
 
     @Test

@@ -8,6 +8,8 @@ import reactor.core.publisher.Flux;
 
 /** Turns a {@code Source} into a {@code Flux}, and back. */
 public final class Streams {
+    private static final int PREFETCH = 32;
+
     private Streams() {}
 
     /** The task that runs the source is the one that subscribes, so the context is its own. */
@@ -18,7 +20,13 @@ public final class Streams {
         return Source.from(inContext);
     }
 
-    public static <T> Flux<T> flux(Source<? extends T> source) {
+    /** For operators that may serve other subscribers too, and so must run outside the source's task. */
+    public static <T> Flux<T> sharable(Source<? extends T> source) {
+        return Streams.<T>flux(source).publishOn(TaskContexts.OUTSIDE_TASKS, PREFETCH);
+    }
+
+    /** The subscriber is called in the source's task, which runs one element ahead of it. */
+    static <T> Flux<T> flux(Source<? extends T> source) {
         return TaskContexts.flux(context ->
                 FlowAdapters.toPublisher(Source.<T>of(out -> TaskContexts.with(context, () -> {
                             out.yieldAll(source);

@@ -1,8 +1,10 @@
 package dev.weft.spring.internal.reactor;
 
 import dev.weft.CoroutineLocal;
+import dev.weft.Dispatchers;
 import dev.weft.SuspendingSupplier;
 import dev.weft.Suspends;
+import dev.weft.Weft;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.util.Objects;
@@ -13,6 +15,8 @@ import org.reactivestreams.Publisher;
 import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
@@ -28,6 +32,10 @@ public final class TaskContexts {
 
     private static final ContextSnapshotFactory REPLACING =
             ContextSnapshotFactory.builder().clearMissing(true).build();
+
+    /** A worker has no task's state between two turns. */
+    static final Scheduler OUTSIDE_TASKS =
+            Schedulers.fromExecutor(work -> Dispatchers.cpu().execute(work));
 
     private static final boolean HAS_SECURITY = ClassUtils.isPresent(
             "org.springframework.security.core.context.SecurityContext", TaskContexts.class.getClassLoader());
@@ -50,21 +58,30 @@ public final class TaskContexts {
         return CURRENT.with(context, body);
     }
 
+    /** Runs a body for each subscriber. The operators after it may serve other subscribers too, so they run outside its task. */
+    public static <T> Mono<T> mono(SuspendingSupplier<? extends @Nullable T, ?> body) {
+        return TaskContexts.<T>resolving(context -> start(context, body, ADDING, task -> Weft.future(task)))
+                .publishOn(OUTSIDE_TASKS);
+    }
+
     /**
-     * Runs a body for each subscriber.
+     * Runs a request's body, which has that request's context and nothing of the subscribing thread's. A thread other than an
+     * event loop may be in the middle of another request's task, whose MDC and coroutine-locals this one would inherit.
      *
-     * @param isolated whether the task is to have only the subscriber's context, and nothing of the subscribing thread's
      * @param starter starts a task, which cancelling its future must cancel
      */
-    public static <T> Mono<T> mono(
+    public static <T> Mono<T> request(
             SuspendingSupplier<? extends @Nullable T, ?> body,
-            boolean isolated,
             Function<SuspendingSupplier<@Nullable T, ?>, CompletableFuture<@Nullable T>> starter) {
+        return resolving(context -> Schedulers.isInNonBlockingThread()
+                ? start(context, body, REPLACING, starter)
+                : Mono.<T>defer(() -> start(context, body, REPLACING, starter)).subscribeOn(OUTSIDE_TASKS));
+    }
+
+    private static <T> Mono<T> resolving(Function<ContextView, Mono<T>> start) {
         return Mono.deferContextual(subscribers -> {
             Mono<ContextView> pending = pending(subscribers);
-            return pending == null
-                    ? start(subscribers, body, isolated, starter)
-                    : pending.flatMap(context -> start(context, body, isolated, starter));
+            return pending == null ? start.apply(subscribers) : pending.flatMap(start);
         });
     }
 
@@ -72,10 +89,10 @@ public final class TaskContexts {
     private static <T> Mono<T> start(
             ContextView context,
             SuspendingSupplier<? extends @Nullable T, ?> body,
-            boolean isolated,
+            ContextSnapshotFactory snapshots,
             Function<SuspendingSupplier<@Nullable T, ?>, CompletableFuture<@Nullable T>> starter) {
         SuspendingSupplier<@Nullable T, Throwable> task = () -> CURRENT.with(context, body);
-        try (ContextSnapshot.Scope threadLocals = (isolated ? REPLACING : ADDING).setThreadLocalsFrom(context)) {
+        try (ContextSnapshot.Scope threadLocals = snapshots.setThreadLocalsFrom(context)) {
             return Mono.fromFuture(starter.apply(task));
         }
     }

@@ -70,12 +70,14 @@ final class ContextlessCalls extends ClassVisitor {
         callees.put(owner + "." + name + descriptor, called);
         return new MethodVisitor(api) {
             @Override
-            public void visitMethodInsn(int opcode, String type, String callee, String parameters, boolean isInterface) {
+            public void visitMethodInsn(
+                    int opcode, String type, String callee, String parameters, boolean isInterface) {
                 called.add(type + "." + callee + parameters);
             }
 
             @Override
-            public void visitInvokeDynamicInsn(String callee, String parameters, Handle bootstrap, Object... arguments) {
+            public void visitInvokeDynamicInsn(
+                    String callee, String parameters, Handle bootstrap, Object... arguments) {
                 for (Object argument : arguments) {
                     if (argument instanceof Handle body && body.getDesc().startsWith("(")) {
                         called.add(body.getOwner() + "." + body.getName() + body.getDesc());

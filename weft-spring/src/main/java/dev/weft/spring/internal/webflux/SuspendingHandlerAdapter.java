@@ -110,9 +110,8 @@ final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
                         return Mono.just(prepared);
                     }
                     DispatchExceptionHandler onError = requireNonNull(prepared.getExceptionHandler());
-                    return TaskContexts.<HandlerResult>mono(
+                    return TaskContexts.<HandlerResult>request(
                                     () -> call(handler, real, arguments, exchange, prepared),
-                                    true,
                                     task -> tasks.start(handler.method.name(), task))
                             .onErrorResume(failure -> onError.handleError(exchange, explained(failure)));
                 });
