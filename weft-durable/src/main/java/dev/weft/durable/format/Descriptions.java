@@ -28,7 +28,7 @@ final class Descriptions<T> {
 
         @Override
         public int hashCode() {
-            long hash = end - start;
+            long hash = 0;
             int at = start;
             for (; at <= end - Long.BYTES; at += Long.BYTES) {
                 hash = Long.rotateLeft(hash, 7) + (long) Cbor.LONGS.get(bytes, at);

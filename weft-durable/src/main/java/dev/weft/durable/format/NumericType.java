@@ -18,6 +18,7 @@ import java.util.function.Function;
  * A type of the JDK that people know by its text, and that is stored as numbers, because parsing takes many times as
  * long. Format 1 stored the text.
  */
+@SuppressWarnings({"JavaLocalTimeGetNano", "JavaLocalDateTimeGetNano"}) // The seconds are taken by other methods.
 public final class NumericType<T> {
     public static final List<NumericType<?>> ALL = List.of(
             new NumericType<>(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * which keeps a run's last {@link #PAGES} pages.
  */
 public final class History {
-    /** In characters. Each checkpoint writes the whole row again, so a page is small. */
+    /** In bytes. Each checkpoint writes the whole row again, so a page is small. */
     private static final int PAGE = 1_000;
 
     private static final int PAGES = 100;
@@ -32,7 +32,7 @@ public final class History {
         this.database = database;
     }
 
-    /** Whether a row that holds so many characters should {@linkplain #turnPages turn a page}. */
+    /** Whether a row that holds so many bytes should {@linkplain #turnPages turn a page}. */
     public static boolean isFull(int length) {
         return length >= PAGE;
     }

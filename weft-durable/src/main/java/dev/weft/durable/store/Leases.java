@@ -216,7 +216,7 @@ public final class Leases {
                 + "status = ?, error = ?, history = history || ?, alone = 0, updated = " + now + ", due = "
                 + (exit.status == Status.READY ? now + " + " + exit.delay : "NULL")
                 + ", stuck_on = substr(? || stuck_on, 1, " + REFUSALS * worker.length() + ")" + HOLDS
-                + " RETURNING length(history)";
+                + " RETURNING octet_length(history)";
         String refusal = exit.status == Status.STUCK ? worker : "";
         return database.writeAsWorker(connection -> {
             List<Integer> length = Sql.query(

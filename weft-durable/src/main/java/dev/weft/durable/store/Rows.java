@@ -30,11 +30,11 @@ public final class Rows {
      *
      * @param signals how many signals the run has been sent, and how many of its children have ended with no result
      * @param childrenDone how many of its children have ended with a result
-     * @param historyLength how many characters of history the row holds
+     * @param historyLength how many bytes of history the row holds
      */
     public record Counters(long signals, long cancels, long childrenDone, int historyLength) {
         /** The columns that {@link #read} needs. */
-        public static final String COLUMNS = "signals_sent, cancels, children_done, length(history) AS history_length";
+        public static final String COLUMNS = "signals_sent, cancels, children_done, octet_length(history) AS history_length";
 
         public static Counters read(ResultSet row) throws SQLException {
             return new Counters(

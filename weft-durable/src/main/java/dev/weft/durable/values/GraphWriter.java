@@ -179,7 +179,8 @@ public final class GraphWriter implements ItemSink {
     /** Writes each object that has been found, and each that it leads to. A view gives only its contents so far. */
     void drain() {
         while (forms.size() < found.size()) {
-            int index = current = forms.size();
+            int index = forms.size();
+            current = index;
             try {
                 write(found.get(index));
             } catch (ConcurrentModificationException viewOfAChangedList) {
