@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class EncodingTest {
     record Mixed(int a, int b, long c, float d, double e, boolean f, char g, short h, byte i, String j, String k) {}
 
+    @SuppressWarnings("UnusedVariable") // The fields are compared by reflection.
     static final class Mutable {
         private final List<String> log = new ArrayList<>();
         private int a;

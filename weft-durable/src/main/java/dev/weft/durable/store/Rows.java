@@ -34,7 +34,8 @@ public final class Rows {
      */
     public record Counters(long signals, long cancels, long childrenDone, int historyLength) {
         /** The columns that {@link #read} needs. */
-        public static final String COLUMNS = "signals_sent, cancels, children_done, octet_length(history) AS history_length";
+        public static final String COLUMNS =
+                "signals_sent, cancels, children_done, octet_length(history) AS history_length";
 
         public static Counters read(ResultSet row) throws SQLException {
             return new Counters(
