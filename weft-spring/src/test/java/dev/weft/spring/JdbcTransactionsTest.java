@@ -391,6 +391,27 @@ class JdbcTransactionsTest {
         }
     }
 
+    @Test
+    void jtaTransactionGuardsADataSourceThatItHasYetToUse() {
+        try (var other = Apps.start(Jta.class)) {
+            var jta = new TransactionTemplate(other.getBean(PlatformTransactionManager.class));
+            assertThatThrownBy(() -> jta.executeWithoutResult(status -> Weft.run(scope -> insert("task"))))
+                    .isInstanceOf(IllegalTransactionStateException.class);
+            assertThat(notes()).isEmpty();
+        }
+    }
+
+    @Test
+    void managerWithoutSynchronizationIsRefused() {
+        var manager = new JdbcTransactionManager(pool);
+        manager.setTransactionSynchronization(JdbcTransactionManager.SYNCHRONIZATION_NEVER);
+        try (var other = new AnnotationConfigApplicationContext()) {
+            other.register(Apps.Minimal.class);
+            other.registerBean("quiet", PlatformTransactionManager.class, () -> manager);
+            assertThatThrownBy(other::refresh).hasStackTraceContaining("quiet has SYNCHRONIZATION_NEVER");
+        }
+    }
+
     static class Streaming {
         @Transactional("jdbcManager")
         Source<String> rows() {

@@ -12,8 +12,10 @@ import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.jta.JtaTransactionManager;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /**
  * Remembers which manager began a transaction, so that one which a task leaves open can be rolled back. As a synchronization,
@@ -41,6 +43,7 @@ final class BegunTransaction implements TransactionSynchronization {
         public Object postProcessBeforeInitialization(Object bean, String name) {
             if (bean instanceof PlatformTransactionManager manager
                     && bean instanceof ConfigurableTransactionManager configurable) {
+                requireSynchronization(manager, name);
                 // The application may have given it a list that cannot grow.
                 var listeners = new ArrayList<>(configurable.getTransactionExecutionListeners());
                 listeners.add(new Listener(manager));
@@ -48,6 +51,22 @@ final class BegunTransaction implements TransactionSynchronization {
             }
             return bean;
         }
+    }
+
+    /** A database transaction with no synchronizations could be neither guarded from child tasks nor rolled back. */
+    private static void requireSynchronization(PlatformTransactionManager bean, String name) {
+        if (bean instanceof AbstractPlatformTransactionManager manager
+                && manager.getTransactionSynchronization() == AbstractPlatformTransactionManager.SYNCHRONIZATION_NEVER
+                && isForDatabase(manager)) {
+            throw new IllegalStateException(
+                    "The transaction manager " + name + " has SYNCHRONIZATION_NEVER, so a task"
+                            + " that is started inside one of its transactions could commit a write unseen. Remove that setting");
+        }
+    }
+
+    /** The managers for JDBC, JPA and Hibernate share no type, but each has this method. */
+    private static boolean isForDatabase(PlatformTransactionManager manager) {
+        return manager instanceof JtaTransactionManager || ClassUtils.hasMethod(manager.getClass(), "getDataSource");
     }
 
     private record Listener(PlatformTransactionManager manager) implements TransactionExecutionListener {

@@ -14,6 +14,9 @@ final class OpenTransaction implements TransactionSynchronization {
     /** What the transaction has bound resources to, such as data sources; nothing once it has ended. */
     private volatile List<Object> resources = List.of();
 
+    /** A JTA transaction covers every resource, whether or not it has used it yet. */
+    private final boolean global = BegunTransaction.isTiedToThisThread();
+
     private volatile boolean ended;
 
     private OpenTransaction() {}
@@ -48,7 +51,8 @@ final class OpenTransaction implements TransactionSynchronization {
 
     /** Whether it is open on a resource that passes the test, and the current thread is not inside it. */
     boolean excludesThisThreadFrom(Predicate<Object> resource) {
-        return resources.stream().anyMatch(resource) && BoundState.newest(OpenTransaction.class) != this;
+        boolean covers = global ? !ended : resources.stream().anyMatch(resource);
+        return covers && BoundState.newest(OpenTransaction.class) != this;
     }
 
     /** It hears of the commit before the application's own callbacks, which may start tasks that write. */
