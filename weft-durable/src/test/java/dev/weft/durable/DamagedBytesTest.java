@@ -15,6 +15,7 @@ import dev.weft.durable.format.Outline;
 import dev.weft.durable.format.Output;
 import dev.weft.durable.format.Raw;
 import dev.weft.durable.format.Ref;
+import dev.weft.durable.format.Refusal;
 import dev.weft.durable.format.Shape;
 import java.io.File;
 import java.io.IOException;
@@ -227,7 +228,9 @@ class DamagedBytesTest {
                 SNAPSHOTS.describe(bytes);
                 SNAPSHOTS.<Generator<Object>>load(bytes).stream().forEach(element -> {});
                 loaded++;
-                corpus.set(100 + random.nextInt(100), bytes);
+                if (isWellFormed(bytes)) {
+                    corpus.set(100 + random.nextInt(100), bytes);
+                }
             } catch (SnapshotException expected) {
                 assertThat(expected).hasMessageStartingWith("Cannot ");
             } catch (RuntimeException | Error e) {
@@ -236,6 +239,16 @@ class DamagedBytesTest {
             }
         }
         assertThat(loaded).isBetween(rounds / 100, rounds / 2);
+    }
+
+    /** A load checks only the values that it reads, and a parent of further mutations must be sound throughout. */
+    private static boolean isWellFormed(byte[] bytes) {
+        try {
+            Decoder.decode(bytes, LIMIT).objects().nodes();
+            return true;
+        } catch (Refusal malformed) {
+            return false;
+        }
     }
 
     private static byte[] mutateBytes(byte[] parent, Random random) {
