@@ -9,6 +9,7 @@ import dev.weft.internal.local.ProvidedContexts;
 import dev.weft.internal.local.TaskThreadLocals;
 import dev.weft.internal.pool.KeptThreads;
 import dev.weft.internal.pool.LimitedExecutor;
+import dev.weft.internal.pool.WorkStealingPool;
 import dev.weft.internal.util.Patience;
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -82,18 +83,23 @@ public final class ThreadState {
     }
 
     /**
-     * Spins for a while, as a plain thread that waits for a task, unless that has lately been in vain. A small task ends
-     * sooner than the thread could park and wake, even if a worker has to be woken for it. Returns true if it has ended.
+     * Spins for a while, as a thread that waits for a task, unless that has lately been in vain. A small task acts sooner
+     * than this thread could park and wake, even if its own has to be woken first. So two that answer each other do not
+     * keep parking in turn. Returns true if the wait has ended.
      */
     public boolean spinForTask(BooleanSupplier ended) {
         Thread thread = Thread.currentThread();
-        if (turns > 0 || ThreadKinds.isVirtual(thread) || Environment.current() != Environment.REAL) {
+        if (holdsUpOthers() || ThreadKinds.isVirtual(thread) || Environment.current() != Environment.REAL) {
             return false;
         }
         if (patience == null) {
             patience = new Patience(TASK_PATIENCE_NANOS, true);
         }
         return patience.isWorthTrying() && patience.spinUntil(ended);
+    }
+
+    private boolean holdsUpOthers() {
+        return turns > 1 || (turns == 1 && (!(dispatcher instanceof WorkStealingPool) || KeptThreads.hasMoreWork()));
     }
 
     /**
