@@ -43,16 +43,16 @@ final class RunnableSpares {
 
     /** Whether a worker whose thread is runnable may be retired. If so, it now counts against the limit. */
     boolean admit(Worker worker, long stalledNanos, long now) {
-        boolean endless = stalledNanos >= ENDLESS_NANOS;
         forgetFinished(now);
+        int excess = computing.size() - prompt - RELUCTANT;
+        boolean endless = excess < 0
+                ? stalledNanos >= ENDLESS_NANOS
+                : Math.min(stalledNanos, now - finishedAt) >= (excess + 2) * ENDLESS_NANOS;
+        // Reading the stacks of threads that wait for a core takes seconds, so it must not happen at every tick.
         if (computing.size() >= prompt && isTimeToSample() && (hadIdleCore() || endless)) {
             computing.removeIf(RunnableSpares::isInNativeCode);
         }
-        int excess = computing.size() - prompt - RELUCTANT;
-        boolean admitted = excess < 0
-                ? computing.size() < prompt || endless
-                : Math.min(stalledNanos, now - finishedAt) >= (excess + 2) * ENDLESS_NANOS;
-        return admitted && computing.add(worker);
+        return (computing.size() < prompt || endless) && computing.add(worker);
     }
 
     /** Whether the next one will be slow to come, however long a turn has lasted. */
