@@ -2,6 +2,7 @@ package dev.weft.integration.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.Blocking;
 import dev.weft.Dispatchers;
 import dev.weft.Scope;
 import dev.weft.Source;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.TestFactory;
 import org.reactivestreams.tck.TestEnvironment;
 import org.reactivestreams.tck.flow.FlowPublisherVerification;
 import org.reactivestreams.tck.flow.FlowSubscriberBlackboxVerification;
-import org.reactivestreams.tck.flow.support.TestException;
 
 /** Runs the Reactive Streams TCK, which is written for TestNG. A rule that it skips, even an optional one, fails here. */
 class PublisherTckTest {
@@ -84,6 +84,7 @@ class PublisherTckTest {
     }
 
     @TestFactory
+    @Blocking
     Stream<DynamicTest> subscriberRules() {
         return DynamicTest.stream(rulesOf(SubscriberVerification.class, 10), Method::getName, rule -> {
             List<Throwable> failures = new CopyOnWriteArrayList<>();
@@ -96,9 +97,12 @@ class PublisherTckTest {
                 } finally {
                     verification.shutdownPublisherExecutorService();
                 }
+                if (rule.getName().contains("OnError")) {
+                    // Closing the scope must not overtake the rule's error, or recover would leave that alone.
+                    scope.join();
+                }
             }
-            // If closing the scope overtakes the rule's own onError, recover leaves that error to the scope.
-            assertThat(failures).allMatch(TestException.class::isInstance);
+            assertThat(failures).isEmpty();
         });
     }
 
